@@ -1,0 +1,13 @@
+//! A Monte Carlo balance analyser for tabletop wargame campaigns.
+
+pub mod analysis;
+
+pub mod formula;
+
+pub mod machine;
+
+pub mod program;
+
+pub mod report;
+
+pub mod source;
