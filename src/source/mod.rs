@@ -1,1 +1,31 @@
-//! source
+//! What the designer wrote: files, their layers, the place of every value, and messages that point at it.
+
+mod diagnostic;
+mod document;
+mod extends;
+mod file;
+mod key;
+mod named;
+mod node;
+mod read;
+mod section;
+mod sources;
+mod span;
+mod stored;
+mod toml_text;
+
+pub use diagnostic::{Diagnostic, Error, Problems, closest};
+pub use document::Document;
+pub use key::join_key;
+pub use named::Named;
+pub use node::{Node, Table, Value};
+pub use read::{Either, OneOrMany, Read, mismatch};
+pub use section::{Section, SectionSchema, keyword_schema, read_keyword};
+#[allow(unused_imports)]
+pub(crate) use section::{keywords, settings};
+pub use sources::Sources;
+pub use span::{Span, Spanned};
+pub use stored::Stored;
+
+#[cfg(test)]
+mod tests;

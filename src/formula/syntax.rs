@@ -1,0 +1,129 @@
+//! A formula as it was written, before its names mean anything.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use num_rational::Ratio;
+use serde_json::json;
+
+use crate::source::{Diagnostic, Node, Problems, Read, Span, Value, mismatch};
+
+/// A parsed formula. It shows as the designer's own text, and cloning shares it.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// Its tree, which is at most 200 deep.
+    pub expr: Arc<Expr>,
+    /// What was typed.
+    pub text: Arc<str>,
+    /// Where.
+    pub span: Span,
+}
+
+impl Formula {
+    /// Parses `text`, which was written at `span`.
+    pub fn parse(text: &str, span: Span) -> Result<Formula, Diagnostic> {
+        Ok(Formula { expr: Arc::new(super::parse::parse(text, span)?), text: text.into(), span })
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+impl Read for Formula {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
+        problems.keep(match &node.value {
+            Value::Text(text) | Value::Number(text) => Formula::parse(text, node.span),
+            Value::Bool(truth) => Formula::parse(&truth.to_string(), node.span),
+            Value::Table(_) | Value::Array(_) => Err(mismatch(node, path, "a number or a formula")),
+        })
+    }
+
+    fn schema() -> serde_json::Value {
+        json!({ "type": ["string", "number", "boolean"] })
+    }
+}
+
+/// A part of a formula.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    /// What it is.
+    pub kind: Kind,
+    /// Its place in the scenario.
+    pub span: Span,
+    /// Its bytes in the formula's text, with any brackets round it.
+    pub range: Range<usize>,
+}
+
+/// The forms that a part of a formula takes.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// An exact number, never negative: `70%` is 7/10.
+    Number(Ratio<i64>),
+    /// `true` or `false`.
+    Bool(bool),
+    /// A dotted name, such as `unit.hits`.
+    Name(Vec<String>),
+    /// A name in quotes, such as `'Saxe-Weimar'`.
+    Quoted(String),
+    /// `-a`.
+    Neg(Box<Expr>),
+    /// `not a`.
+    Not(Box<Expr>),
+    /// `a + b`, `a < b`, `a and b` and the like.
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    /// `if c then a else b`.
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// The total of some dice: `d6`, `2d6`, `(unit.stands)d6`.
+    Dice {
+        /// How many are rolled.
+        count: Box<Expr>,
+        /// Of what kind.
+        die: Die,
+    },
+    /// A function or an action: `floor(x)`, `enemy.sum(x)`, `remove()`.
+    Call(Vec<String>, Vec<Expr>),
+}
+
+/// What stands between two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    /// `+`
+    Add,
+    /// `-`
+    Sub,
+    /// `*`
+    Mul,
+    /// `/`
+    Div,
+    /// `==`
+    Eq,
+    /// `!=`
+    Ne,
+    /// `<`
+    Lt,
+    /// `<=`
+    Le,
+    /// `>`
+    Gt,
+    /// `>=`
+    Ge,
+    /// `and`
+    And,
+    /// `or`
+    Or,
+}
+
+/// A kind of die.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Die {
+    /// Faces from 1 up to this, which is at least 1.
+    Sided(u32),
+    /// Two d6 read as tens and units.
+    D66,
+    /// `dav`, with faces 2, 3, 3, 4, 4 and 5.
+    Average,
+}

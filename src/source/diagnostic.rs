@@ -1,0 +1,201 @@
+//! Errors and warnings: what is wrong, where, and how to mend it.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Sources, Span};
+
+const MOST_PROBLEMS: usize = 50;
+const MOST_NAMES_LISTED: usize = 12;
+
+/// One error or warning, not yet rendered.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub(super) is_error: bool,
+    /// What is wrong.
+    pub message: String,
+    /// The offending text.
+    pub span: Span,
+    /// What to write instead.
+    pub mend: Option<String>,
+}
+
+impl Diagnostic {
+    /// Something that stops the scenario from being played.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self { is_error: true, message: message.into(), span: Span::default(), mend: None }
+    }
+
+    /// Something that is allowed but probably not meant.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { is_error: false, ..Self::error(message) }
+    }
+
+    /// An error for a name that is not among `known`, which suggests the nearest or else lists them.
+    pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let known = known.into_iter().collect_vec();
+        let error = Self::error(format!("unknown {what} `{name}`"));
+        if let Some(near) = closest(name, &known) {
+            return error.mend(format!("did you mean `{}`?", near.as_ref()));
+        }
+        let listed = known.iter().take(MOST_NAMES_LISTED).map(|name| format!("`{}`", name.as_ref())).join(", ");
+        error.mend(match known.len() {
+            0 => "there are none to choose from".to_owned(),
+            1 => format!("the only one is {listed}"),
+            2..=MOST_NAMES_LISTED => format!("choose from {listed}"),
+            all => format!("choose from {listed} and {} more", all - MOST_NAMES_LISTED),
+        })
+    }
+
+    /// Points at the offending text.
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    /// Says what to write instead: under the carets, or as a line of help when there is no place.
+    #[must_use]
+    pub fn mend(self, text: impl Into<String>) -> Self {
+        Self { mend: Some(text.into()), ..self }
+    }
+}
+
+/// The known name that `name` is most likely a slip for, if any is near enough.
+pub fn closest<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    // Comparing takes the product of the lengths, so only the start of a very long name counts.
+    let fold = |name: &str| name.chars().take(64).collect::<String>().to_lowercase().replace([' ', '-'], "_");
+    let name = fold(name);
+    let near = known.into_iter().filter_map(|candidate| {
+        let other = fold(candidate.as_ref());
+        let slips = strsim::osa_distance(&name, &other);
+        let (shorter, longer) = (name.len().min(other.len()), name.len().max(other.len()));
+        let shares_start = shorter >= 4 && (name.starts_with(&other) || other.starts_with(&name));
+        (slips <= longer / 3 || shares_start).then_some((slips, candidate))
+    });
+    near.min_by_key(|(slips, _)| *slips).map(|(_, candidate)| candidate)
+}
+
+/// Collects diagnostics, so that a file's faults are all reported in one go.
+#[derive(Clone, Debug, Default)]
+pub struct Problems {
+    kept: Vec<Diagnostic>,
+    overflowed: bool,
+}
+
+impl Problems {
+    /// Adds a diagnostic unless it is already there. Of the first fifty, warnings give way to errors.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        if self.kept.contains(&diagnostic) {
+            return;
+        }
+        if self.is_full() {
+            self.overflowed = true;
+            match self.kept.iter().rposition(|kept| !kept.is_error) {
+                Some(warning) if diagnostic.is_error => self.kept.remove(warning),
+                _ => return,
+            };
+        }
+        self.kept.push(diagnostic);
+    }
+
+    /// The value of a step that worked; the diagnostic of one that did not is kept.
+    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// Whether anything worse than a warning has been found.
+    pub fn has_errors(&self) -> bool {
+        self.kept.iter().any(|kept| kept.is_error)
+    }
+
+    fn is_full(&self) -> bool {
+        self.kept.len() == MOST_PROBLEMS
+    }
+
+    /// Whether looking for more errors is pointless, as none would be shown.
+    pub(super) fn has_enough(&self) -> bool {
+        self.overflowed && self.kept.iter().all(|kept| kept.is_error)
+    }
+
+    /// The rendered warnings; or, if there was any error, everything found, in the order of the files.
+    pub fn finish(mut self, sources: &Sources) -> Result<Vec<String>, Error> {
+        self.kept.sort_by_key(|kept| (!kept.span.is_placed(), kept.span.start));
+        let mut rendered = self.kept.iter().map(|kept| sources.render(kept)).collect_vec();
+        if self.overflowed {
+            rendered.push(format!("note: there are more problems than these {MOST_PROBLEMS}"));
+        }
+        if self.has_errors() { Err(Error(rendered.join("\n\n"))) } else { Ok(rendered) }
+    }
+}
+
+/// Bad input, as the finished text of one or more diagnostics. It starts with `error:` or `warning:`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(pub(super) String);
+
+impl Error {
+    /// An error that has no place in any file.
+    pub fn new(message: impl Into<String>) -> Self {
+        Diagnostic::error(message).into()
+    }
+}
+
+/// Renders a diagnostic without its place; [`Sources::error`] shows the place too.
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Sources::default().error(&diagnostic)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+// `unwrap` and a `main` that returns an error both print `Debug`, which should be as readable.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_name_gets_the_nearest_known_one_or_else_a_list() {
+        let mend = |name| Diagnostic::unknown("key", name, ["winner", "loser", "hits_per_stand"]).mend.unwrap();
+        assert_eq!(mend("looser"), "did you mean `loser`?");
+        assert_eq!(mend("WINNER"), "did you mean `winner`?");
+        assert_eq!(mend("hits per"), "did you mean `hits_per_stand`?");
+        assert_eq!(mend("x"), "choose from `winner`, `loser`, `hits_per_stand`");
+    }
+
+    #[test]
+    fn a_long_list_of_names_is_shortened() {
+        let mend = Diagnostic::unknown("side", "prussia", (0..20).map(|n| n.to_string())).mend.unwrap();
+        assert!(mend.ends_with("`11` and 8 more"), "{mend}");
+    }
+
+    #[test]
+    fn a_repeated_problem_is_reported_once() {
+        let mut problems = Problems::default();
+        problems.push(Diagnostic::warning("odd"));
+        problems.push(Diagnostic::warning("odd"));
+        assert_eq!(problems.finish(&Sources::default()).unwrap(), ["warning: odd"]);
+    }
+
+    #[test]
+    fn a_flood_of_warnings_does_not_hide_an_error() {
+        let mut problems = Problems::default();
+        (0..200).for_each(|n| problems.push(Diagnostic::warning(format!("odd {n}"))));
+        problems.push(Diagnostic::error("wrong"));
+        let text = problems.finish(&Sources::default()).unwrap_err().to_string();
+        assert_eq!(text.matches("warning:").count(), 49);
+        assert!(text.contains("error: wrong") && text.ends_with("more problems than these 50"), "{text}");
+    }
+}

@@ -1,0 +1,130 @@
+//! A scenario as a tree of values, and the layers that can be laid over it.
+
+use super::extends::{Loader, Resolved};
+use super::file::unify_line_ends;
+use super::key::split_key;
+use super::sources::Origin;
+use super::toml_text::TomlText;
+use super::{Diagnostic, Error, Node, Sources, Span, Spanned, Stored, Table, Value, join_key, mismatch, stored};
+
+/// A scenario with every layer so far resolved into one tree, not yet checked against the rules.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// The texts that the tree's spans point into.
+    pub sources: Sources,
+    /// The top-level table.
+    pub root: Node,
+    stored: Option<Stored>,
+    changed: Vec<String>,
+    added: Vec<String>,
+}
+
+impl Document {
+    /// Opens a TOML file, a `run.json`, or one of `builtins` (each a name and its text).
+    ///
+    /// A file wins over a built-in scenario of the same name.
+    pub fn open(name_or_path: &str, builtins: &[(&str, &str)]) -> Result<Document, Error> {
+        let mut loader = Loader::new(builtins);
+        loader.follow(&Spanned { value: name_or_path.to_owned(), span: Span::default() });
+        Self::new(loader.finish()?)
+    }
+
+    /// Reads `text` as if it were in a file at the path `name`.
+    pub fn from_text(name: &str, text: &str, builtins: &[(&str, &str)]) -> Result<Document, Error> {
+        let mut loader = Loader::new(builtins);
+        loader.lay_on(Origin::File(name.into()), &unify_line_ends(text));
+        Self::new(loader.finish()?)
+    }
+
+    fn new(Resolved { sources, root, stored }: Resolved) -> Result<Document, Error> {
+        Ok(Document { sources, root, stored, changed: Vec::new(), added: Vec::new() })
+    }
+
+    /// This with `[variants.NAME]` laid over it, less the variant's `about`.
+    pub fn with_variant(&self, name: &str) -> Result<Document, Error> {
+        let variants = self.root.get("variants").and_then(Node::as_table);
+        let Some(variant) = variants.and_then(|variants| variants.get(name)) else {
+            return Err(Diagnostic::unknown("variant", name, variants.into_iter().flat_map(Table::keys)).into());
+        };
+        let mut layer = variant.clone();
+        let Some(table) = layer.as_table_mut() else {
+            return Err(self.sources.error(&mismatch(variant, &join_key("variants", name), "a table")));
+        };
+        table.remove("about");
+        let mut next = self.clone();
+        next.record(layer.replacements(String::new()));
+        next.root.merge(&layer);
+        Ok(next)
+    }
+
+    /// This with one `--set KEY=VALUE` laid over it.
+    ///
+    /// The value is TOML if it reads as TOML, and otherwise text, so `55%` and `2d6` need no quotes.
+    pub fn with_setting(&self, key: &str, value: &str) -> Result<Document, Error> {
+        let mut next = self.clone();
+        next.set(key.trim(), value.trim()).map_err(|problem| next.sources.error(&problem))?;
+        Ok(next)
+    }
+
+    fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
+        let whole = self.sources.add(Origin::Setting, &format!("{key}={text}"));
+        let parts = split_key(key, whole.part(0..key.len()))?;
+        let span = whole.part(key.len() + 1..key.len() + 1 + text.len());
+        let is_bracketed = text.starts_with(['[', '{']) && text.ends_with([']', '}']);
+        let value = match (TomlText { text, span }).value() {
+            Err(_) if !is_bracketed => Node { value: Value::Text(text.to_owned()), span },
+            parsed => parsed?,
+        };
+        self.record(value.replacements(parts.iter().fold(String::new(), |path, part| join_key(&path, part))));
+        self.root.reach(&parts)?.merge(&value);
+        Ok(())
+    }
+
+    /// This with another document laid over it. Only the keys that differ count as changed.
+    pub fn with_file(&self, other: &Document) -> Document {
+        let mut next = self.clone();
+        let mut layer = other.root.clone();
+        layer.shift(next.sources.append(&other.sources));
+        let mut replacements = layer.replacements(String::new());
+        replacements.retain(|(key, node)| self.get(key) != Some(node));
+        next.record(replacements);
+        next.root.merge(&layer);
+        next
+    }
+
+    /// Notes the keys of a layer, before it is merged.
+    fn record(&mut self, replacements: Vec<(String, &Node)>) {
+        let earlier: std::collections::HashSet<String> = self.changed.iter().cloned().collect();
+        for (key, _) in replacements.into_iter().filter(|(key, _)| !earlier.contains(key)) {
+            if self.get(&key).is_none() {
+                self.added.push(key.clone());
+            }
+            self.changed.push(key);
+        }
+    }
+
+    /// The value at a dotted key. An entry of a list is picked by its number, from 1, or by its `name`.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.root.at(key)
+    }
+
+    /// The dotted keys that layers have set since this was opened. A list that was replaced is one key.
+    pub fn changed(&self) -> &[String] {
+        &self.changed
+    }
+
+    /// Those of [`changed`](Self::changed) that had no value before.
+    pub fn added(&self) -> &[String] {
+        &self.added
+    }
+
+    /// The text of a `run.json`, which [`open`](Self::open) reads back to an equal tree.
+    pub fn to_run_json(&self, seed: u64, runs: u64, variant: &str) -> String {
+        stored::write(&self.root, seed, runs, variant)
+    }
+
+    /// The seed, runs and variant, if this was opened from a `run.json`.
+    pub fn stored(&self) -> Option<&Stored> {
+        self.stored.as_ref()
+    }
+}

@@ -1,0 +1,133 @@
+//! Finding a scenario and all that it `extends`, and laying them over each other.
+//!
+//! Each file is laid on once, where it is first needed. So when two files in a list extend the same base, the
+//! second does not undo the changes of the first.
+
+use std::path::{Path, PathBuf};
+
+use super::file::read_text;
+use super::sources::Origin;
+use super::toml_text::TomlText;
+use super::{Diagnostic, Error, Node, OneOrMany, Problems, Read, Sources, Spanned, Stored, stored};
+
+const MOST_DEPTH: usize = 16;
+const MOST_FILES: usize = 100;
+
+/// A scenario with its `extends` resolved.
+pub(super) struct Resolved {
+    pub sources: Sources,
+    pub root: Node,
+    pub stored: Option<Stored>,
+}
+
+pub(super) struct Loader<'a> {
+    builtins: &'a [(&'a str, &'a str)],
+    resolved: Resolved,
+    problems: Problems,
+    /// The files whose `extends` are being followed, outermost first.
+    open: Vec<Origin>,
+    seen: Vec<Origin>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(builtins: &'a [(&'a str, &'a str)]) -> Self {
+        let resolved = Resolved { sources: Sources::default(), root: Node::empty(), stored: None };
+        Self { builtins, resolved, problems: Problems::default(), open: Vec::new(), seen: Vec::new() }
+    }
+
+    pub fn finish(self) -> Result<Resolved, Error> {
+        self.problems.finish(&self.resolved.sources)?;
+        Ok(self.resolved)
+    }
+
+    /// Lays on the file or built-in scenario of this name.
+    pub fn follow(&mut self, name: &Spanned<String>) {
+        if let Err(problem) = self.try_follow(name) {
+            self.problems.push(problem.at(name.span));
+        }
+    }
+
+    fn try_follow(&mut self, name: &Spanned<String>) -> Result<(), Diagnostic> {
+        let path = self.resolved.sources.resolve(name, name.span);
+        let builtin = self.builtins.iter().find(|(known, _)| *known == name.as_str());
+        let file_wins = match self.open.last() {
+            Some(Origin::BuiltIn(_)) => false,
+            naming => path.is_file() && naming != Some(&identity(&Origin::File(path.clone()))),
+        };
+        let builtin = builtin.filter(|_| !file_wins);
+        let origin = match builtin {
+            Some(_) => Origin::BuiltIn(name.value.clone()),
+            None if path.try_exists().is_ok_and(|exists| !exists) => return Err(self.not_found(name, &path)),
+            None => Origin::File(path.clone()),
+        };
+        let identity = identity(&origin);
+        if self.open.contains(&identity) {
+            return Err(Diagnostic::error(format!("`extends` goes round in a circle, back to `{name}`"))
+                .mend("a scenario cannot extend itself, even by way of others"));
+        }
+        if self.seen.contains(&identity) {
+            return Ok(());
+        }
+        if self.open.len() > MOST_DEPTH || self.seen.len() > MOST_FILES {
+            return Err(Diagnostic::error("`extends` goes too far")
+                .mend(format!("the limit is {MOST_DEPTH} files deep and {MOST_FILES} in all")));
+        }
+        match builtin {
+            Some((_, text)) => self.lay_on(origin, text),
+            None => self.lay_on(origin, &read_text(&path)?),
+        }
+        Ok(())
+    }
+
+    /// Lays on what a text extends, and then the text itself.
+    pub fn lay_on(&mut self, origin: Origin, text: &str) {
+        let identity = identity(&origin);
+        self.seen.push(identity.clone());
+        let Some(mut layer) = self.parse(origin, text) else { return };
+        if let Some(extends) = layer.as_table_mut().and_then(|table| table.remove("extends")) {
+            self.open.push(identity);
+            for name in OneOrMany::read(&extends, "extends", &mut self.problems).iter().flat_map(|names| &names.0) {
+                if !self.problems.has_enough() {
+                    self.follow(name);
+                }
+            }
+            self.open.pop();
+        }
+        self.resolved.root.merge(&layer);
+        self.resolved.root.span = layer.span;
+    }
+
+    fn parse(&mut self, origin: Origin, text: &str) -> Option<Node> {
+        let is_json = matches!(&origin, Origin::File(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")));
+        let span = self.resolved.sources.add(origin, text);
+        if !is_json {
+            return TomlText { text, span }.document(&mut self.problems);
+        }
+        let (scenario, stored) = self.problems.keep(stored::read(text, span))?;
+        if self.open.is_empty() {
+            self.resolved.stored = Some(stored);
+        }
+        Some(scenario)
+    }
+
+    fn not_found(&self, name: &str, path: &Path) -> Diagnostic {
+        let message = format!("there is no file or built-in scenario called `{name}`");
+        if path.with_added_extension("toml").is_file() {
+            return Diagnostic::error(message).mend(format!("did you mean `{name}.toml`?"));
+        }
+        if path.extension().is_some() {
+            let sought = std::path::absolute(path).unwrap_or_else(|_| path.into());
+            return Diagnostic::error(message).mend(format!("looked for {}", sought.display()));
+        }
+        let whole_scenarios = self.builtins.iter().map(|(name, _)| name).filter(|name| !name.contains('/'));
+        Diagnostic { message, ..Diagnostic::unknown("scenario", name, whole_scenarios) }
+    }
+}
+
+/// The same for every path that leads to one file.
+fn identity(origin: &Origin) -> Origin {
+    match origin {
+        Origin::File(path) => Origin::File(path.canonicalize().unwrap_or_else(|_| PathBuf::from(path))),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,47 @@
+//! Reading a file, in whatever encoding it was saved.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+use super::Diagnostic;
+
+const MOST_MEGABYTES: u64 = 4;
+
+/// The bytes of an ordinary file. Anything else, such as a pipe that might never end, is refused unopened.
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let name = path.display();
+    let unreadable = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => Diagnostic::error(format!("there is no file `{name}`")),
+        _ => Diagnostic::error(format!("cannot read `{name}`: {error}")),
+    };
+    let metadata = path.metadata().map_err(unreadable)?;
+    if metadata.is_dir() {
+        Err(Diagnostic::error(format!("`{name}` is a folder")).mend("name a file inside it"))
+    } else if !metadata.is_file() {
+        Err(Diagnostic::error(format!("`{name}` is not an ordinary file")).mend("save it to a file first"))
+    } else if metadata.len() > MOST_MEGABYTES << 20 {
+        Err(Diagnostic::error(format!("`{name}` is too large")).mend(format!("the limit is {MOST_MEGABYTES} MB")))
+    } else {
+        std::fs::read(path).map_err(unreadable)
+    }
+}
+
+/// The text of a file, with every line ending in `\n`.
+pub(super) fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    let bytes = read_bytes(path)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    // `decode` lets a byte-order mark overrule the guess, and drops the mark.
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    if text.contains('\0') {
+        let message = format!("`{}` is not plain text, or is UTF-16 with no byte-order mark", path.display());
+        return Err(Diagnostic::error(message).mend("save it as plain text in UTF-8"));
+    }
+    Ok(unify_line_ends(&text))
+}
+
+pub(super) fn unify_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

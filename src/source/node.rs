@@ -1,0 +1,199 @@
+//! The tree of a scenario's values, each with its place.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::key::{join_key, quote_key};
+use super::{Span, Spanned};
+
+/// How deep tables and lists may lie within each other.
+pub(super) const MOST_NESTING: usize = 64;
+
+/// A value and its place. Nodes are equal when their values are, wherever they were written.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// What was written.
+    pub value: Value,
+    /// Where. For text written letter for letter, this is what lies between the quotes.
+    pub span: Span,
+}
+
+/// Anything that can follow an `=`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// A `[section]` or `{ inline = "table" }`.
+    Table(Table),
+    /// A list.
+    Array(Vec<Node>),
+    /// Text, such as a name or a formula.
+    Text(String),
+    /// A number as decimal text, so that `0.1` stays exact.
+    Number(String),
+    /// `true` or `false`.
+    Bool(bool),
+}
+
+/// Keys and their values, in the order written.
+#[derive(Clone, Debug, Default)]
+pub struct Table(IndexMap<String, (Span, Node)>);
+
+impl Table {
+    /// The value of a key.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.0.get(key).map(|(_, node)| node)
+    }
+
+    /// The value of a key, to change.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.0.get_mut(key).map(|(_, node)| node)
+    }
+
+    /// Sets a key that was written at `span`. One that is already there keeps its position.
+    pub fn insert(&mut self, key: impl Into<String>, span: Span, node: Node) {
+        self.0.insert(key.into(), (span, node));
+    }
+
+    /// Takes a key out, keeping the order of the rest.
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        self.0.shift_remove(key).map(|(_, node)| node)
+    }
+
+    /// Each key, with its place, and its value.
+    pub fn iter(&self) -> impl Iterator<Item = (Spanned<&str>, &Node)> {
+        self.0.iter().map(|(key, (span, node))| (Spanned { value: key.as_str(), span: *span }, node))
+    }
+
+    /// The keys.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// Whether there are no keys.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The value of a key, which is first set to `absent` if it is not there.
+    pub(super) fn get_or_insert(&mut self, key: &str, span: Span, absent: Value) -> &mut Node {
+        &mut self.0.entry(key.to_owned()).or_insert((span, Node { value: absent, span })).1
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().map(|(key, node)| (key.value, node)).eq(other.iter().map(|(key, node)| (key.value, node)))
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Node {
+    /// A table with no keys and no place.
+    pub fn empty() -> Self {
+        Self { value: Value::Table(Table::default()), span: Span::default() }
+    }
+
+    /// The table, if this is one.
+    pub fn as_table(&self) -> Option<&Table> {
+        if let Value::Table(table) = &self.value { Some(table) } else { None }
+    }
+
+    /// The table, if this is one, to change.
+    pub fn as_table_mut(&mut self) -> Option<&mut Table> {
+        if let Value::Table(table) = &mut self.value { Some(table) } else { None }
+    }
+
+    /// Text, or a number as it was typed.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) | Value::Number(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// The value of one key, if this is a table that has it.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.as_table()?.get(key)
+    }
+
+    /// Lays `over` on top: tables merge, and everything else is replaced.
+    pub fn merge(&mut self, over: &Node) {
+        let (Value::Table(table), Value::Table(upper)) = (&mut self.value, &over.value) else {
+            return self.clone_from(over);
+        };
+        for (key, node) in upper.iter() {
+            table.get_or_insert(&key, key.span, Value::Bool(false)).merge(node);
+        }
+        if !self.span.is_placed() {
+            self.span = over.span;
+        }
+    }
+
+    /// The value as TOML on one line.
+    pub fn to_toml(&self) -> String {
+        match &self.value {
+            Value::Table(table) if table.is_empty() => "{}".to_owned(),
+            Value::Table(table) => {
+                let mut pairs = table.iter().map(|(key, node)| format!("{} = {}", quote_key(&key), node.to_toml()));
+                format!("{{ {} }}", pairs.join(", "))
+            }
+            Value::Array(items) => format!("[{}]", items.iter().map(Node::to_toml).join(", ")),
+            Value::Text(text) => quote(text),
+            Value::Number(number) => number.clone(),
+            Value::Bool(truth) => truth.to_string(),
+        }
+    }
+
+    /// The value as JSON. A decimal with more digits than an `f64` holds is rounded.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    /// Every value that holds no other, with its dotted key. The entries of a list count from 1.
+    pub fn leaves(&self) -> Vec<(String, &Node)> {
+        let mut found = Vec::new();
+        self.collect_leaves(String::new(), true, &mut found);
+        found
+    }
+
+    /// The values that this would replace if it were merged at `path`: its leaves, with each list kept whole.
+    pub(super) fn replacements(&self, path: String) -> Vec<(String, &Node)> {
+        let mut found = Vec::new();
+        self.collect_leaves(path, false, &mut found);
+        found
+    }
+
+    fn collect_leaves<'a>(&'a self, path: String, open_lists: bool, found: &mut Vec<(String, &'a Node)>) {
+        match &self.value {
+            Value::Table(table) if path.is_empty() || !table.is_empty() => {
+                table.iter().for_each(|(key, node)| node.collect_leaves(join_key(&path, &key), open_lists, found));
+            }
+            Value::Array(items) if open_lists && !items.is_empty() => {
+                for (node, number) in items.iter().zip(1..) {
+                    node.collect_leaves(join_key(&path, &number.to_string()), open_lists, found);
+                }
+            }
+            _ => found.push((path, self)),
+        }
+    }
+
+    /// Moves every span, for a tree whose texts now lie further on in the offset space.
+    pub(super) fn shift(&mut self, by: usize) {
+        self.span = self.span.shifted(by);
+        match &mut self.value {
+            Value::Table(table) => table.0.values_mut().for_each(|(span, node)| {
+                *span = span.shifted(by);
+                node.shift(by);
+            }),
+            Value::Array(items) => items.iter_mut().for_each(|node| node.shift(by)),
+            _ => {}
+        }
+    }
+}
+
+/// Text as a TOML string on one line.
+pub(super) fn quote(text: &str) -> String {
+    // JSON's escapes are all TOML's too, but TOML also forbids a bare DEL.
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007F")
+}

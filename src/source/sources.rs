@@ -1,0 +1,130 @@
+//! Every text that a scenario came from, and the rendering of diagnostics against them.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Diagnostic, Error, Span};
+
+/// Wide enough that a line of ordinary length is never cut.
+const LINE_WIDTH: usize = 160;
+
+/// Where a text came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    File(PathBuf),
+    BuiltIn(String),
+    /// A `--set`, whose text is `KEY=VALUE`.
+    Setting,
+}
+
+#[derive(Debug)]
+struct Source {
+    origin: Origin,
+    text: String,
+}
+
+impl Source {
+    fn name(&self) -> String {
+        match &self.origin {
+            Origin::File(path) => path.display().to_string(),
+            Origin::BuiltIn(name) => format!("{name} (built in)"),
+            Origin::Setting => format!("--set {}", self.text),
+        }
+    }
+}
+
+/// The line on which a span starts.
+struct Line<'a> {
+    source: &'a Source,
+    number: usize,
+    text: &'a str,
+    marked: Range<usize>,
+}
+
+/// The texts that spans point into. Cloning shares them.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    texts: Vec<(Span, Arc<Source>)>,
+}
+
+impl Sources {
+    /// Takes in a text and gives the span of the whole of it.
+    pub(super) fn add(&mut self, origin: Origin, text: &str) -> Span {
+        // The gap of one keeps the end of a text apart from the start of the next.
+        let start = self.end() + 1;
+        let span = Span { start, end: start + text.len() };
+        self.texts.push((span, Arc::new(Source { origin, text: text.to_owned() })));
+        span
+    }
+
+    /// Takes in all of `other`'s texts and says how far their spans have moved.
+    pub(super) fn append(&mut self, other: &Sources) -> usize {
+        let shift = self.end();
+        self.texts.extend(other.texts.iter().map(|(span, source)| (span.shifted(shift), source.clone())));
+        shift
+    }
+
+    fn end(&self) -> usize {
+        self.texts.last().map_or(0, |(span, _)| span.end)
+    }
+
+    fn find(&self, span: Span) -> Option<&(Span, Arc<Source>)> {
+        self.texts.iter().find(|(whole, _)| (whole.start..=whole.end).contains(&span.start))
+    }
+
+    /// The file that `path` means when it is written at `span`: beside that file, or else in the working folder.
+    pub(super) fn resolve(&self, path: &str, span: Span) -> PathBuf {
+        match self.find(span).map(|(_, source)| &source.origin) {
+            Some(Origin::File(file)) => file.parent().map_or_else(|| path.into(), |folder| folder.join(path)),
+            _ => path.into(),
+        }
+    }
+
+    fn line(&self, span: Span) -> Option<Line<'_>> {
+        let (whole, source) = self.find(span)?;
+        let text = source.text.as_str();
+        let start = text.floor_char_boundary(span.start - whole.start);
+        let around = line_around(text, start);
+        let end = text.ceil_char_boundary(span.end - whole.start).clamp(start, around.end);
+        let number = 1 + text[..start].matches('\n').count();
+        Some(Line { source, number, marked: start - around.start..end - around.start, text: &text[around] })
+    }
+
+    /// A place in short: `my-campaign.toml:31`, or `--set turns=8`.
+    pub fn place(&self, span: Span) -> Option<String> {
+        let Line { source, number, .. } = self.line(span)?;
+        Some(if source.origin == Origin::Setting { source.name() } else { format!("{}:{number}", source.name()) })
+    }
+
+    /// A diagnostic as plain text, with its file, line and mend.
+    pub fn render(&self, diagnostic: &Diagnostic) -> String {
+        let level = if diagnostic.is_error { Level::ERROR } else { Level::WARNING };
+        let title = Group::with_title(level.primary_title(&diagnostic.message));
+        let mend = diagnostic.mend.as_deref();
+        let group = match self.line(diagnostic.span) {
+            Some(line) => title.element(
+                Snippet::source(line.text)
+                    .path(line.source.name())
+                    .line_start(line.number)
+                    .line_numbering(line.source.origin != Origin::Setting)
+                    .annotation(AnnotationKind::Primary.span(line.marked).label(mend)),
+            ),
+            None => title.elements(mend.map(|mend| Level::HELP.message(mend))),
+        };
+        Renderer::plain().term_width(LINE_WIDTH).render(&[group])
+    }
+
+    /// One diagnostic as an error.
+    pub fn error(&self, diagnostic: &Diagnostic) -> Error {
+        Error(self.render(diagnostic))
+    }
+}
+
+/// The line of `text` that holds `offset`, less its line break.
+pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
+    let start = text[..offset].rfind('\n').map_or(0, |found| found + 1);
+    start..text[offset..].find('\n').map_or(text.len(), |found| offset + found)
+}

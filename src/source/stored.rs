@@ -1,0 +1,137 @@
+//! `run.json`: a resolved scenario with its seed and runs, which is enough to repeat a run.
+
+use std::fmt;
+
+use serde::de::{MapAccess, Visitor};
+use serde::ser::Error as _;
+use serde::{Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::node::MOST_NESTING;
+use super::toml_text::{between_quotes, plain_decimal, too_deep};
+use super::{Diagnostic, Node, Span, Table, Value};
+
+const FORMAT: u32 = 1;
+
+/// How the run in a `run.json` was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stored {
+    /// The seed of its dice.
+    pub seed: u64,
+    /// How many campaigns were played.
+    pub runs: u64,
+    /// The variant that its scenario already has laid on, or `base`.
+    pub variant: String,
+}
+
+#[derive(Serialize)]
+struct StoredRun<'a> {
+    format: u32,
+    version: &'a str,
+    seed: u64,
+    runs: u64,
+    variant: &'a str,
+    scenario: &'a Node,
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match &self.value {
+            Value::Table(table) => out.collect_map(table.iter().map(|(key, node)| (key.value, node))),
+            Value::Array(items) => out.collect_seq(items),
+            Value::Text(text) => out.serialize_str(text),
+            Value::Number(number) => RawValue::from_string(number.clone()).map_err(S::Error::custom)?.serialize(out),
+            Value::Bool(truth) => out.serialize_bool(*truth),
+        }
+    }
+}
+
+pub(super) fn write(scenario: &Node, seed: u64, runs: u64, variant: &str) -> String {
+    let run = StoredRun { format: FORMAT, version: env!("CARGO_PKG_VERSION"), seed, runs, variant, scenario };
+    serde_json::to_string_pretty(&run).expect("a number node holds decimal text") + "\n"
+}
+
+/// The scenario and the settings in the text of a `run.json`, which lies at `span`.
+pub(super) fn read(text: &str, span: Span) -> Result<(Node, Stored), Diagnostic> {
+    let json = JsonText { text, span };
+    let whole: &RawValue = serde_json::from_str(text).map_err(|error| json.damaged(text, &error))?;
+    let run = json.node(whole.get(), 0)?;
+    let foreign = |key: &str| {
+        Diagnostic::error(format!("this is not a `run.json` that musterroll wrote: `{key}` is missing or wrong"))
+            .at(run.get(key).unwrap_or(&run).span)
+            .mend("use the `run.json` from an `--out` folder, or a scenario in TOML")
+    };
+    let text_of = |key: &str| run.get(key).and_then(Node::as_text).ok_or_else(|| foreign(key));
+    let number = |key: &str| text_of(key)?.parse::<u64>().map_err(|_| foreign(key));
+    let format = number("format")?;
+    if format > FORMAT.into() {
+        return Err(Diagnostic::error(format!("this run was saved in format {format}, by a newer musterroll"))
+            .at(run.get("format").unwrap_or(&run).span)
+            .mend(format!("this version reads format {FORMAT}: install a newer one")));
+    }
+    let stored = Stored { seed: number("seed")?, runs: number("runs")?, variant: text_of("variant")?.to_owned() };
+    let scenario = run.get("scenario").filter(|node| node.as_table().is_some()).ok_or_else(|| foreign("scenario"))?;
+    Ok((scenario.clone(), stored))
+}
+
+/// JSON read one level at a time as slices of its text, which keeps each value's place and each number's digits.
+#[derive(Clone, Copy)]
+struct JsonText<'a> {
+    text: &'a str,
+    span: Span,
+}
+
+impl JsonText<'_> {
+    fn node(self, typed: &str, depth: usize) -> Result<Node, Diagnostic> {
+        let mut span = self.span.of_slice(self.text, typed);
+        if depth > MOST_NESTING + 1 {
+            return Err(too_deep().at(span));
+        }
+        let damaged = |error| self.damaged(typed, &error);
+        let value = match typed.bytes().next() {
+            Some(b'{') => {
+                let mut table = Table::default();
+                for (key, item) in serde_json::Deserializer::from_str(typed).deserialize_map(Pairs).map_err(damaged)? {
+                    let key = self.node(key.get(), depth)?;
+                    table.insert(key.as_text().unwrap_or_default(), key.span, self.node(item.get(), depth + 1)?);
+                }
+                Value::Table(table)
+            }
+            Some(b'[') => {
+                let items: Vec<&RawValue> = serde_json::from_str(typed).map_err(damaged)?;
+                Value::Array(items.iter().map(|item| self.node(item.get(), depth + 1)).collect::<Result<_, _>>()?)
+            }
+            Some(b'"') => {
+                let text: String = serde_json::from_str(typed).map_err(damaged)?;
+                span = between_quotes(typed, &text, span);
+                Value::Text(text)
+            }
+            Some(b't' | b'f') => Value::Bool(typed == "true"),
+            _ => Value::Number(plain_decimal(typed).ok_or_else(|| {
+                Diagnostic::error(format!("a scenario cannot hold `{typed}`")).at(span).mend("leave this key out")
+            })?),
+        };
+        Ok(Node { value, span })
+    }
+
+    fn damaged(self, typed: &str, error: &serde_json::Error) -> Diagnostic {
+        let lines: usize = typed.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let offset = (lines + error.column().saturating_sub(1)).min(typed.len());
+        Diagnostic::error(format!("this JSON is damaged: {error}"))
+            .at(self.span.of_slice(self.text, typed).part(offset..offset))
+    }
+}
+
+struct Pairs;
+
+impl<'de> Visitor<'de> for Pairs {
+    type Value = Vec<(&'de RawValue, &'de RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
+}

@@ -1,0 +1,3 @@
+//! Scenario files as a designer meets them.
+
+mod reading;
