@@ -1,1 +1,4 @@
 //! analysis
+
+pub mod interval;
+pub mod verdict;

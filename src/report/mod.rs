@@ -1,1 +1,4 @@
 //! report
+
+pub mod folder;
+pub mod table;
