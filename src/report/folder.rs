@@ -3,10 +3,11 @@
 //! A manifest in the folder lists what musterroll wrote, with a checksum of each file. Only a file that still matches
 //! its entry is ever replaced, and nothing is removed.
 
+use crate::source::Error;
 use atomic_write_file::AtomicWriteFile;
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{Error, ErrorKind, Result, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Component, Path};
 
 const MANIFEST: &str = ".musterroll";
@@ -31,7 +32,7 @@ impl Files {
 
     /// Writes each file whole or not at all, making the folder if need be. If any would replace a file that is not
     /// musterroll's own, none is written.
-    pub fn write_to(&self, folder: &Path) -> Result<()> {
+    pub fn write_to(&self, folder: &Path) -> Result<(), Error> {
         self.check_names()?;
         let mut manifest = Manifest::read(folder)?;
         let mut changed = Vec::new();
@@ -58,16 +59,16 @@ impl Files {
         manifest.write(folder)
     }
 
-    fn check_names(&self) -> Result<()> {
+    fn check_names(&self) -> Result<(), Error> {
         // Windows and macOS take names that differ only in letter case for the same file.
         let mut taken = BTreeSet::from([MANIFEST.to_owned()]);
         for (name, _) in self.iter() {
             let stays_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
             if name.is_empty() || !stays_inside || name.contains(char::is_control) {
-                return Err(Error::other(format!("{name:?} cannot be the name of a file in the output folder")));
+                return Err(Error::new(format!("{name:?} cannot be the name of a file in the output folder")));
             }
             if !taken.insert(name.to_lowercase()) {
-                return Err(Error::other(format!("two results would both be written to `{name}`")));
+                return Err(Error::new(format!("two results would both be written to `{name}`")));
             }
         }
         Ok(())
@@ -82,10 +83,10 @@ struct Manifest {
 }
 
 impl Manifest {
-    fn read(folder: &Path) -> Result<Manifest> {
+    fn read(folder: &Path) -> Result<Manifest, Error> {
         if folder.exists() && !folder.is_dir() {
             let folder = folder.display();
-            return Err(Error::other(format!("`{folder}` is a file, not a folder: give --out a folder")));
+            return Err(Error::new(format!("`{folder}` is a file, not a folder: give --out a folder")));
         }
         let path = folder.join(MANIFEST);
         let Some(bytes) = read_existing(&path)? else { return Ok(Manifest::default()) };
@@ -102,7 +103,7 @@ impl Manifest {
         self.entries.contains(&(name.to_owned(), checksum(contents)))
     }
 
-    fn write(&mut self, folder: &Path) -> Result<()> {
+    fn write(&mut self, folder: &Path) -> Result<(), Error> {
         let lines: String = self.entries.iter().map(|(name, sum)| format!("{sum} {name}\n")).collect();
         let text = format!("{MANIFEST_HEADER}\n{lines}");
         if text != self.on_disk {
@@ -118,7 +119,7 @@ fn checksum(contents: &[u8]) -> String {
 }
 
 /// What the file holds, or `None` if the name is free. A link, folder or pipe is never one of ours.
-fn read_existing(path: &Path) -> Result<Option<Vec<u8>>> {
+fn read_existing(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     match fs::symlink_metadata(path) {
         Ok(found) if found.is_file() => fs::read(path).map(Some).map_err(|cause| unwritable(path, &cause)),
         Ok(_) => Err(clash(path, NOT_OURS)),
@@ -127,7 +128,7 @@ fn read_existing(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
+fn write_whole(path: &Path, contents: &[u8]) -> Result<(), Error> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = AtomicWriteFile::open(path)?;
@@ -141,11 +142,11 @@ const NOT_OURS: &str = "is already there and was not written by musterroll";
 
 fn clash(path: &Path, why: &str) -> Error {
     let path = path.display();
-    Error::other(format!("`{path}` {why}, so nothing was written: move or delete it, or give --out another folder"))
+    Error::new(format!("`{path}` {why}, so nothing was written: move or delete it, or give --out another folder"))
 }
 
 fn unwritable(path: &Path, cause: &std::io::Error) -> Error {
-    Error::other(format!("cannot write `{}`: {cause}; try --out with another folder", path.display()))
+    Error::new(format!("cannot write `{}`: {cause}; try --out with another folder", path.display()))
 }
 
 #[cfg(test)]
@@ -153,7 +154,7 @@ mod tests {
     use super::*;
     use tempfile::tempdir;
 
-    fn write(folder: &Path, named: &[(&str, &str)]) -> Result<()> {
+    fn write(folder: &Path, named: &[(&str, &str)]) -> Result<(), Error> {
         let mut files = Files::default();
         named.iter().for_each(|&(name, contents)| files.add(name, contents));
         files.write_to(folder)

@@ -1,4 +1,5 @@
 //! report
 
+pub mod chart;
 pub mod folder;
 pub mod table;

@@ -1,0 +1,248 @@
+//! The shapes and text of a chart, laid out from the top down, in pixels.
+
+use super::colour::{INK, Key, PAPER};
+use super::text::{LINE, Style};
+use plotters::style::{Color, RGBAColor, RGBColor};
+
+pub const WIDTH: f64 = 720.0;
+const MARGIN: f64 = 16.0;
+/// The width between the margins.
+pub const PAGE: Span = Span { from: MARGIN, to: WIDTH - MARGIN };
+
+pub type Point = (f64, f64);
+
+/// A stretch across or down the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Span {
+    pub fn new(from: f64, to: f64) -> Span {
+        Span { from, to }
+    }
+
+    pub fn around(middle: f64, length: f64) -> Span {
+        Span::new(middle - length / 2.0, middle + length / 2.0)
+    }
+
+    pub fn length(self) -> f64 {
+        (self.to - self.from).abs()
+    }
+
+    pub fn middle(self) -> f64 {
+        (self.from + self.to) / 2.0
+    }
+
+    /// One of `count` equal parts.
+    pub fn part(self, index: usize, count: usize) -> Span {
+        let edge = |index: usize| self.from + (self.to - self.from) * index as f64 / count as f64;
+        Span::new(edge(index), edge(index + 1))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+impl Anchor {
+    /// What text of this width covers when anchored at `x`.
+    pub fn span(self, x: f64, width: f64) -> Span {
+        match self {
+            Anchor::Start => Span::new(x, x + width),
+            Anchor::Middle => Span::around(x, width),
+            Anchor::End => Span::new(x - width, x),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Rect {
+        across: Span,
+        down: Span,
+        colour: RGBColor,
+    },
+    Area {
+        outline: Vec<Point>,
+        colour: RGBAColor,
+    },
+    Line {
+        points: Vec<Point>,
+        width: f64,
+        dashed: bool,
+        colour: RGBColor,
+    },
+    Dot {
+        centre: Point,
+        radius: f64,
+        colour: RGBColor,
+    },
+    /// `at` is level with the middle of a small letter.
+    Text {
+        text: String,
+        at: Point,
+        anchor: Anchor,
+        style: Style,
+    },
+}
+
+/// The sample beside a name in the key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Swatch {
+    Block(RGBColor),
+    Line { colour: RGBColor, dashed: bool },
+}
+
+pub struct Canvas {
+    pub marks: Vec<Mark>,
+    /// The top of the space still free.
+    pub y: f64,
+}
+
+impl Canvas {
+    pub fn new() -> Canvas {
+        Canvas { marks: Vec::new(), y: MARGIN }
+    }
+
+    pub fn height(&self) -> f64 {
+        (self.y + MARGIN).ceil()
+    }
+
+    pub fn rect(&mut self, across: Span, down: Span, colour: RGBColor) {
+        let ordered = |span: Span| Span::new(span.from.min(span.to), span.from.max(span.to));
+        if across.length() > 0.0 && down.length() > 0.0 {
+            self.marks.push(Mark::Rect { across: ordered(across), down: ordered(down), colour });
+        }
+    }
+
+    pub fn level_rule(&mut self, across: Span, y: f64, colour: RGBColor) {
+        self.rect(across, Span::new(y.floor(), y.floor() + 1.0), colour);
+    }
+
+    pub fn upright_rule(&mut self, x: f64, down: Span, colour: RGBColor) {
+        self.rect(Span::new(x.floor(), x.floor() + 1.0), down, colour);
+    }
+
+    /// The area between two lines that both run left to right.
+    pub fn band(&mut self, lower: &[Point], upper: &[Point], colour: RGBColor, opacity: f64) {
+        let outline = simplified(upper).into_iter().chain(simplified(lower).into_iter().rev()).collect();
+        self.marks.push(Mark::Area { outline, colour: colour.mix(opacity) });
+    }
+
+    pub fn line(&mut self, points: &[Point], width: f64, dashed: bool, colour: RGBColor) {
+        self.marks.push(Mark::Line { points: simplified(points), width, dashed, colour });
+    }
+
+    pub fn dot(&mut self, centre: Point, radius: f64, colour: RGBColor) {
+        self.marks.push(Mark::Dot { centre, radius, colour });
+    }
+
+    /// One line of a figure, or of text that has been through [`Style::wrap`].
+    pub fn text(&mut self, text: &str, at: Point, anchor: Anchor, style: Style) {
+        if !text.is_empty() {
+            self.marks.push(Mark::Text { text: text.to_owned(), at, anchor, style });
+        }
+    }
+
+    /// Lines of text, one under another from `top`.
+    pub fn lines(&mut self, lines: &[String], (x, top): Point, anchor: Anchor, style: Style) {
+        for (index, line) in lines.iter().enumerate() {
+            self.text(line, (x, top + (index as f64 + 0.5) * style.line_height()), anchor, style);
+        }
+    }
+
+    /// Wrapped text in the next free space.
+    pub fn paragraph(&mut self, text: &str, style: Style, across: Span) {
+        self.anchored_paragraph(text, style, across, (across.from, Anchor::Start));
+    }
+
+    pub fn centred_paragraph(&mut self, text: &str, style: Style, across: Span) {
+        self.anchored_paragraph(text, style, across, (across.middle(), Anchor::Middle));
+    }
+
+    fn anchored_paragraph(&mut self, text: &str, style: Style, across: Span, (x, anchor): (f64, Anchor)) {
+        let lines = style.wrap(text, across.length(), 8);
+        self.lines(&lines, (x, self.y), anchor, style);
+        self.y += lines.len() as f64 * style.line_height();
+    }
+
+    /// A key that flows across the page, leaving out repeats and entries with no name.
+    pub fn key<'a>(&mut self, entries: impl IntoIterator<Item = (&'a str, Swatch)>) {
+        let mut shown = Vec::new();
+        let (mut x, mut row_height) = (PAGE.from, 0.0_f64);
+        for entry @ (name, swatch) in entries {
+            let sample = if matches!(swatch, Swatch::Block(_)) { 13.0 } else { 23.0 };
+            let lines = Style::LABEL.wrap(name, PAGE.length() - sample - 7.0, 2);
+            if lines.is_empty() || shown.contains(&entry) {
+                continue;
+            }
+            shown.push(entry);
+            let width = sample + 6.0 + Style::LABEL.widest(&lines);
+            if x + width > PAGE.to {
+                self.y += std::mem::take(&mut row_height);
+                x = PAGE.from;
+            }
+            let middle = self.y + LINE / 2.0 - 1.0;
+            match swatch {
+                Swatch::Block(colour) => self.rect(Span::new(x, x + sample), Span::around(middle, sample), colour),
+                Swatch::Line { colour, dashed } => self.line(&[(x, middle), (x + sample, middle)], 3.0, dashed, colour),
+            }
+            self.lines(&lines, (x + sample + 6.0, self.y), Anchor::Start, Style::LABEL);
+            row_height = row_height.max(lines.len() as f64 * LINE + 3.0);
+            x += width + 20.0;
+        }
+        if !shown.is_empty() {
+            self.y += row_height + 10.0;
+        }
+    }
+
+    pub fn key_of_blocks(&mut self, keys: &[Key]) {
+        self.key(keys.iter().map(|key| (key.name.as_str(), Swatch::Block(key.colour.rgb()))));
+    }
+
+    /// A dot with a rim, which stands out from a line of its own colour.
+    pub fn marker(&mut self, centre: Point, radius: f64, colour: RGBColor) {
+        self.dot(centre, radius + 1.25, PAPER);
+        self.dot(centre, radius, colour);
+    }
+
+    /// The line from which bars and differences are measured.
+    pub fn origin(&mut self, x: f64, down: Span) {
+        self.upright_rule(x, down, INK);
+    }
+}
+
+/// The line without the points that move it by too little to see (Ramer, Douglas and Peucker's method).
+fn simplified(points: &[Point]) -> Vec<Point> {
+    const TOLERANCE: f64 = 0.3;
+    let mut kept: Vec<Point> = points.first().copied().into_iter().collect();
+    let mut stretches = vec![points];
+    while let Some(stretch) = stretches.pop() {
+        let [start, inner @ .., end] = stretch else { continue };
+        let (dx, dy) = (end.0 - start.0, end.1 - start.1);
+        let offset = |point: &Point| ((point.0 - start.0) * dy - (point.1 - start.1) * dx).abs();
+        match inner.iter().map(offset).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((index, worst)) if worst > TOLERANCE * (dx * dx + dy * dy).sqrt() => {
+                stretches.extend([&stretch[index + 1..], &stretch[..index + 2]]);
+            }
+            _ => kept.push(*end),
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_simplified_line_keeps_its_ends_and_corners() {
+        let peak: Vec<Point> = (0..=100).map(|x| (f64::from(x), f64::from(x.min(100 - x)))).collect();
+        assert_eq!(simplified(&peak), [(0.0, 0.0), (50.0, 50.0), (100.0, 0.0)]);
+    }
+}

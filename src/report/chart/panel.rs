@@ -1,0 +1,101 @@
+//! Panels with an upright axis, one above another or two abreast.
+
+use super::axis::{Extent, Scale};
+use super::canvas::{Anchor, Canvas, PAGE, Span};
+use super::colour::{GRID, MUTED};
+use super::text::{LINE, Style};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PanelSize {
+    #[default]
+    Full,
+    /// Two abreast, as for one panel a side.
+    Half,
+    /// Full width and half the height.
+    Low,
+    /// Full width and lower still, as for the share still fighting.
+    Strip,
+}
+
+impl PanelSize {
+    /// The height of the plotting area, and the most steps between ticks that suit it.
+    fn height_and_parts(self) -> (f64, usize) {
+        match self {
+            PanelSize::Full => (260.0, 7),
+            PanelSize::Half | PanelSize::Low => (130.0, 4),
+            PanelSize::Strip => (84.0, 2),
+        }
+    }
+}
+
+pub struct Panel<'a> {
+    pub title: &'a str,
+    pub axis_label: &'a str,
+    pub extent: Extent,
+    pub size: PanelSize,
+}
+
+/// Where a panel's data go.
+pub struct Frame {
+    pub across: Span,
+    pub y: Scale,
+}
+
+impl Frame {
+    /// Numbers the level axis, and moves the canvas past it.
+    pub fn number(&self, canvas: &mut Canvas, x: &Scale) {
+        let foot = self.y.pixels.from;
+        x.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, Span::new(foot, foot + 5.0), MUTED));
+        x.label_ticks(canvas, canvas.y + LINE / 2.0, Span::new(self.across.from - 16.0, self.across.to + 14.0));
+        canvas.y += LINE;
+    }
+}
+
+/// Draws each panel's headings and grid, and has `fill` draw its data and level axis. `fill` is given the panel's
+/// index, and finds the canvas's free space just under the frame.
+pub fn draw_panels(
+    canvas: &mut Canvas,
+    panels: &[Panel],
+    x_label: &str,
+    mut fill: impl FnMut(&mut Canvas, usize, &Frame),
+) {
+    let scale = |panel: &Panel, top: f64| {
+        let (height, parts) = panel.size.height_and_parts();
+        panel.extent.rounded(parts, Span::new(top + height, top))
+    };
+    // One gutter for all, so that a turn is at the same place in every panel.
+    let gutter = Style::NOTE.widest(panels.iter().flat_map(|panel| scale(panel, 0.0).ticks()).map(|tick| tick.1)) + 8.0;
+
+    let mut first = 0;
+    while first < panels.len() {
+        let is_half = |index: usize| panels.get(index).is_some_and(|panel| panel.size == PanelSize::Half);
+        let halves = [Span::new(PAGE.from, PAGE.middle() - 12.0), Span::new(PAGE.middle() + 12.0, PAGE.to)];
+        let places = if is_half(first) { &halves[..1 + usize::from(is_half(first + 1))] } else { &[PAGE][..] };
+        let abreast = || (first..).zip(places);
+
+        let start = canvas.y + if first > 0 { 14.0 } else { 0.0 };
+        let mut top = start;
+        for (index, &place) in abreast() {
+            canvas.y = start;
+            canvas.paragraph(panels[index].title, Style::HEADING, place);
+            canvas.paragraph(panels[index].axis_label, Style::NOTE, place);
+            top = top.max(canvas.y + 14.0);
+        }
+        let mut end = top;
+        for (index, &place) in abreast() {
+            let frame = Frame { across: Span::new(place.from + gutter, place.to - 6.0), y: scale(&panels[index], top) };
+            for (y, label) in frame.y.ticks() {
+                canvas.level_rule(frame.across, y, GRID);
+                canvas.text(&label, (frame.across.from - 8.0, y + 1.0), Anchor::End, Style::NOTE);
+            }
+            canvas.level_rule(frame.across, frame.y.at(0.0), if frame.y.extent.low <= 0.0 { MUTED } else { GRID });
+            canvas.y = frame.y.pixels.from + 8.0;
+            fill(canvas, index, &frame);
+            end = end.max(canvas.y);
+        }
+        canvas.y = end;
+        first += places.len();
+    }
+    canvas.y += 3.0;
+    canvas.centred_paragraph(x_label, Style::NOTE, Span::new(PAGE.from + gutter, PAGE.to));
+}

@@ -1,0 +1,107 @@
+//! Drawing a canvas with plotters, as SVG or PNG.
+
+use super::bitmap::Bitmap;
+use super::canvas::{Anchor, Canvas, Mark, Point, WIDTH};
+use super::colour::PAPER;
+use super::text::{FAMILIES, Style};
+use crate::report::table::one_line;
+use crate::source::Error;
+use maud::html;
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+/// Plotters takes whole-number positions, which would make a curve wobble, so it draws in quarters of a pixel.
+pub const UNITS_PER_PIXEL: f64 = 4.0;
+/// Plotters' font size is the height of a line, which it takes to be this many times the size that CSS means.
+pub const LINE_PER_EM: f64 = 1.24;
+
+pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
+    let (width, height) = size_in_units(canvas);
+    let mut drawn = String::new();
+    draw(canvas, SVGBackend::with_string(&mut drawn, (width, height)))?;
+
+    // Plotters repeats every attribute on every element. Those set once on the root are dropped; no name can match
+    // one of these patterns, because its quotes and angle brackets have been escaped.
+    let label_size = Style::LABEL.size * UNITS_PER_PIXEL;
+    let repeated = [
+        format!(r#" font-family="{FAMILIES}""#),
+        format!(r#" font-size="{}""#, label_size * LINE_PER_EM / LINE_PER_EM),
+        r#" opacity="1""#.to_owned(),
+        r#" stroke="none""#.to_owned(),
+        r#" text-anchor="start""#.to_owned(),
+    ];
+    let elements = drawn.split_once('\n').map_or("", |(_, elements)| elements);
+    let elements = repeated.iter().fold(elements.to_owned(), |elements, attribute| elements.replace(attribute, ""));
+    let elements = elements.replace("\">\n", "\">").replace("\n</text>", "</text>");
+    Ok(format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
+         role=\"img\" style=\"max-width:100%;height:auto\" font-family=\"{FAMILIES}\" font-size=\"{label_size}\" \
+         stroke-linejoin=\"round\">\n{}\n{elements}",
+        canvas.height(),
+        html! { title { (one_line(title)) } }.into_string(),
+    ))
+}
+
+pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
+    let mut bitmap = Bitmap::new(size_in_units(canvas));
+    draw(canvas, &mut bitmap)?;
+    bitmap.to_png().map_err(undrawable)
+}
+
+fn size_in_units(canvas: &Canvas) -> (u32, u32) {
+    (units(WIDTH) as u32, units(canvas.height()) as u32)
+}
+
+fn units(pixels: f64) -> i32 {
+    (pixels * UNITS_PER_PIXEL).round() as i32
+}
+
+fn place(&(x, y): &Point) -> (i32, i32) {
+    (units(x), units(y))
+}
+
+fn draw(canvas: &Canvas, backend: impl DrawingBackend) -> Result<(), Error> {
+    let area = backend.into_drawing_area();
+    area.fill(&PAPER).map_err(undrawable)?;
+    for mark in &canvas.marks {
+        match mark {
+            Mark::Rect { across, down, colour } => {
+                let corners = [place(&(across.from, down.from)), place(&(across.to, down.to))];
+                area.draw(&Rectangle::new(corners, colour.filled()))
+            }
+            Mark::Area { outline, colour } => {
+                area.draw(&Polygon::new(outline.iter().map(place).collect::<Vec<_>>(), colour))
+            }
+            Mark::Line { points, width, dashed, colour } => {
+                let (points, pen) = (points.iter().map(place), colour.stroke_width(units(*width) as u32));
+                if *dashed {
+                    area.draw(&DashedPathElement::new(points, units(9.0), units(5.0), pen))
+                } else {
+                    area.draw(&PathElement::new(points.collect::<Vec<_>>(), pen))
+                }
+            }
+            Mark::Dot { centre, radius, colour } => {
+                area.draw(&Circle::new(place(centre), units(*radius), colour.filled()))
+            }
+            Mark::Text { text, at, anchor, style } => area.draw_text(text, &lettering(*style, *anchor), place(at)),
+        }
+        .map_err(undrawable)?;
+    }
+    area.present().map_err(undrawable)
+}
+
+fn lettering(style: Style, anchor: Anchor) -> TextStyle<'static> {
+    let weight = if style.bold { FontStyle::Bold } else { FontStyle::Normal };
+    let across = match anchor {
+        Anchor::Start => HPos::Left,
+        Anchor::Middle => HPos::Center,
+        Anchor::End => HPos::Right,
+    };
+    let font = FontDesc::new(FontFamily::Name(FAMILIES), style.size * UNITS_PER_PIXEL * LINE_PER_EM, weight);
+    font.color(&style.colour).pos(Pos::new(across, VPos::Center))
+}
+
+fn undrawable(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot draw a chart: {cause}"))
+}
