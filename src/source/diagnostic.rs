@@ -61,10 +61,15 @@ impl Diagnostic {
     }
 }
 
+/// A name with the differences that people overlook taken out: letter case, and a space or hyphen for `_`.
+pub(super) fn fold_name(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-'], "_")
+}
+
 /// The known name that `name` is most likely a slip for, if any is near enough.
 pub fn closest<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     // Comparing takes the product of the lengths, so only the start of a very long name counts.
-    let fold = |name: &str| name.chars().take(64).collect::<String>().to_lowercase().replace([' ', '-'], "_");
+    let fold = |name: &str| fold_name(&name.chars().take(64).collect::<String>());
     let name = fold(name);
     let near = known.into_iter().filter_map(|candidate| {
         let other = fold(candidate.as_ref());

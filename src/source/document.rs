@@ -1,11 +1,17 @@
 //! A scenario as a tree of values, and the layers that can be laid over it.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::extends::{Loader, Resolved};
 use super::file::unify_line_ends;
 use super::key::split_key;
+use super::roster::Rosters;
 use super::sources::Origin;
 use super::toml_text::TomlText;
-use super::{Diagnostic, Error, Node, Sources, Span, Spanned, Stored, Table, Value, join_key, mismatch, stored};
+use super::{
+    Diagnostic, Error, Node, Problems, Sources, Span, Spanned, Stored, Table, Value, join_key, mismatch, stored,
+};
 
 /// A scenario with every layer so far resolved into one tree, not yet checked against the rules.
 #[derive(Clone, Debug)]
@@ -14,6 +20,9 @@ pub struct Document {
     pub sources: Sources,
     /// The top-level table.
     pub root: Node,
+    /// The tree with its rosters unread, until a layer is put on. As an overlay, this document needs them read
+    /// against the troops of the one beneath.
+    as_written: Option<Arc<Node>>,
     stored: Option<Stored>,
     changed: Vec<String>,
     added: Vec<String>,
@@ -37,7 +46,9 @@ impl Document {
     }
 
     fn new(Resolved { sources, root, stored }: Resolved) -> Result<Document, Error> {
-        Ok(Document { sources, root, stored, changed: Vec::new(), added: Vec::new() })
+        let as_written = Some(Arc::new(root.clone()));
+        Document { sources, root, as_written, stored, changed: Vec::new(), added: Vec::new() }
+            .with_rosters(&Node::empty())
     }
 
     /// This with `[variants.NAME]` laid over it, less the variant's `about`.
@@ -51,7 +62,7 @@ impl Document {
             return Err(self.sources.error(&mismatch(variant, &join_key("variants", name), "a table")));
         };
         table.remove("about");
-        let mut next = self.clone();
+        let mut next = self.layered();
         next.record(layer.replacements(String::new()));
         next.root.merge(&layer);
         Ok(next)
@@ -61,15 +72,17 @@ impl Document {
     ///
     /// The value is TOML if it reads as TOML, and otherwise text, so `55%` and `2d6` need no quotes.
     pub fn with_setting(&self, key: &str, value: &str) -> Result<Document, Error> {
-        let mut next = self.clone();
+        let mut next = self.layered();
         next.set(key.trim(), value.trim()).map_err(|problem| next.sources.error(&problem))?;
-        Ok(next)
+        next.with_rosters(&self.root)
     }
 
     fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
-        let whole = self.sources.add(Origin::Setting, &format!("{key}={text}"));
-        let parts = split_key(key, whole.part(0..key.len()))?;
-        let span = whole.part(key.len() + 1..key.len() + 1 + text.len());
+        let typed = format!("--set {key}={text}");
+        let whole = self.sources.add(Origin::Setting, &typed);
+        let start = typed.len() - text.len();
+        let parts = split_key(key, whole.part("--set ".len()..start - 1))?;
+        let span = whole.part(start..typed.len());
         let is_bracketed = text.starts_with(['[', '{']) && text.ends_with([']', '}']);
         let value = match (TomlText { text, span }).value() {
             Err(_) if !is_bracketed => Node { value: Value::Text(text.to_owned()), span },
@@ -81,20 +94,35 @@ impl Document {
     }
 
     /// This with another document laid over it. Only the keys that differ count as changed.
-    pub fn with_file(&self, other: &Document) -> Document {
-        let mut next = self.clone();
-        let mut layer = other.root.clone();
-        layer.shift(next.sources.append(&other.sources));
-        let mut replacements = layer.replacements(String::new());
+    pub fn with_file(&self, other: &Document) -> Result<Document, Error> {
+        let mut next = self.layered();
+        let mut replacements = other.root.replacements(String::new());
         replacements.retain(|(key, node)| self.get(key) != Some(node));
         next.record(replacements);
+        let mut layer = other.as_written.as_deref().unwrap_or(&other.root).clone();
+        layer.shift(next.sources.append(&other.sources));
         next.root.merge(&layer);
-        next
+        next.with_rosters(&self.root)
+    }
+
+    /// A copy to put one more layer on.
+    fn layered(&self) -> Document {
+        Document { as_written: None, ..self.clone() }
+    }
+
+    /// This with its rosters turned into units, given the tree before the last layer.
+    fn with_rosters(mut self, before: &Node) -> Result<Document, Error> {
+        let mut problems = Problems::default();
+        let mut rosters = Rosters { sources: &mut self.sources, problems: &mut problems };
+        rosters.expand_sides(&mut self.root, before);
+        rosters.expand_variants(&mut self.root, before);
+        problems.finish(&self.sources)?;
+        Ok(self)
     }
 
     /// Notes the keys of a layer, before it is merged.
     fn record(&mut self, replacements: Vec<(String, &Node)>) {
-        let earlier: std::collections::HashSet<String> = self.changed.iter().cloned().collect();
+        let earlier: HashSet<String> = self.changed.iter().cloned().collect();
         for (key, _) in replacements.into_iter().filter(|(key, _)| !earlier.contains(key)) {
             if self.get(&key).is_none() {
                 self.added.push(key.clone());

@@ -8,7 +8,9 @@ mod key;
 mod named;
 mod node;
 mod read;
+mod roster;
 mod section;
+mod sheet;
 mod sources;
 mod span;
 mod stored;
@@ -23,9 +25,10 @@ pub use read::{Either, OneOrMany, Read, mismatch};
 pub use section::{Section, SectionSchema, keyword_schema, read_keyword};
 #[allow(unused_imports)]
 pub(crate) use section::{keywords, settings};
+pub use sheet::{Cell, Row, Sheet};
 pub use sources::Sources;
 pub use span::{Span, Spanned};
 pub use stored::Stored;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -63,6 +63,11 @@ impl Table {
         self.0.iter().map(|(key, (span, node))| (Spanned { value: key.as_str(), span: *span }, node))
     }
 
+    /// Each key and its value, to change.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
+        self.0.iter_mut().map(|(key, (_, node))| (key.as_str(), node))
+    }
+
     /// The keys.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)

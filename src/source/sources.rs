@@ -16,7 +16,9 @@ const LINE_WIDTH: usize = 160;
 pub(super) enum Origin {
     File(PathBuf),
     BuiltIn(String),
-    /// A `--set`, whose text is `KEY=VALUE`.
+    /// A spreadsheet, whose text is its rows laid out one to a line.
+    Sheet(String),
+    /// The command line, whose text is `--set KEY=VALUE`.
     Setting,
 }
 
@@ -31,7 +33,8 @@ impl Source {
         match &self.origin {
             Origin::File(path) => path.display().to_string(),
             Origin::BuiltIn(name) => format!("{name} (built in)"),
-            Origin::Setting => format!("--set {}", self.text),
+            Origin::Sheet(name) => name.clone(),
+            Origin::Setting => self.text.clone(),
         }
     }
 }
@@ -53,11 +56,15 @@ pub struct Sources {
 impl Sources {
     /// Takes in a text and gives the span of the whole of it.
     pub(super) fn add(&mut self, origin: Origin, text: &str) -> Span {
-        // The gap of one keeps the end of a text apart from the start of the next.
-        let start = self.end() + 1;
-        let span = Span { start, end: start + text.len() };
+        let span = self.next_span().part(0..text.len());
         self.texts.push((span, Arc::new(Source { origin, text: text.to_owned() })));
         span
+    }
+
+    /// Where the next text will start.
+    pub(super) fn next_span(&self) -> Span {
+        // The gap of one keeps the end of a text apart from the start of the next.
+        Span { start: self.end() + 1, end: self.end() + 1 }
     }
 
     /// Takes in all of `other`'s texts and says how far their spans have moved.
@@ -73,6 +80,10 @@ impl Sources {
 
     fn find(&self, span: Span) -> Option<&(Span, Arc<Source>)> {
         self.texts.iter().find(|(whole, _)| (whole.start..=whole.end).contains(&span.start))
+    }
+
+    pub(super) fn is_in_sheet(&self, span: Span) -> bool {
+        self.find(span).is_some_and(|(_, source)| matches!(source.origin, Origin::Sheet(_)))
     }
 
     /// The file that `path` means when it is written at `span`: beside that file, or else in the working folder.
@@ -105,13 +116,14 @@ impl Sources {
         let title = Group::with_title(level.primary_title(&diagnostic.message));
         let mend = diagnostic.mend.as_deref();
         let group = match self.line(diagnostic.span) {
-            Some(line) => title.element(
-                Snippet::source(line.text)
-                    .path(line.source.name())
-                    .line_start(line.number)
-                    .line_numbering(line.source.origin != Origin::Setting)
-                    .annotation(AnnotationKind::Primary.span(line.marked).label(mend)),
-            ),
+            Some(line) => {
+                let snippet =
+                    Snippet::source(line.text).annotation(AnnotationKind::Primary.span(line.marked).label(mend));
+                title.element(match line.source.origin {
+                    Origin::Setting => snippet.line_numbering(false),
+                    _ => snippet.path(line.source.name()).line_start(line.number),
+                })
+            }
             None => title.elements(mend.map(|mend| Level::HELP.message(mend))),
         };
         Renderer::plain().term_width(LINE_WIDTH).render(&[group])

@@ -97,22 +97,28 @@ impl TomlText<'_> {
         if message.contains("recurs") {
             return too_deep().at(self.span.part(range));
         }
-        if message.starts_with("invalid unquoted key") {
+        if self.text[line.clone()].split(['"', '\'', '#']).next().is_some_and(|bare| bare.contains('\u{a0}')) {
+            return here("this line has a no-break space in it".into()).mend("type ordinary spaces instead");
+        }
+        if message.starts_with("invalid unquoted key") && !after.starts_with(':') {
             return here("a key with accents or signs in it needs quotes".into())
                 .mend("put straight quotes round the whole name, as in \"Württemberg\" or \"4+\"");
         }
-        if message.starts_with("missing escaped value") {
+        if message.starts_with("missing escaped value") || message.contains("unicode value") {
             return here("a backslash in double quotes starts an escape".into()).mend("in a path, write `/` instead");
+        }
+        if message.starts_with("key with no value") || message.starts_with("invalid unquoted key") {
+            return here("expected `=` here".into())
+                .mend("write `key = value`, with no space in the key; a note starts with `#`");
+        }
+        if before.trim_end().ends_with('=') && (after.trim().is_empty() || after.starts_with('#')) {
+            return here("this key has no value".into()).mend("put one after the `=`, on the same line");
+        }
+        if message.contains("basic string") && message.contains("expected `\"`") && !before.contains(CURLY_QUOTES) {
+            return here("a quote on this line is never closed".into()).mend("add a `\"`");
         }
         if let Some(slip) = self.slip_in_value(&self.text[line], before.len()) {
             return slip;
-        }
-        if after.starts_with('\u{a0}') {
-            return here("this is a no-break space".into()).mend("type an ordinary space instead");
-        }
-        if message.starts_with("key with no value") {
-            return here("expected `=` here".into())
-                .mend("write `key = value`, with no space in the key; a note starts with `#`");
         }
         match message.split_once(", expected ") {
             Some((fault, expected)) => here(fault.into()).mend(format!("expected {expected}")),
@@ -127,7 +133,7 @@ impl TomlText<'_> {
         if value.contains(CURLY_QUOTES) && (value.starts_with(CURLY_QUOTES) || value.ends_with(CURLY_QUOTES)) {
             let straight = quote(value.trim_matches(CURLY_QUOTES).trim_matches('"'));
             Some(error("these quotes are curly").mend(format!("use straight ones: {straight}")))
-        } else if value.starts_with(['"', '\'', '\u{a0}']) || DeValue::parse(value).is_ok() {
+        } else if value.starts_with(['"', '\'']) || DeValue::parse(value).is_ok() {
             None
         } else if value.contains(',') && value.chars().all(|c| c.is_ascii_digit() || c == ',') {
             Some(error("a number cannot hold a comma").mend("write decimals as 0.5 and thousands as 4000"))
@@ -146,8 +152,8 @@ pub(super) fn too_deep() -> Diagnostic {
 /// The value that covers `offset` in a line, unless that is a key, a header or punctuation.
 fn bare_value(line: &str, offset: usize) -> Option<&str> {
     let (key, value) = line.split_once('=').filter(|(key, _)| key.len() < offset).or_else(|| {
-        // A line inside a list that runs over several has no key.
-        line.trim_end().ends_with(',').then_some(("", line))
+        // A list on the command line, or a later line of a long one, has no key.
+        line.contains(',').then_some(("", line))
     })?;
     let value = if !key.is_empty() && !value.trim_start().starts_with(['[', '{']) {
         value.split('#').next()?

@@ -1,0 +1,172 @@
+//! One cell, and the numbers that people type into it.
+
+use itertools::Itertools;
+
+use crate::source::{Diagnostic, Span};
+
+/// The marks that only ever part thousands.
+const GROUPING: [char; 3] = [' ', '\'', '’'];
+
+/// What the file says of its decimal mark. Spreadsheets part cells with `;` where the comma marks decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Notation {
+    DecimalPoint,
+    DecimalComma,
+    Unknown,
+}
+
+/// The text of a cell and its place.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// What it holds, with stray spaces and line breaks taken out.
+    pub text: String,
+    /// Its file, row and column.
+    pub span: Span,
+    pub(super) notation: Notation,
+}
+
+impl Cell {
+    pub(super) fn new(text: &str, notation: Notation) -> Self {
+        Self { text: text.split_whitespace().join(" "), span: Span::default(), notation }
+    }
+
+    /// Whether it holds only what numbers are made of, and so is no name or formula.
+    pub fn is_numeric(&self) -> bool {
+        let digits = self.unsigned().1;
+        digits.contains(|c: char| c.is_ascii_digit())
+            && digits.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',' || GROUPING.contains(&c))
+    }
+
+    /// The whole number that it holds: `4000`, `4,000`, `4 000` or `4000.0`.
+    pub fn whole(&self) -> Result<i64, Diagnostic> {
+        let decimal_mark = if self.notation == Notation::DecimalComma { ',' } else { '.' };
+        let digits = self.digits(|mark| (mark != decimal_mark).then_some(false))?;
+        digits.parse().map_err(|_| match digits.contains('.') {
+            true => self.error("is not a whole number", "round it"),
+            false => self.error("is too large", "the limit is 18 digits"),
+        })
+    }
+
+    /// The number that it holds, as plain decimal text: `1.234,5` gives `1234.5`.
+    pub fn decimal(&self) -> Result<String, Diagnostic> {
+        self.digits(|mark| (self.notation == Notation::DecimalPoint).then_some(mark == '.'))
+    }
+
+    /// The yes or no that it holds.
+    pub fn truth(&self) -> Result<bool, Diagnostic> {
+        match self.text.to_lowercase().as_str() {
+            "yes" | "y" | "true" | "x" | "1" => Ok(true),
+            "no" | "n" | "false" | "0" => Ok(false),
+            _ => Err(self.error("is neither yes nor no", "write `yes` or `no`")),
+        }
+    }
+
+    fn error(&self, fault: &str, mend: &str) -> Diagnostic {
+        Diagnostic::error(format!("`{}` {fault}", self.text)).at(self.span).mend(mend)
+    }
+
+    /// Whether it is negative, and what follows the sign.
+    fn unsigned(&self) -> (bool, &str) {
+        match self.text.strip_prefix(['-', '−', '–']) {
+            Some(digits) => (true, digits.trim_start()),
+            None => (false, self.text.strip_prefix('+').unwrap_or(&self.text)),
+        }
+    }
+
+    /// Plain decimal text. `is_decimal` settles, if it can, what the lone mark in the like of `4,000` means.
+    fn digits(&self, is_decimal: impl Fn(char) -> Option<bool>) -> Result<String, Diagnostic> {
+        let not_a_number = || self.error("is not a number", "write plain digits, such as `4000` or `0.5`");
+        if !self.is_numeric() {
+            return Err(not_a_number());
+        }
+        let (is_negative, typed) = self.unsigned();
+        let (whole, fraction) = match typed.rfind(['.', ',']).map(|at| (at, char::from(typed.as_bytes()[at]))) {
+            Some((at, mark)) if typed.matches(mark).count() == 1 => {
+                let (whole, fraction) = (&typed[..at], &typed[at + 1..]);
+                let could_be_thousands = thousands(typed).is_some();
+                let ambiguous = || {
+                    let mend = format!("write `{whole}{fraction}` for thousands, or `{typed}0` for a decimal");
+                    self.error("could be thousands or a decimal", &mend)
+                };
+                if could_be_thousands && !is_decimal(mark).ok_or_else(ambiguous)? {
+                    (typed, "")
+                } else {
+                    (whole, fraction)
+                }
+            }
+            _ => (typed, ""),
+        };
+        let whole = if is_plain(whole) { whole.to_owned() } else { thousands(whole).ok_or_else(not_a_number)? };
+        if !is_plain(fraction) {
+            return Err(not_a_number());
+        }
+        let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+        let sign = if is_negative { "-" } else { "" };
+        Ok(format!("{sign}{whole:0>1}.{fraction}").trim_end_matches('.').to_owned())
+    }
+}
+
+fn is_plain(digits: &str) -> bool {
+    digits.bytes().all(|digit| digit.is_ascii_digit())
+}
+
+/// The digits of a number that is written in groups of three with one kind of mark.
+pub(super) fn thousands(typed: &str) -> Option<String> {
+    let mark = typed.chars().find(|c| !c.is_ascii_digit())?;
+    let (first, rest) = typed.split_once(mark)?;
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.split(mark).all(|group| group.len() == 3 && is_plain(group));
+    is_grouped.then(|| typed.replace(mark, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Notation::{DecimalComma, DecimalPoint, Unknown};
+    use super::*;
+
+    #[test]
+    fn a_number_that_can_mean_one_thing_reads_alike_in_any_file() {
+        for (typed, plain) in [
+            ("0,5", "0.5"),
+            (".5", "0.5"),
+            ("0,125", "0.125"),
+            ("1.234,5", "1234.5"),
+            ("1,234.567", "1234.567"),
+            ("1,234,567", "1234567"),
+            ("4\u{202f}000", "4000"),
+            ("4'000", "4000"),
+            ("1234,567", "1234.567"),
+            (" −2 ", "-2"),
+            ("+007", "7"),
+            ("60.00", "60"),
+            ("0", "0"),
+        ] {
+            for notation in [DecimalPoint, DecimalComma, Unknown] {
+                assert_eq!(Cell::new(typed, notation).decimal().unwrap(), plain);
+            }
+        }
+    }
+
+    #[test]
+    fn a_lone_mark_before_three_digits_is_thousands_only_where_it_cannot_be_the_decimal_mark() {
+        assert_eq!(Cell::new("4,000", DecimalPoint).whole(), Ok(4000));
+        assert_eq!(Cell::new("4,000", Unknown).whole(), Ok(4000));
+        assert_eq!(Cell::new("4.000", DecimalComma).whole(), Ok(4000));
+        assert_eq!(Cell::new("1.125", DecimalPoint).decimal().unwrap(), "1.125");
+        for error in [
+            Cell::new("4,000", DecimalComma).whole().unwrap_err(),
+            Cell::new("4.000", DecimalPoint).whole().unwrap_err(),
+            Cell::new("1,125", Unknown).decimal().unwrap_err(),
+        ] {
+            assert!(error.message.ends_with("could be thousands or a decimal"), "{error:?}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_whole_number_is_refused() {
+        for typed in ["", "six", "1,23,4", "1.2.3", "4 00", "1,5 0", "2,5", "-", "99999999999999999999"] {
+            assert!(Cell::new(typed, DecimalPoint).whole().is_err(), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! CSV and TSV files.
+
+use std::path::Path;
+
+use super::{Cell, Grid, Notation, Tab};
+use crate::source::Diagnostic;
+use crate::source::file::read_text;
+
+/// The separators that spreadsheets write. The sniffer also knows spaces and slashes, which here are part of names.
+const SEPARATORS: &[u8] = b",;\t|";
+
+pub(super) fn read(path: &Path) -> Result<Tab, Diagnostic> {
+    let text = read_text(path)?;
+    let sniffed = csv_nose::Sniffer::new().sniff_bytes(text.as_bytes()).map(|found| found.dialect.delimiter);
+    let separator = sniffed.ok().filter(|separator| SEPARATORS.contains(separator)).unwrap_or(b',');
+    let notation = match separator {
+        b',' => Notation::DecimalPoint,
+        b';' => Notation::DecimalComma,
+        _ => Notation::Unknown,
+    };
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut grid, mut record) = (Grid::new(path), csv::StringRecord::new());
+    let unreadable = |error| Diagnostic::error(format!("cannot read `{}`: {error}", path.display()));
+    let (mut start, mut row) = (0, 0);
+    while reader.read_record(&mut record).map_err(unreadable)? {
+        // The reader skips blank lines, which still count towards the line number.
+        let consumed = &text[start..reader.position().byte() as usize];
+        let typed = consumed.trim_start_matches('\n');
+        row += consumed.len() - typed.len();
+        if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
+            let message = format!("a quote on line {} of `{}` is never closed", row + 1, path.display());
+            return Err(Diagnostic::error(message).mend("close it, or it swallows the rows below"));
+        }
+        for (column, field) in record.iter().enumerate() {
+            grid.set(row, column, Cell::new(field, notation))?;
+        }
+        row += typed.matches('\n').count();
+        start += consumed.len();
+    }
+    Ok(grid.finish(String::new()))
+}
