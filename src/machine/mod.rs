@@ -1,1 +1,24 @@
-//! machine
+//! A small machine that plays one program for a whole batch of runs at once, one run to a lane.
+//!
+//! It knows whole numbers only. Arithmetic wraps and nothing panics, because lanes that a program has masked off
+//! hold rubbish; the program proves or checks the ranges of the lanes that count.
+
+mod arithmetic;
+mod column;
+mod dice;
+mod instruction;
+mod lists;
+mod lookup;
+mod processor;
+mod registers;
+mod run;
+
+pub use column::{Column, Shape};
+pub use dice::{Luck, mix};
+pub use instruction::{Code, Comparison, Instruction, Operation, Register, Sides, Width};
+pub use lookup::Table;
+pub use processor::Processor;
+pub use run::{Fault, Machine, Watcher};
+
+/// Runs in a batch. The dice of a run depend on it, so changing it changes every seeded result.
+pub const LANES: usize = 512;
