@@ -2,6 +2,8 @@
 
 pub mod analysis;
 
+pub mod army;
+
 pub mod formula;
 
 pub mod machine;

@@ -10,19 +10,35 @@ macro_rules! by_comparison {
     ($test:expr, $choose:ident => $body:expr) => {
         match $test {
             Comparison::Equal => {
-                macro_rules! $choose { ($a:expr, $b:expr, $yes:expr, $no:expr) => { $a.simd_eq($b).select($yes, $no) }; }
+                macro_rules! $choose {
+                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
+                        $a.simd_eq($b).select($yes, $no)
+                    };
+                }
                 $body
             }
             Comparison::Unequal => {
-                macro_rules! $choose { ($a:expr, $b:expr, $yes:expr, $no:expr) => { $a.simd_eq($b).select($no, $yes) }; }
+                macro_rules! $choose {
+                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
+                        $a.simd_eq($b).select($no, $yes)
+                    };
+                }
                 $body
             }
             Comparison::Less => {
-                macro_rules! $choose { ($a:expr, $b:expr, $yes:expr, $no:expr) => { $a.simd_lt($b).select($yes, $no) }; }
+                macro_rules! $choose {
+                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
+                        $a.simd_lt($b).select($yes, $no)
+                    };
+                }
                 $body
             }
             Comparison::AtMost => {
-                macro_rules! $choose { ($a:expr, $b:expr, $yes:expr, $no:expr) => { $b.simd_lt($a).select($no, $yes) }; }
+                macro_rules! $choose {
+                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
+                        $b.simd_lt($a).select($no, $yes)
+                    };
+                }
                 $body
             }
         }

@@ -94,7 +94,7 @@ impl Luck {
         let keys = [keys[0][lane % 64 / 2], keys[1][lane % 64 / 2]];
         let hash = self.hash(key);
         let roll = Roll::from_hash(hash);
-        let rest = if sides <= Width::I8.max() {
+        let rest = if sides <= Width::I8.largest() {
             u64::from(roll.low) << 32
         } else {
             // A large die tells more of the fraction apart, so its next 16 bits must differ by lane too.

@@ -20,13 +20,13 @@ impl Width {
         1 << self as usize
     }
 
-    pub const fn max(self) -> i64 {
+    pub const fn largest(self) -> i64 {
         i64::MAX >> (64 - 8 * self.bytes())
     }
 
     /// The narrowest width that holds every number from `low` to `high`.
     pub fn holding(low: i64, high: i64) -> Width {
-        let fits = |width: &Width| -Width::max(*width) <= low && high <= Width::max(*width);
+        let fits = |width: &Width| -width.largest() <= low && high <= width.largest();
         Width::ALL.into_iter().find(fits).unwrap_or(Width::I64)
     }
 }
@@ -105,38 +105,124 @@ type Pairs = Box<[(Register, Register)]>;
 /// A register is 8 bits wide wherever no `width` is given. `out` may be any input of the same width.
 #[derive(Clone, Debug)]
 pub enum Instruction {
-    Copy { width: Width, out: Register, a: Register },
-    Binary { operation: Operation, width: Width, out: Register, a: Register, b: Register },
-    ShiftRight { width: Width, out: Register, a: Register, by: u8 },
+    Copy {
+        width: Width,
+        out: Register,
+        a: Register,
+    },
+    Binary {
+        operation: Operation,
+        width: Width,
+        out: Register,
+        a: Register,
+        b: Register,
+    },
+    ShiftRight {
+        width: Width,
+        out: Register,
+        a: Register,
+        by: u8,
+    },
     /// `yes` where `test` holds between `a` and `b`, else `no`.
-    Select { test: Comparison, width: Width, out: Register, a: Register, b: Register, yes: Register, no: Register },
+    Select {
+        test: Comparison,
+        width: Width,
+        out: Register,
+        a: Register,
+        b: Register,
+        yes: Register,
+        no: Register,
+    },
     /// To the next width up.
-    Widen { from: Width, out: Register, a: Register },
+    Widen {
+        from: Width,
+        out: Register,
+        a: Register,
+    },
     /// From the next width up.
-    Narrow { to: Width, out: Register, a: Register },
-    Lookup { out: Register, table: Box<Table> },
-    Sum { width: Width, out: Register, items: Box<[Register]> },
+    Narrow {
+        to: Width,
+        out: Register,
+        a: Register,
+    },
+    Lookup {
+        out: Register,
+        table: Box<Table>,
+    },
+    Sum {
+        width: Width,
+        out: Register,
+        items: Box<[Register]>,
+    },
     /// Of the `(flag, key)` pairs whose flag is set, the place of the first with the least key; -1 if there is none.
-    Least { width: Width, out: Register, items: Pairs },
+    Least {
+        width: Width,
+        out: Register,
+        items: Pairs,
+    },
     /// The total amount of the `(key, amount)` pairs for which `test` holds between their key and `key`.
-    SumWhere { test: Comparison, width: Width, out: Register, key: Register, items: Pairs },
+    SumWhere {
+        test: Comparison,
+        width: Width,
+        out: Register,
+        key: Register,
+        items: Pairs,
+    },
     /// A face from 1 up, as wide as its `sides`.
-    Die { out: Register, key: u64, sides: Sides },
+    Die {
+        out: Register,
+        key: u64,
+        sides: Sides,
+    },
     /// How many of `count` dice show `target` or more. Die `i` has the key `key + i * stride`.
-    Successes { out: Register, key: u64, stride: u64, sides: u8, most: u8, count: Register, target: Register },
+    Successes {
+        out: Register,
+        key: u64,
+        stride: u64,
+        sides: u8,
+        most: u8,
+        count: Register,
+        target: Register,
+    },
     /// How often the loop at this depth has gone round.
-    Iteration { width: Width, out: Register, depth: u8 },
-    Check { fault: u32, failing: Register },
+    Iteration {
+        width: Width,
+        out: Register,
+        depth: u8,
+    },
+    Check {
+        fault: u32,
+        failing: Register,
+    },
     /// Writes an output. Inside a loop, each iteration of the outermost has the next column.
-    Emit { column: u32, width: Width, value: Register },
+    Emit {
+        column: u32,
+        width: Width,
+        value: Register,
+    },
     /// Shows values to the watcher, who may replace the first.
-    Watch { event: u32, live: Register, values: Box<[(Width, Register)]> },
-    SkipUnless { live: Register, to: u32 },
+    Watch {
+        event: u32,
+        live: Register,
+        values: Box<[(Width, Register)]>,
+    },
+    SkipUnless {
+        live: Register,
+        to: u32,
+    },
     EnterLoop,
     /// Leaves the loop when no lane is live, or after `bound` iterations, which is the `fault` if there is one.
-    ExitUnless { live: Register, bound: u32, fault: Option<u32>, to: u32 },
+    ExitUnless {
+        live: Register,
+        bound: u32,
+        fault: Option<u32>,
+        to: u32,
+    },
     /// Goes round again, adding `stride` to the key of every die.
-    Again { stride: u64, to: u32 },
+    Again {
+        stride: u64,
+        to: u32,
+    },
 }
 
 impl Instruction {

@@ -43,7 +43,7 @@ pub(super) fn sum<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register,
 
 #[inline(always)]
 pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[(Register, Register)]) {
-    let [zero, one, none, worst] = [0, 1, -1, V::WIDTH.max()];
+    let [zero, one, none, worst] = [0, 1, -1, V::WIDTH.largest()];
     let (zero, one, worst) = (V::all(registers.simd, zero), V::all(registers.simd, one), V::all(registers.simd, worst));
     for index in 0..V::CHUNKS / GROUP {
         let (mut best, mut found, mut place) = ([worst; GROUP], [V::all(registers.simd, none); GROUP], zero);

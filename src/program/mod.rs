@@ -1,1 +1,39 @@
-//! program
+//! Symbolic values, with which ordinary Rust writes a program for the machine.
+//!
+//! Code runs once, inside [`compile`], on handles ([`Int`], [`Bool`], [`Fraction`], [`Cell`]) whose operations
+//! record instructions. Every value carries the range that it can take, so overflow is ruled out or checked, lanes
+//! are as narrow as they can be, and whatever cannot vary folds to a constant and costs nothing.
+//!
+//! Handles belong to the `compile` call that made them, and mean nothing outside it.
+
+mod allocate;
+mod boolean;
+mod builder;
+mod cell;
+mod compile;
+mod control;
+mod dice;
+mod fraction;
+mod graph;
+mod int;
+mod lists;
+mod lower;
+mod notes;
+mod range;
+mod simplify;
+mod tabulate;
+#[cfg(test)]
+mod tests;
+
+pub use boolean::Bool;
+pub use builder::{Mode, at, check, exhausted, mode, report};
+pub use cell::{Cell, Flag};
+pub use compile::{ColumnId, Program, compile, emit, inspect};
+pub use control::{branch, guarded, repeat, repeat_while, simultaneously, when};
+pub use dice::{MOST_DICE, Who, chance, count_of, die, key_of, keyed, rolling, total_of};
+pub use fraction::Fraction;
+pub use int::Int;
+pub use lists::{Claim, Lookup, choose, least, share_out};
+pub(crate) use notes::note;
+pub use notes::{Event, Note, NoteKind, write_note};
+pub use range::Range;

@@ -12,7 +12,8 @@ const MOST_NAMES_LISTED: usize = 12;
 /// One error or warning, not yet rendered.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
-    pub(super) is_error: bool,
+    /// Whether it stops the scenario from being played.
+    pub is_error: bool,
     /// What is wrong.
     pub message: String,
     /// The offending text.

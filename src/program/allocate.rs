@@ -1,0 +1,137 @@
+//! Packs values into as few registers as it can, so that they stay in the processor's cache, and aims the jumps.
+
+use super::lower::{Line, Lowered};
+use crate::machine::{Code, Instruction, Register};
+
+/// Calls `visit` on every register of an instruction, the one that it writes last.
+fn each_register(instruction: &mut Instruction, mut visit: impl FnMut(&mut Register)) {
+    if let Some(out) = instruction.registers(&mut visit) {
+        visit(out);
+    }
+}
+
+/// Lets a cell's next value be computed straight into the register that carries it round a loop, wherever its old
+/// value is finished with by then. Returns the instructions with their jumps aimed.
+fn update_in_place(mut lines: Vec<Line>, registers: usize) -> Vec<Instruction> {
+    let (mut born, mut last_read) = (vec![None; registers], vec![0; registers]);
+    let (mut merged, mut loops): (Vec<Option<Register>>, _) = (vec![None; registers], Vec::new());
+    for (place, line) in lines.iter_mut().enumerate() {
+        match line {
+            Line::Do(Instruction::EnterLoop) => loops.push(place),
+            Line::Do(Instruction::Again { .. }) => drop(loops.pop()),
+            Line::Do(instruction) => {
+                if let Some(out) = instruction.registers(|register| last_read[register.0 as usize] = place) {
+                    born[out.0 as usize].get_or_insert(place);
+                }
+            }
+            &mut Line::Carry { head, next, .. } => {
+                let in_time = |born: usize| loops.last() < Some(&born) && last_read[head.0 as usize] <= born;
+                if merged[next.0 as usize].is_none() && born[next.0 as usize].is_some_and(in_time) {
+                    merged[next.0 as usize] = Some(head);
+                }
+                last_read[next.0 as usize] = place;
+            }
+            Line::EndSkip => {}
+        }
+    }
+    aim_jumps(lines, |register| {
+        while let Some(head) = merged[register.0 as usize] {
+            *register = head;
+        }
+    })
+}
+
+fn aim_jumps(lines: Vec<Line>, rename: impl Fn(&mut Register)) -> Vec<Instruction> {
+    let (mut instructions, mut jumps, mut heads) = (Vec::<Instruction>::new(), Vec::new(), Vec::new());
+    let land = |instructions: &mut Vec<Instruction>, jump: Option<usize>| {
+        let here = instructions.len() as u32;
+        if let Some(Instruction::SkipUnless { to, .. } | Instruction::ExitUnless { to, .. }) =
+            jump.map(|jump| &mut instructions[jump])
+        {
+            *to = here;
+        }
+    };
+    for line in lines {
+        let mut instruction = match line {
+            Line::Do(instruction) => instruction,
+            Line::Carry { width, head, next } => Instruction::Copy { width, out: head, a: next },
+            Line::EndSkip => {
+                land(&mut instructions, jumps.pop());
+                continue;
+            }
+        };
+        each_register(&mut instruction, &rename);
+        match &mut instruction {
+            Instruction::Copy { out, a, .. } if out == a => continue,
+            Instruction::SkipUnless { .. } | Instruction::ExitUnless { .. } => jumps.push(instructions.len()),
+            Instruction::EnterLoop => heads.push(instructions.len() as u32 + 1),
+            Instruction::Again { to, .. } => *to = heads.pop().unwrap_or_default(),
+            _ => {}
+        }
+        let ends_loop = matches!(instruction, Instruction::Again { .. });
+        instructions.push(instruction);
+        if ends_loop {
+            land(&mut instructions, jumps.pop());
+        }
+    }
+    instructions
+}
+
+/// For each instruction, the registers that are finished with once it has run.
+fn deaths(instructions: &mut [Instruction], registers: usize) -> Vec<Vec<Register>> {
+    let mut loop_ends = vec![0; instructions.len() + 1];
+    for (place, instruction) in instructions.iter().enumerate() {
+        if let Instruction::Again { to, .. } = *instruction {
+            loop_ends[to as usize] = place;
+        }
+    }
+    let (mut lives, mut loops) = (vec![None; registers], Vec::new());
+    for (place, instruction) in instructions.iter_mut().enumerate() {
+        match instruction {
+            Instruction::EnterLoop => loops.push(place),
+            Instruction::Again { .. } => drop(loops.pop()),
+            _ => each_register(instruction, |register| {
+                let (born, dies) = lives[register.0 as usize].get_or_insert((place, place));
+                // What comes from outside a loop is wanted every time round.
+                let needed_until = loops.iter().find(|&start| start > born).map_or(place, |start| loop_ends[start + 1]);
+                *dies = needed_until.max(*dies);
+            }),
+        }
+    }
+    let mut deaths = vec![Vec::new(); instructions.len()];
+    for (register, life) in lives.into_iter().enumerate() {
+        if let Some((_, dies)) = life {
+            deaths[dies].push(Register(register as u32));
+        }
+    }
+    deaths
+}
+
+pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> Code {
+    let mut code = Code { instructions: update_in_place(lines, widths.len()), ..Code::default() };
+    let mut deaths = deaths(&mut code.instructions, widths.len());
+    let (mut pages, mut is_constant) = (vec![None; widths.len()], vec![false; widths.len()]);
+    let mut free: [Vec<Register>; 4] = Default::default();
+    let mut new_page = |register: usize| {
+        code.pages += widths[register].bytes();
+        Register((code.pages - widths[register].bytes()) as u32)
+    };
+    for ((value, width), register) in constants {
+        let page = new_page(register.0 as usize);
+        (pages[register.0 as usize], is_constant[register.0 as usize]) = (Some(page), true);
+        code.constants.push((width, page, value));
+    }
+    for (instruction, dying) in code.instructions.iter_mut().zip(&mut deaths) {
+        let out = instruction
+            .registers(|register| *register = pages[register.0 as usize].expect("written before it is read"));
+        for register in dying.iter().map(|register| register.0 as usize).filter(|&register| !is_constant[register]) {
+            free[widths[register] as usize].extend(pages[register]);
+        }
+        if let Some(out) = out {
+            let register = out.0 as usize;
+            *out = *pages[register]
+                .get_or_insert_with(|| free[widths[register] as usize].pop().unwrap_or_else(|| new_page(register)));
+        }
+    }
+    code
+}

@@ -1,0 +1,78 @@
+//! Conditions.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::Int;
+use super::builder::with;
+use super::graph::Id;
+use crate::machine::Operation;
+
+/// A yes or no that may differ from run to run. As a number it is 1 or 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bool(pub(super) Int);
+
+impl Bool {
+    pub const NO: Bool = Bool(Int::ZERO);
+    pub const YES: Bool = Bool(Int::ONE);
+
+    pub(super) fn id(self) -> Id {
+        self.0.0
+    }
+
+    pub fn select(self, yes: impl Into<Int>, no: impl Into<Int>) -> Int {
+        let (yes, no) = (yes.into(), no.into());
+        Int(with(|builder| builder.select(self.id(), yes.0, no.0)))
+    }
+
+    pub fn either(self, yes: Bool, no: Bool) -> Bool {
+        Bool(self.select(yes, no))
+    }
+
+    pub fn any(conditions: impl IntoIterator<Item = Bool>) -> Bool {
+        Bool::count(conditions).above(0)
+    }
+
+    pub fn all(conditions: impl IntoIterator<Item = Bool>) -> Bool {
+        conditions.into_iter().fold(Bool::YES, Bool::bitand)
+    }
+
+    pub fn count(conditions: impl IntoIterator<Item = Bool>) -> Int {
+        conditions.into_iter().map(Int::from).sum()
+    }
+}
+
+impl From<bool> for Bool {
+    fn from(value: bool) -> Bool {
+        if value { Bool::YES } else { Bool::NO }
+    }
+}
+
+impl From<Bool> for Int {
+    fn from(condition: Bool) -> Int {
+        condition.0
+    }
+}
+
+impl BitAnd for Bool {
+    type Output = Bool;
+
+    fn bitand(self, other: Bool) -> Bool {
+        Bool(self.0.apply(Operation::And, other))
+    }
+}
+
+impl BitOr for Bool {
+    type Output = Bool;
+
+    fn bitor(self, other: Bool) -> Bool {
+        Bool(self.0.apply(Operation::Or, other))
+    }
+}
+
+impl Not for Bool {
+    type Output = Bool;
+
+    fn not(self) -> Bool {
+        Bool(Int(with(|builder| builder.not(self.id()))))
+    }
+}

@@ -1,0 +1,163 @@
+//! The state of the program being written on this thread.
+
+use std::cell::RefCell;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::cell::Cells;
+use super::control::Scope;
+use super::dice::Rolling;
+use super::graph::{Graph, Id, Op, Step, Value};
+use super::notes::Piece;
+use super::{Bool, ColumnId, Event, Range};
+use crate::machine::Shape;
+use crate::source::{Diagnostic, Span};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// For playing many runs.
+    #[default]
+    Fast,
+    /// The same campaigns, with every note and die shown to a watcher and every assumed range checked.
+    Narrated,
+    /// Never played. Any cell may vary and no branch is passed over, so every mistake in the input is met.
+    Inspecting,
+}
+
+/// The most operations that writing one program may take.
+const MOST_WORK: usize = 30_000_000;
+
+#[derive(Default)]
+pub(super) struct Builder {
+    pub mode: Mode,
+    pub graph: Graph,
+    pub cells: Cells,
+    /// Open `when`s and loops, outermost first.
+    pub scopes: Vec<Scope>,
+    /// Values that can be used again. `undo` lists them in order, so that a scope can take its own away.
+    known: FxHashMap<Op, Id>,
+    pub undo: Vec<Id>,
+    /// Conditions that a lane must all meet to be live, each already joined with those before it.
+    pub masks: Vec<Id>,
+    pub rolling: Rolling,
+    pub span: Span,
+    pub faults: IndexSet<Diagnostic>,
+    pub problems: IndexSet<Diagnostic>,
+    pub events: Vec<Event>,
+    pub pieces: Vec<Piece>,
+    pub columns: Vec<Shape>,
+    pub emitted: FxHashMap<(Id, usize), ColumnId>,
+    pub work: usize,
+}
+
+thread_local! {
+    static BUILDER: RefCell<Builder> = RefCell::default();
+}
+
+pub(super) fn with<T>(act: impl FnOnce(&mut Builder) -> T) -> T {
+    BUILDER.with_borrow_mut(act)
+}
+
+impl Builder {
+    pub fn new(mode: Mode, cells: Cells) -> Builder {
+        let mut builder = Builder { mode, cells, ..Builder::default() };
+        assert_eq!([builder.constant(0), builder.constant(1)], [Id::ZERO, Id::ONE]);
+        builder
+    }
+
+    pub fn add(&mut self, op: Op, range: Range) -> Id {
+        self.graph.values.push(Value { op, range });
+        Id(self.graph.values.len() as u32 - 1)
+    }
+
+    pub fn constant(&mut self, value: i64) -> Id {
+        self.work += 1;
+        if let Some(&id) = self.known.get(&Op::Constant(value)) {
+            return id;
+        }
+        let id = self.add(Op::Constant(value), Range::only(value));
+        self.known.insert(Op::Constant(value), id);
+        id
+    }
+
+    /// Records a value, unless it is constant or the same one is at hand.
+    pub fn compute(&mut self, op: Op, range: Range) -> Id {
+        if let Some(value) = range.constant() {
+            return self.constant(value);
+        }
+        self.work += 1;
+        if let Some(&id) = self.known.get(&op) {
+            return id;
+        }
+        let id = self.add(op.clone(), range);
+        self.known.insert(op, id);
+        self.undo.push(id);
+        self.graph.steps.push(Step::Compute(id));
+        id
+    }
+
+    /// Stops the values recorded since `undo` had this length from being used again.
+    pub fn forget_since(&mut self, mark: usize) {
+        for id in self.undo.drain(mark..) {
+            self.known.remove(self.graph.op(id));
+        }
+    }
+
+    pub fn live(&self) -> Id {
+        self.masks.last().copied().unwrap_or(Id::ONE)
+    }
+
+    pub fn fault(&mut self, diagnostic: Diagnostic) -> u32 {
+        self.faults.insert_full(diagnostic).0 as u32
+    }
+
+    pub fn check(&mut self, ok: Id, fault: impl FnOnce(Span) -> Diagnostic) {
+        if ok == Id::ONE || self.mode == Mode::Inspecting {
+            return;
+        }
+        let wrong = self.not(ok);
+        let failing = self.and(self.live(), wrong);
+        if failing != Id::ZERO {
+            let fault = self.fault(fault(self.span));
+            self.graph.steps.push(Step::Check { fault, failing });
+        }
+    }
+
+    pub fn exhausted(&mut self) -> bool {
+        if self.work > MOST_WORK && self.work < usize::MAX / 2 {
+            self.work = usize::MAX / 2;
+            let error = Diagnostic::error("the rules are too large to play").at(self.span);
+            let mend = "they pass the limit of 30 million operations; use fewer units, or nest fewer totals and terms";
+            self.problems.insert(error.mend(mend));
+        }
+        self.work > MOST_WORK
+    }
+}
+
+pub fn mode() -> Mode {
+    with(|builder| builder.mode)
+}
+
+/// Whether the program has outgrown its limit. That has been reported, and the caller should do no more work.
+pub fn exhausted() -> bool {
+    with(Builder::exhausted)
+}
+
+/// Records a mistake in the input, or a warning about it.
+pub fn report(problem: Diagnostic) {
+    with(|builder| builder.problems.insert(problem));
+}
+
+/// Stops the runs with a fault if `ok` fails in a live lane. `fault` is given the place set by [`at`].
+pub fn check(ok: Bool, fault: impl FnOnce(Span) -> Diagnostic) {
+    with(|builder| builder.check(ok.id(), fault));
+}
+
+/// Blames faults in `body` on this place in the input.
+pub fn at<T>(span: Span, body: impl FnOnce() -> T) -> T {
+    let outer = with(|builder| std::mem::replace(&mut builder.span, span));
+    let result = body();
+    with(|builder| builder.span = outer);
+    result
+}

@@ -1,0 +1,178 @@
+//! State that changes as a program runs.
+//!
+//! The range of a cell at the head of a loop depends on stores that have not been written yet. So the builder
+//! guesses, starting from "never changes", and [`compile`](super::compile) writes the program again with wider
+//! guesses until every store fits.
+
+use super::builder::{Builder, Mode, with};
+use super::graph::{Id, Op};
+use super::{Bool, Int, Range};
+use crate::source::Diagnostic;
+
+#[derive(Clone, Copy)]
+struct Guess {
+    range: Range,
+    /// The range when this attempt began, and how many earlier attempts moved its low and its high end.
+    before: Range,
+    moves: [u8; 2],
+}
+
+pub(super) struct State {
+    pub value: Id,
+    /// The open loops whose heads already carry this cell.
+    pub depth: usize,
+    declared: Range,
+    guess_used: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Cells {
+    pub states: Vec<State>,
+    guesses: Vec<Guess>,
+    pub guessed_wrong: bool,
+}
+
+impl Cells {
+    /// Keeps what was learnt, for another attempt.
+    pub fn again(mut self) -> Cells {
+        for guess in &mut self.guesses {
+            guess.moves[0] += u8::from(guess.range.low < guess.before.low && guess.moves[0] < 9);
+            guess.moves[1] += u8::from(guess.range.high > guess.before.high && guess.moves[1] < 9);
+            guess.before = guess.range;
+        }
+        Cells { guesses: self.guesses, ..Cells::default() }
+    }
+
+    fn guess(&mut self, cell: usize) -> Range {
+        self.states[cell].guess_used = true;
+        self.guesses[cell].range.clip(self.states[cell].declared)
+    }
+
+    /// An end that keeps moving goes straight to its declared limit, so that attempts are few.
+    fn admit(&mut self, cell: usize, stored: Range) {
+        let (guess, State { declared, guess_used, .. }) = (&mut self.guesses[cell], &self.states[cell]);
+        if guess.range.covers(stored) {
+            return;
+        }
+        let patience = if declared.size() <= 256 { 0 } else { 2 };
+        if stored.low < guess.range.low {
+            guess.range.low = if guess.moves[0] >= patience { declared.low } else { stored.low };
+        }
+        if stored.high > guess.range.high {
+            guess.range.high = if guess.moves[1] >= patience { declared.high } else { stored.high };
+        }
+        self.guessed_wrong |= guess_used;
+    }
+}
+
+impl Builder {
+    pub fn read(&mut self, cell: usize) -> Id {
+        let depth = self.loop_depth();
+        while self.cells.states[cell].depth < depth {
+            let (range, first) = (self.cells.guess(cell), self.cells.states[cell].value);
+            let head = match range.constant() {
+                Some(value) => self.constant(value),
+                None => self.add(Op::Carried { first, next: first }, range),
+            };
+            self.carry(self.cells.states[cell].depth, cell, [first, head]);
+            self.cells.states[cell].value = head;
+            self.cells.states[cell].depth += 1;
+        }
+        self.cells.states[cell].value
+    }
+
+    pub fn write(&mut self, cell: usize, value: Id) {
+        let old = self.read(cell);
+        if value != old {
+            self.cells.admit(cell, self.graph.range(value).clip(self.cells.states[cell].declared));
+            self.cells.states[cell].value = value;
+            if let Some(scope) = self.scopes.last_mut() {
+                scope.old_values.entry(cell).or_insert(old);
+            }
+        }
+    }
+}
+
+/// A whole number that can be changed. One that nothing changes costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell(u32);
+
+impl Cell {
+    /// A store outside `range` is a fault.
+    pub fn new(start: impl Into<Int>, range: impl Into<Range>) -> Cell {
+        let declared = range.into();
+        let start = start.into().require(declared, move |span| out_of_range(declared).at(span));
+        with(|builder| {
+            let (cell, depth) = (builder.cells.states.len(), builder.loop_depth());
+            let mut state = State { value: start.0, depth, declared, guess_used: false };
+            let mut range = builder.graph.range(start.0);
+            if builder.mode == Mode::Inspecting {
+                range = declared;
+                state.value = builder.add(Op::Carried { first: start.0, next: start.0 }, declared);
+            }
+            builder.cells.states.push(state);
+            match builder.cells.guesses.get_mut(cell) {
+                Some(guess) => guess.range = guess.range.hull(range),
+                None => builder.cells.guesses.push(Guess { range, before: range, moves: [0; 2] }),
+            }
+            Cell(cell as u32)
+        })
+    }
+
+    pub fn get(self) -> Int {
+        Int(with(|builder| builder.read(self.0 as usize)))
+    }
+
+    /// Changes the cell in the live lanes.
+    pub fn set(self, value: impl Into<Int>) {
+        let declared = self.declared();
+        let value = value.into().require(declared, move |span| out_of_range(declared).at(span));
+        with(|builder| builder.write(self.0 as usize, value.0));
+    }
+
+    pub fn add(self, amount: impl Into<Int>) {
+        self.set(self.get() + amount);
+    }
+
+    /// Adds an amount that the caller knows will leave the cell in its range.
+    pub fn add_within_range(self, amount: impl Into<Int>) {
+        self.set((self.get() + amount).assume(self.declared()));
+    }
+
+    /// Takes away a part that the caller knows to be from 0 to all of the cell.
+    pub fn take(self, part: Int) {
+        self.set(self.get().less_part(part));
+    }
+
+    pub fn declared(self) -> Range {
+        with(|builder| builder.cells.states[self.0 as usize].declared)
+    }
+
+    /// A range that holds everything that the program ever stores here, before this point or after it.
+    pub fn reach(self) -> Range {
+        with(|builder| builder.cells.guess(self.0 as usize))
+    }
+}
+
+fn out_of_range(range: Range) -> Diagnostic {
+    let mend = format!("it must stay from {} to {}; hold it there with `clamp`", range.low, range.high);
+    Diagnostic::error("a number has left its range").mend(mend)
+}
+
+/// A yes or no that can be changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag(pub Cell);
+
+impl Flag {
+    pub fn new(start: impl Into<Bool>) -> Flag {
+        Flag(Cell::new(start.into(), Range::BOOL))
+    }
+
+    pub fn get(self) -> Bool {
+        Bool(self.0.get())
+    }
+
+    pub fn set(self, value: impl Into<Bool>) {
+        self.0.set(value.into());
+    }
+}

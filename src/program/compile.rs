@@ -1,0 +1,68 @@
+//! From code that writes a program to a program that the machine can play.
+
+use super::builder::{Builder, Mode, with};
+use super::cell::Cells;
+use super::graph::Step;
+use super::{Event, Int, Range, allocate, lower, tabulate};
+use crate::machine::{Code, Shape};
+use crate::source::Diagnostic;
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub code: Code,
+    /// What each fault means, by its id.
+    pub faults: Vec<Diagnostic>,
+    /// What each watched event is, by its id.
+    pub events: Vec<Event>,
+}
+
+/// The place of an output among the machine's columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ColumnId(pub usize);
+
+/// Outputs a value for every run. In a [`repeat`](super::repeat), time `n` round has the `n`th column from the one
+/// returned. It must not be called in a `when` or an inner loop.
+pub fn emit(value: impl Into<Int>) -> ColumnId {
+    let value = value.into().require(-Shape::LIMIT..=Shape::LIMIT, |span| {
+        Diagnostic::error("this number is too large to add up").at(span).mend("keep it under 10^14")
+    });
+    with(|builder| {
+        let (column, times) = (builder.columns.len(), builder.outermost_bound().unwrap_or(1) as usize);
+        *builder.emitted.entry((value.0, times)).or_insert_with(|| {
+            let Range { low, high } = builder.graph.range(value.0);
+            builder.columns.extend(std::iter::repeat_n(Shape { low, high }, times));
+            builder.graph.steps.push(Step::Emit { column: column as u32, value: value.0 });
+            ColumnId(column)
+        })
+    })
+}
+
+fn attempt<T>(mode: Mode, cells: Cells, write: impl FnOnce() -> T) -> (T, Builder) {
+    let outer = with(|builder| std::mem::replace(builder, Builder::new(mode, cells)));
+    let result = write();
+    (result, with(|builder| std::mem::replace(builder, outer)))
+}
+
+/// Runs `write` once, only for what it returns and reports.
+pub fn inspect<T>(write: impl FnOnce() -> T) -> (T, Vec<Diagnostic>) {
+    let (result, builder) = attempt(Mode::Inspecting, Cells::default(), write);
+    (result, builder.problems.into_iter().collect())
+}
+
+/// Builds the program that `write` describes. `write` is run several times and must do the same each time.
+pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, T), Vec<Diagnostic>> {
+    let (mut result, mut builder) = attempt(mode, Cells::default(), &mut write);
+    while builder.cells.guessed_wrong && !builder.exhausted() {
+        (result, builder) = attempt(mode, builder.cells.again(), &mut write);
+    }
+    let Builder { mut graph, faults, problems, events, columns, .. } = builder;
+    let errors: Vec<_> = problems.into_iter().filter(|problem| problem.is_error).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    if mode == Mode::Fast {
+        tabulate::tabulate(&mut graph);
+    }
+    let code = Code { columns, ..allocate::allocate(lower::lower(graph)) };
+    Ok((Program { code, faults: faults.into_iter().collect(), events }, result))
+}

@@ -1,0 +1,221 @@
+//! Conditions and loops. Every lane goes through every step; a mask decides whose cells change.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::builder::{Builder, Mode, with};
+use super::graph::{Id, Op, Step};
+use super::{Bool, Fraction, Int, Range, key_of};
+use crate::source::Diagnostic;
+
+/// A `when` of at least this many steps is worth the test for whether any lane wants it.
+const WORTH_SKIPPING: usize = 24;
+
+pub(super) struct Scope {
+    /// What the cells changed in this scope held before it.
+    pub old_values: IndexMap<usize, Id, FxBuildHasher>,
+    first_step: usize,
+    first_known: usize,
+    looping: Option<Loop>,
+}
+
+struct Loop {
+    bound: u32,
+    /// Each cell met in the loop, with its value before the loop and at its head.
+    carried: Vec<(usize, [Id; 2])>,
+}
+
+impl Builder {
+    fn loops(&self) -> impl DoubleEndedIterator<Item = (&Scope, &Loop)> {
+        self.scopes.iter().filter_map(|scope| Some((scope, scope.looping.as_ref()?)))
+    }
+
+    pub fn loop_depth(&self) -> usize {
+        self.loops().count()
+    }
+
+    /// A number that is the same throughout one loop's own steps, and differs elsewhere.
+    pub fn loop_place(&self) -> u32 {
+        self.loops().next_back().map_or(0, |(scope, _)| scope.first_step as u32 + 1)
+    }
+
+    pub fn outermost_bound(&self) -> Option<u32> {
+        self.loops().next().map(|(_, looping)| looping.bound)
+    }
+
+    pub fn carry(&mut self, depth: usize, cell: usize, values: [Id; 2]) {
+        if let Some(looping) = self.scopes.iter_mut().filter_map(|scope| scope.looping.as_mut()).nth(depth) {
+            looping.carried.push((cell, values));
+        }
+    }
+
+    fn open(&mut self, looping: Option<Loop>) {
+        let (first_step, first_known) = (self.graph.steps.len(), self.undo.len());
+        self.scopes.push(Scope { old_values: IndexMap::default(), first_step, first_known, looping });
+        self.graph.steps.push(Step::Nothing);
+    }
+
+    fn close(&mut self) -> Scope {
+        self.scopes.pop().expect("scopes close in the order they opened")
+    }
+
+    /// Puts back what a scope changed, and returns the changes.
+    fn rewind(&mut self, scope: &Scope) -> Vec<(usize, Id)> {
+        let swap = |(&cell, &old): (&usize, &Id)| (cell, std::mem::replace(&mut self.cells.states[cell].value, old));
+        scope.old_values.iter().map(swap).collect()
+    }
+
+    fn mask(&mut self, condition: Id) {
+        let live = self.and(self.live(), condition);
+        self.masks.push(live);
+    }
+
+    fn end_when(&mut self, condition: Id) {
+        let (scope, live) = (self.close(), self.live());
+        self.masks.pop();
+        if self.graph.steps.len() - scope.first_step > WORTH_SKIPPING && live != self.live() {
+            self.graph.steps[scope.first_step] = Step::SkipUnless(live);
+            self.graph.steps.push(Step::EndSkip);
+            self.forget_since(scope.first_known);
+        }
+        for (cell, new) in self.rewind(&scope) {
+            let value = self.select(condition, new, self.cells.states[cell].value);
+            self.write(cell, value);
+        }
+    }
+
+    fn end_loop(&mut self, stride: u64) {
+        let scope = self.close();
+        self.graph.steps.push(Step::EndLoop { stride });
+        self.forget_since(scope.first_known);
+        let (depth, mut carried) = (self.loop_depth(), Vec::new());
+        for (cell, [first, head]) in scope.looping.map_or(Vec::new(), |looping| looping.carried) {
+            let next = std::mem::replace(&mut self.cells.states[cell].value, first);
+            self.cells.states[cell].depth = depth;
+            let value = &mut self.graph.values[head.index()];
+            if matches!(value.op, Op::Carried { .. }) && next == head {
+                value.op = Op::Within(first, value.range);
+            } else if matches!(value.op, Op::Carried { .. }) {
+                value.op = Op::Carried { first, next };
+                carried.push(head);
+                self.write(cell, head);
+            } else if next != head {
+                // The guess that this cell never changes was wrong. Going on with a changed value teaches the most.
+                self.write(cell, next);
+            }
+        }
+        self.graph.steps[scope.first_step] = Step::EnterLoop { carried };
+    }
+}
+
+fn passed_over(condition: Bool) -> bool {
+    with(|builder| builder.exhausted() || condition == Bool::NO && builder.mode != Mode::Inspecting)
+}
+
+/// Plays `body` in the lanes where `condition` holds. Values that it makes mean nothing in other lanes.
+pub fn when(condition: Bool, body: impl FnOnce()) {
+    if passed_over(condition) {
+        return;
+    }
+    with(|builder| {
+        builder.mask(condition.id());
+        builder.open(None);
+    });
+    body();
+    with(|builder| builder.end_when(condition.id()));
+}
+
+/// Works out a value whose dice and faults count only where `condition` holds. `body` must change no cell but its own.
+pub fn guarded<T>(condition: Bool, body: impl FnOnce() -> T) -> T {
+    with(|builder| builder.mask(condition.id()));
+    let value = body();
+    with(|builder| builder.masks.pop());
+    value
+}
+
+/// Something that can be chosen lane by lane.
+pub trait Selectable: Copy {
+    fn select(condition: Bool, yes: Self, no: Self) -> Self;
+}
+
+impl Selectable for Int {
+    fn select(condition: Bool, yes: Int, no: Int) -> Int {
+        condition.select(yes, no)
+    }
+}
+
+impl Selectable for Bool {
+    fn select(condition: Bool, yes: Bool, no: Bool) -> Bool {
+        condition.either(yes, no)
+    }
+}
+
+impl Selectable for Fraction {
+    fn select(condition: Bool, yes: Fraction, no: Fraction) -> Fraction {
+        Fraction::select(condition, yes, no)
+    }
+}
+
+/// One of two values, each [`guarded`].
+pub fn branch<T: Selectable>(condition: Bool, yes: impl FnOnce() -> T, no: impl FnOnce() -> T) -> T {
+    if passed_over(condition) {
+        no()
+    } else if passed_over(!condition) {
+        yes()
+    } else {
+        T::select(condition, guarded(condition, yes), guarded(!condition, no))
+    }
+}
+
+/// Plays `body` for each item from the same starting state, and only then makes the changes, so that the order of
+/// the items cannot matter. No two items may change the same cell.
+pub fn simultaneously<T>(items: impl IntoIterator<Item = T>, mut body: impl FnMut(T)) {
+    let mut changes = Vec::new();
+    for item in items {
+        with(|builder| builder.open(None));
+        body(item);
+        changes.extend(with(|builder| {
+            let scope = builder.close();
+            builder.rewind(&scope)
+        }));
+    }
+    with(|builder| changes.into_iter().for_each(|(cell, value)| builder.write(cell, value)));
+}
+
+/// Plays `body` a fixed number of times, giving it the count so far. `name` keys the dice of each time round.
+pub fn repeat(name: &str, times: u32, body: impl FnOnce(Int)) {
+    run_loop(key_of(name), times, None, |_| Bool::YES, body);
+}
+
+/// Plays `body` in the lanes where `test` holds, until it holds in none or `bound` times have been played. Wanting
+/// more is the `fault`, if there is one. `test` must change no cell, and must stay false in a lane once it is false.
+pub fn repeat_while(
+    name: &str,
+    bound: u32,
+    fault: Option<Diagnostic>,
+    test: impl FnOnce(Int) -> Bool,
+    body: impl FnOnce(Int),
+) {
+    run_loop(key_of(name), bound, fault, test, body);
+}
+
+pub(super) fn run_loop(
+    stride: u64,
+    bound: u32,
+    fault: Option<Diagnostic>,
+    test: impl FnOnce(Int) -> Bool,
+    body: impl FnOnce(Int),
+) {
+    let count = Int(with(|builder| {
+        let depth = builder.loop_depth() as u8;
+        builder.open(Some(Loop { bound, carried: Vec::new() }));
+        builder.compute(Op::Iteration { depth, place: builder.loop_place() }, Range::new(0, bound.into()))
+    }));
+    let wanted = test(count);
+    with(|builder| {
+        let (live, fault) = (builder.and(builder.live(), wanted.id()), fault.map(|fault| builder.fault(fault)));
+        builder.graph.steps.push(Step::ExitUnless { live, bound, fault });
+    });
+    when(wanted, || body(count.assume(0..=i64::from(bound.max(1)) - 1)));
+    with(|builder| builder.end_loop(stride));
+}

@@ -1,0 +1,170 @@
+//! A program as it is recorded: values that are each defined once, and the order of the steps.
+
+use std::rc::Rc;
+
+use super::Range;
+use crate::machine::{Comparison, Operation};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Id(pub u32);
+
+impl Id {
+    pub const ZERO: Id = Id(0);
+    pub const ONE: Id = Id(1);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Most mirror an instruction of the machine, which says what they do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Op {
+    Constant(i64),
+    /// The same value, known to lie in a smaller range wherever it is live.
+    Within(Id, Range),
+    Binary(Operation, Id, Id),
+    ShiftRight(Id, u8),
+    Select {
+        test: Comparison,
+        a: Id,
+        b: Id,
+        yes: Id,
+        no: Id,
+    },
+    Lookup {
+        inputs: Rc<[Id]>,
+        entries: Rc<[i8]>,
+    },
+    Sum(Rc<[Id]>),
+    Least(Rc<[(Id, Id)]>),
+    SumWhere {
+        test: Comparison,
+        key: Id,
+        items: Rc<[(Id, Id)]>,
+    },
+    /// `place` tells apart rolls that share a key but not a value: those in different loops, or watched ones.
+    Die {
+        key: u64,
+        sides: Id,
+        place: u32,
+    },
+    Successes {
+        key: u64,
+        stride: u64,
+        sides: u8,
+        count: Id,
+        target: Id,
+        place: u32,
+    },
+    Iteration {
+        depth: u8,
+        place: u32,
+    },
+    /// A cell at the head of a loop: `first` on entering it, `next` on coming round.
+    Carried {
+        first: Id,
+        next: Id,
+    },
+}
+
+impl Op {
+    pub fn inputs(&self, mut visit: impl FnMut(Id)) {
+        match *self {
+            Op::Constant(_) | Op::Iteration { .. } => {}
+            Op::Within(a, _) | Op::ShiftRight(a, _) | Op::Die { sides: a, .. } => visit(a),
+            Op::Binary(_, a, b) | Op::Successes { count: a, target: b, .. } | Op::Carried { first: a, next: b } => {
+                [a, b].into_iter().for_each(visit)
+            }
+            Op::Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(visit),
+            Op::Lookup { inputs: ref items, .. } | Op::Sum(ref items) => items.iter().copied().for_each(visit),
+            Op::Least(ref items) => items.iter().flat_map(|&(a, b)| [a, b]).for_each(visit),
+            Op::SumWhere { key, ref items, .. } => items.iter().flat_map(|&(a, b)| [a, b]).chain([key]).for_each(visit),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Value {
+    pub op: Op,
+    pub range: Range,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    Compute(Id),
+    Check {
+        fault: u32,
+        failing: Id,
+    },
+    Emit {
+        column: u32,
+        value: Id,
+    },
+    Watch {
+        event: u32,
+        live: Id,
+        values: Box<[Id]>,
+    },
+    /// Opens steps that may be skipped when no lane is live. Their values then hold rubbish.
+    SkipUnless(Id),
+    EndSkip,
+    EnterLoop {
+        carried: Vec<Id>,
+    },
+    ExitUnless {
+        live: Id,
+        bound: u32,
+        fault: Option<u32>,
+    },
+    EndLoop {
+        stride: u64,
+    },
+    /// Holds the place of a step that turned out not to be wanted.
+    Nothing,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Graph {
+    pub values: Vec<Value>,
+    pub steps: Vec<Step>,
+}
+
+impl Graph {
+    pub fn op(&self, id: Id) -> &Op {
+        &self.values[id.index()].op
+    }
+
+    pub fn range(&self, id: Id) -> Range {
+        self.values[id.index()].range
+    }
+
+    /// The value that holds the bits of `id`.
+    pub fn root(&self, mut id: Id) -> Id {
+        while let Op::Within(inner, _) = *self.op(id) {
+            id = inner;
+        }
+        id
+    }
+
+    /// How often each value is read by the steps, or by values that they need. Those with 0 are dead.
+    pub fn uses(&self) -> Vec<u32> {
+        let mut waiting = Vec::new();
+        for step in &self.steps {
+            match *step {
+                Step::Check { failing: id, .. } | Step::Emit { value: id, .. } => waiting.push(id),
+                Step::SkipUnless(live) | Step::ExitUnless { live, .. } => waiting.push(live),
+                Step::Watch { live, ref values, .. } => waiting.extend(values.iter().chain([&live])),
+                Step::Compute(_) | Step::EndSkip | Step::EnterLoop { .. } | Step::EndLoop { .. } | Step::Nothing => {}
+            }
+        }
+        let mut uses = vec![0; self.values.len()];
+        while let Some(id) = waiting.pop() {
+            uses[id.index()] += 1;
+            if uses[id.index()] == 1 {
+                self.op(id).inputs(|input| waiting.push(input));
+            }
+        }
+        uses
+    }
+}

@@ -1,0 +1,141 @@
+//! Whole numbers.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::builder::with;
+use super::graph::Id;
+use super::{Bool, Range};
+use crate::machine::{Comparison, Operation};
+use crate::source::{Diagnostic, Span};
+
+/// A whole number that may differ from run to run. `==` tells whether two handles are the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Int(pub(super) Id);
+
+impl Int {
+    pub const ZERO: Int = Int(Id::ZERO);
+    pub const ONE: Int = Int(Id::ONE);
+
+    pub fn range(self) -> Range {
+        with(|builder| builder.graph.range(self.0))
+    }
+
+    pub fn constant(self) -> Option<i64> {
+        self.range().constant()
+    }
+
+    pub(super) fn apply(self, operation: Operation, other: impl Into<Int>) -> Int {
+        let other = other.into();
+        Int(with(|builder| builder.binary(operation, self.0, other.0)))
+    }
+
+    fn compare(self, test: Comparison, other: impl Into<Int>) -> Bool {
+        Bool(self.apply(Operation::Compare(test), other))
+    }
+
+    pub fn equals(self, other: impl Into<Int>) -> Bool {
+        self.compare(Comparison::Equal, other)
+    }
+
+    pub fn differs_from(self, other: impl Into<Int>) -> Bool {
+        self.compare(Comparison::Unequal, other)
+    }
+
+    pub fn below(self, other: impl Into<Int>) -> Bool {
+        self.compare(Comparison::Less, other)
+    }
+
+    pub fn at_most(self, other: impl Into<Int>) -> Bool {
+        self.compare(Comparison::AtMost, other)
+    }
+
+    pub fn above(self, other: impl Into<Int>) -> Bool {
+        other.into().below(self)
+    }
+
+    pub fn at_least(self, other: impl Into<Int>) -> Bool {
+        other.into().at_most(self)
+    }
+
+    pub fn min(self, other: impl Into<Int>) -> Int {
+        self.apply(Operation::Min, other)
+    }
+
+    pub fn max(self, other: impl Into<Int>) -> Int {
+        self.apply(Operation::Max, other)
+    }
+
+    /// Held between two limits; `high` prevails if they cross.
+    pub fn clamp(self, low: impl Into<Int>, high: impl Into<Int>) -> Int {
+        self.max(low).min(high)
+    }
+
+    pub fn abs(self) -> Int {
+        self.max(-self).assume(0..=Range::LIMIT)
+    }
+
+    /// This number where `condition` holds, and 0 elsewhere.
+    pub fn only_if(self, condition: Bool) -> Int {
+        condition.select(self, 0)
+    }
+
+    /// Divides by a number above 0, rounding down.
+    pub fn div_floor(self, divisor: impl Into<Int>) -> Int {
+        let divisor = divisor.into();
+        Int(with(|builder| builder.divide(self.0, divisor.0)))
+    }
+
+    /// Divides by a number above 0, rounding up.
+    pub fn div_ceil(self, divisor: impl Into<Int>) -> Int {
+        let divisor = divisor.into();
+        (self + (divisor - 1)).div_floor(divisor)
+    }
+
+    /// What is left after [`Int::div_floor`].
+    pub fn remainder(self, divisor: impl Into<Int>) -> Int {
+        let divisor = divisor.into();
+        (self - self.div_floor(divisor) * divisor).assume(0..=(divisor.range().high - 1).max(0))
+    }
+
+    /// Takes away a part that the caller knows to be from 0 to all of this number.
+    pub fn less_part(self, part: Int) -> Int {
+        (self - part).assume(0..=self.range().high.max(0))
+    }
+
+    /// States a range that the caller knows to hold in every live lane. Only a narrated program checks it.
+    pub fn assume(self, bounds: impl Into<Range>) -> Int {
+        Int(with(|builder| builder.assume_within(self.0, bounds.into())))
+    }
+
+    /// Stops the runs with a fault if the number leaves `bounds` in a live lane.
+    pub fn require(self, bounds: impl Into<Range>, fault: impl FnOnce(Span) -> Diagnostic) -> Int {
+        Int(with(|builder| builder.require_within(self.0, bounds.into(), fault)))
+    }
+}
+
+impl From<i64> for Int {
+    fn from(value: i64) -> Int {
+        Int(with(|builder| builder.constant(value)))
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident $operation:ident),*) => {$(
+        impl<T: Into<Int>> $trait<T> for Int {
+            type Output = Int;
+
+            fn $method(self, other: T) -> Int {
+                self.apply(Operation::$operation, other)
+            }
+        }
+    )*};
+}
+operators!(Add add Add, Sub sub Subtract, Mul mul Multiply);
+
+impl Neg for Int {
+    type Output = Int;
+
+    fn neg(self) -> Int {
+        Int::ZERO - self
+    }
+}

@@ -1,0 +1,257 @@
+//! Turns the live values of a graph into instructions, each in the narrowest lanes that hold it.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{Graph, Id, Op, Step};
+use crate::machine::{Instruction, Operation, Register, Sides, Table, Width};
+
+/// Instructions on as many registers as there are values. Jumps have no targets yet.
+#[derive(Default)]
+pub(super) struct Lowered {
+    pub lines: Vec<Line>,
+    pub widths: Vec<Width>,
+    pub constants: FxHashMap<(i64, Width), Register>,
+}
+
+pub(super) enum Line {
+    Do(Instruction),
+    /// A copy at the end of a loop, into the register that carries a cell round it.
+    Carry {
+        width: Width,
+        head: Register,
+        next: Register,
+    },
+    EndSkip,
+}
+
+struct Lowering<'a> {
+    graph: &'a Graph,
+    out: Lowered,
+    /// Where each value was computed.
+    homes: Vec<Option<(Width, Register)>>,
+    /// Copies of values in other widths. Each open scope takes away those made inside it.
+    casts: indexmap::IndexMap<(Id, Width), Register, rustc_hash::FxBuildHasher>,
+    scopes: Vec<(usize, Vec<Id>)>,
+}
+
+/// Lets a select make its own comparison, where that needs no change of width.
+fn fuse_comparisons(graph: &mut Graph) {
+    for index in 0..graph.values.len() {
+        let Op::Select { a: condition, yes, no, .. } = graph.values[index].op else { continue };
+        let Op::Binary(Operation::Compare(test), a, b) = *graph.op(condition) else { continue };
+        if graph.range(a).hull(graph.range(b)).width() == graph.values[index].range.width() {
+            graph.values[index].op = Op::Select { test, a, b, yes, no };
+        }
+    }
+}
+
+pub(super) fn lower(mut graph: Graph) -> Lowered {
+    fuse_comparisons(&mut graph);
+    let (uses, homes) = (graph.uses(), vec![None; graph.values.len()]);
+    let mut lowering =
+        Lowering { graph: &graph, out: Lowered::default(), homes, casts: Default::default(), scopes: Vec::new() };
+    for step in &graph.steps {
+        lowering.step(step, &uses);
+    }
+    lowering.out
+}
+
+impl Lowering<'_> {
+    fn fresh(&mut self, width: Width) -> Register {
+        self.out.widths.push(width);
+        Register(self.out.widths.len() as u32 - 1)
+    }
+
+    fn push(&mut self, instruction: Instruction) {
+        self.out.lines.push(Line::Do(instruction));
+    }
+
+    fn width(&self, id: Id) -> Width {
+        self.graph.range(id).width()
+    }
+
+    /// A register that holds the value in this width. Narrowing keeps the low bits, as wrapping arithmetic wants.
+    fn get(&mut self, id: Id, width: Width) -> Register {
+        let id = self.graph.root(id);
+        let Some((home, register)) = self.homes[id.index()] else {
+            let value = self.graph.range(id).constant().expect("a value is computed before it is used");
+            if !self.out.constants.contains_key(&(value, width)) {
+                let register = self.fresh(width);
+                self.out.constants.insert((value, width), register);
+            }
+            return self.out.constants[&(value, width)];
+        };
+        if let Some(&cast) = self.casts.get(&(id, width)).or((home == width).then_some(&register)) {
+            return cast;
+        }
+        let from = Width::ALL[if home < width { width as usize - 1 } else { width as usize + 1 }];
+        let (a, out) = (self.get(id, from), self.fresh(width));
+        self.push(if from < width {
+            Instruction::Widen { from, out, a }
+        } else {
+            Instruction::Narrow { to: width, out, a }
+        });
+        self.casts.insert((id, width), out);
+        out
+    }
+
+    fn small(&mut self, id: Id) -> Register {
+        self.get(id, Width::I8)
+    }
+
+    fn sized(&mut self, id: Id) -> (Width, Register) {
+        (self.width(id), self.get(id, self.width(id)))
+    }
+
+    fn pairs(&mut self, items: &[(Id, Id)], width: Width) -> Box<[(Register, Register)]> {
+        items.iter().map(|&(a, b)| (self.get(a, width), self.get(b, width))).collect()
+    }
+
+    fn home(&mut self, id: Id, width: Width) -> Register {
+        let register = self.fresh(width);
+        self.homes[id.index()] = Some((width, register));
+        register
+    }
+
+    fn step(&mut self, step: &Step, uses: &[u32]) {
+        let instruction = match *step {
+            Step::Compute(id) if uses[id.index()] > 0 => return self.compute(id),
+            Step::Compute(_) | Step::Nothing => return,
+            Step::Check { fault, failing } => Instruction::Check { fault, failing: self.small(failing) },
+            Step::Emit { column, value } => {
+                let (width, value) = self.sized(value);
+                Instruction::Emit { column, width, value }
+            }
+            Step::Watch { event, live, ref values } => Instruction::Watch {
+                event,
+                live: self.small(live),
+                values: values.iter().map(|&id| self.sized(id)).collect(),
+            },
+            Step::SkipUnless(live) => {
+                let live = self.small(live);
+                self.scopes.push((self.casts.len(), Vec::new()));
+                Instruction::SkipUnless { live, to: 0 }
+            }
+            Step::EndSkip => {
+                self.close_scope();
+                return self.out.lines.push(Line::EndSkip);
+            }
+            Step::EnterLoop { ref carried } => {
+                self.enter_loop(carried.iter().copied().filter(|id| uses[id.index()] > 0).collect());
+                Instruction::EnterLoop
+            }
+            Step::ExitUnless { live, bound, fault } => {
+                Instruction::ExitUnless { live: self.small(live), bound, fault, to: 0 }
+            }
+            Step::EndLoop { stride } => {
+                self.end_loop();
+                Instruction::Again { stride, to: 0 }
+            }
+        };
+        self.push(instruction);
+    }
+
+    fn close_scope(&mut self) {
+        let (casts, _) = self.scopes.pop().unwrap_or_default();
+        self.casts.truncate(casts);
+    }
+
+    fn enter_loop(&mut self, carried: Vec<Id>) {
+        for &id in &carried {
+            let Op::Carried { first, .. } = *self.graph.op(id) else { continue };
+            let width = self.width(id);
+            let (a, out) = (self.get(first, width), self.home(id, width));
+            self.push(Instruction::Copy { width, out, a });
+        }
+        self.scopes.push((self.casts.len(), carried));
+    }
+
+    fn end_loop(&mut self) {
+        let carried = self.scopes.last().map_or(Vec::new(), |(_, carried)| carried.clone());
+        let heads: rustc_hash::FxHashSet<_> = carried.iter().map(|&id| self.sized(id).1).collect();
+        let mut copies = Vec::new();
+        for &id in &carried {
+            let Op::Carried { next, .. } = *self.graph.op(id) else { continue };
+            let (width, head) = self.sized(id);
+            let mut next = self.get(next, width);
+            if heads.contains(&next) {
+                // Another of these copies may overwrite it first.
+                let out = self.fresh(width);
+                self.push(Instruction::Copy { width, out, a: next });
+                next = out;
+            }
+            copies.push(Line::Carry { width, head, next });
+        }
+        self.out.lines.extend(copies);
+        self.close_scope();
+    }
+
+    /// The width that an instruction works in.
+    fn working_width(&self, id: Id) -> Width {
+        let mut width = self.width(id);
+        match self.graph.op(id) {
+            Op::Binary(Operation::Add | Operation::Subtract | Operation::Multiply, ..) | Op::Sum(_) => {}
+            Op::Lookup { .. } | Op::Successes { .. } => {}
+            Op::Select { a, b, .. } => width = width.max(self.width(*a)).max(self.width(*b)),
+            // The greatest number of the width stands for "none".
+            Op::Least(items) => {
+                let ranges = items.iter().map(|&(_, key)| self.graph.range(key));
+                width = ranges.map(|range| Width::holding(range.low, range.high + 1)).fold(width, Ord::max);
+            }
+            op => op.inputs(|input| width = width.max(self.width(input))),
+        }
+        width
+    }
+
+    fn compute(&mut self, id: Id) {
+        let (graph, width) = (self.graph, self.working_width(id));
+        let out = Register(0);
+        let mut instruction = match *graph.op(id) {
+            Op::Constant(_) | Op::Within(..) | Op::Carried { .. } => return,
+            Op::Binary(operation, a, b) => {
+                Instruction::Binary { operation, width, out, a: self.get(a, width), b: self.get(b, width) }
+            }
+            Op::ShiftRight(a, by) => Instruction::ShiftRight { width, out, a: self.get(a, width), by },
+            Op::Select { test, a, b, yes, no } => {
+                let [a, b, yes, no] = [a, b, yes, no].map(|input| self.get(input, width));
+                Instruction::Select { test, width, out, a, b, yes, no }
+            }
+            Op::Lookup { ref inputs, ref entries } => {
+                let input = |&id: &Id| (self.small(id), graph.range(id).low as i8, graph.range(id).size() as u8);
+                Instruction::Lookup {
+                    out,
+                    table: Table::new(&inputs.iter().map(input).collect::<Vec<_>>(), entries).into(),
+                }
+            }
+            Op::Sum(ref items) => {
+                Instruction::Sum { width, out, items: items.iter().map(|&id| self.get(id, width)).collect() }
+            }
+            Op::Least(ref items) => Instruction::Least { width, out, items: self.pairs(items, width) },
+            Op::SumWhere { test, key, ref items } => {
+                Instruction::SumWhere { test, width, out, key: self.get(key, width), items: self.pairs(items, width) }
+            }
+            Op::Die { key, sides, .. } => match graph.range(sides).constant() {
+                Some(sides) if width == Width::I8 => Instruction::Die { out, key, sides: Sides::Fixed(sides as u8) },
+                _ => Instruction::Die { out, key, sides: Sides::Varying(width, self.get(sides, width)) },
+            },
+            Op::Successes { key, stride, sides, count, target, .. } => {
+                let most = graph.range(count).high as u8;
+                Instruction::Successes {
+                    out,
+                    key,
+                    stride,
+                    sides,
+                    most,
+                    count: self.small(count),
+                    target: self.small(target),
+                }
+            }
+            Op::Iteration { depth, .. } => Instruction::Iteration { width, out, depth },
+        };
+        let home = self.home(id, width);
+        if let Some(out) = instruction.registers(|_| {}) {
+            *out = home;
+        }
+        self.push(instruction);
+    }
+}

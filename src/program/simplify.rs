@@ -1,0 +1,149 @@
+//! Records arithmetic in its simplest form, and keeps it from overflowing.
+
+use super::Range;
+use super::builder::{Builder, Mode};
+use super::graph::{Id, Op};
+use crate::machine::Comparison::{AtMost, Equal, Less, Unequal};
+use crate::machine::Operation::{self, *};
+use crate::source::{Diagnostic, Span};
+
+fn too_large(span: Span) -> Diagnostic {
+    let mend = "a number here, or the top or bottom of a fraction, passes 10^18; round it sooner, or cap it with `min`";
+    Diagnostic::error("this number grows too large to work out exactly").at(span).mend(mend)
+}
+
+impl Builder {
+    pub fn binary(&mut self, operation: Operation, a: Id, b: Id) -> Id {
+        let (left, right) = (self.graph.range(a), self.graph.range(b));
+        let commutes = matches!(operation, Add | Multiply | Min | Max | And | Or | Compare(Equal | Unequal));
+        if commutes && (left.constant().is_some(), a) > (right.constant().is_some(), b) {
+            return self.binary(operation, b, a);
+        }
+        match (operation, right.constant()) {
+            (Add | Subtract | Or, Some(0)) | (Multiply | Divide | And, Some(1)) => return a,
+            (Min | Max | And | Or, _) if a == b => return a,
+            (Subtract, _) if a == b => return Id::ZERO,
+            (Compare(test), _) if a == b => return self.constant(test.holds(0, 0).into()),
+            (Min, _) if left.high <= right.low => return a,
+            (Min, _) if right.high <= left.low => return b,
+            (Max, _) if left.low >= right.high => return a,
+            (Max, _) if right.low >= left.high => return b,
+            (Multiply, _) if left == Range::BOOL => return self.select(a, b, Id::ZERO),
+            (Multiply, _) if right == Range::BOOL => return self.select(b, a, Id::ZERO),
+            (Compare(Unequal), Some(0)) | (Compare(Equal), Some(1)) if left == Range::BOOL => return a,
+            (Compare(Less), _) if left == Range::only(0) && right == Range::BOOL => return b,
+            (And, _) if self.is_part_of(a, b) => return b,
+            (And, _) if self.is_part_of(b, a) => return a,
+            _ => {}
+        }
+        let range = match (left.constant(), right.constant()) {
+            (Some(a), Some(b)) if operation != Multiply => Range::only(operation.apply(a, b)),
+            _ => Range::of(operation, left, right),
+        };
+        if Range::ANY.covers(range) {
+            return self.compute(Op::Binary(operation, a, b), range);
+        }
+        let operation = if operation == Multiply { SaturatingMultiply } else { operation };
+        let value = self.compute(Op::Binary(operation, a, b), range);
+        self.require_within(value, Range::ANY, too_large)
+    }
+
+    /// Whether the condition `whole` is `part` and something else.
+    fn is_part_of(&self, part: Id, whole: Id) -> bool {
+        matches!(*self.graph.op(whole), Op::Binary(And, a, b) if a == part || b == part)
+    }
+
+    pub fn and(&mut self, a: Id, b: Id) -> Id {
+        self.binary(And, a, b)
+    }
+
+    pub fn not(&mut self, condition: Id) -> Id {
+        match *self.graph.op(condition) {
+            Op::Binary(Compare(Equal), a, b) => self.binary(Compare(Unequal), a, b),
+            Op::Binary(Compare(Unequal), a, b) => self.binary(Compare(Equal), a, b),
+            Op::Binary(Compare(Less), a, b) => self.binary(Compare(AtMost), b, a),
+            Op::Binary(Compare(AtMost), a, b) => self.binary(Compare(Less), b, a),
+            _ => self.binary(Compare(Equal), condition, Id::ZERO),
+        }
+    }
+
+    pub fn select(&mut self, condition: Id, yes: Id, no: Id) -> Id {
+        if condition == Id::ONE || yes == no {
+            return yes;
+        }
+        if condition == Id::ZERO {
+            return no;
+        }
+        let range = self.graph.range(yes).hull(self.graph.range(no));
+        if range == Range::BOOL && no == Id::ZERO {
+            return self.and(condition, yes);
+        }
+        if range == Range::BOOL && yes == Id::ONE {
+            return self.binary(Or, condition, no);
+        }
+        match *self.graph.op(yes) {
+            Op::Select { a: inner, yes, no: otherwise, .. } if otherwise == no => {
+                let both = self.and(condition, inner);
+                self.select(both, yes, no)
+            }
+            _ => self.compute(Op::Select { test: Unequal, a: condition, b: Id::ZERO, yes, no }, range),
+        }
+    }
+
+    fn is_within(&mut self, value: Id, bounds: Range) -> Id {
+        let (low, high) = (self.constant(bounds.low), self.constant(bounds.high));
+        let (not_under, not_over) =
+            (self.binary(Compare(AtMost), low, value), self.binary(Compare(AtMost), value, high));
+        self.and(not_under, not_over)
+    }
+
+    fn narrowed(&mut self, value: Id, bounds: Range) -> Id {
+        let range = self.graph.range(value).clip(bounds);
+        self.compute(Op::Within(value, range), range)
+    }
+
+    pub fn require_within(&mut self, value: Id, bounds: Range, fault: impl FnOnce(Span) -> Diagnostic) -> Id {
+        if bounds.covers(self.graph.range(value)) {
+            return value;
+        }
+        let ok = self.is_within(value, bounds);
+        self.check(ok, fault);
+        self.narrowed(value, bounds)
+    }
+
+    pub fn assume_within(&mut self, value: Id, bounds: Range) -> Id {
+        if self.mode == Mode::Narrated || bounds.covers(self.graph.range(value)) {
+            let fault = "musterroll has lost count here; this is a fault in musterroll, not in your rules";
+            return self.require_within(value, bounds, |span| Diagnostic::error(fault).at(span));
+        }
+        self.narrowed(value, bounds)
+    }
+
+    /// Rounds down. The divisor is above 0 wherever the lane is live.
+    pub fn divide(&mut self, a: Id, b: Id) -> Id {
+        let range = self.graph.range(a);
+        let Some(divisor) = self.graph.range(b).constant().filter(|&divisor| divisor > 1) else {
+            return self.binary(Divide, a, b);
+        };
+        let result = Range::new(range.low.div_euclid(divisor), range.high.div_euclid(divisor));
+        if let Some(value) = result.constant() {
+            return self.constant(value);
+        }
+        if divisor.count_ones() == 1 && divisor <= range.width().largest() {
+            return self.compute(Op::ShiftRight(a, divisor.trailing_zeros() as u8), result);
+        }
+        // Lift the dividend to 0 or more, then multiply by a rounded-up reciprocal that is exact over its range.
+        let lift = (-result.low).max(0);
+        let (d, top) = (i128::from(divisor), i128::from(range.high) + i128::from(lift) * i128::from(divisor));
+        let reciprocal = (1..62u8).map(|shift| (shift, ((1 << shift) + d - 1) / d)).find(|&(shift, factor)| {
+            (factor * d - (1 << shift)) * top < 1 << shift
+                && factor * top.max(d * i128::from(lift)) <= Range::LIMIT.into()
+        });
+        let Some((shift, factor)) = reciprocal else { return self.binary(Divide, a, b) };
+        let [offset, factor, back] = [lift * divisor, factor as i64, lift].map(|value| self.constant(value));
+        let lifted = self.binary(Add, a, offset);
+        let product = self.binary(Multiply, lifted, factor);
+        let quotient = self.compute(Op::ShiftRight(product, shift), Range::new(result.low + lift, result.high + lift));
+        self.binary(Subtract, quotient, back)
+    }
+}
