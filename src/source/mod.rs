@@ -13,6 +13,7 @@ mod section;
 mod sheet;
 mod sources;
 mod span;
+mod steps;
 mod stored;
 mod toml_text;
 
@@ -28,6 +29,7 @@ pub(crate) use section::{keywords, settings};
 pub use sheet::{Cell, Row, Sheet};
 pub use sources::Sources;
 pub use span::{Span, Spanned};
+pub use steps::{MOST_POINTS, Steps};
 pub use stored::Stored;
 
 #[cfg(test)]
