@@ -4,6 +4,8 @@ pub mod analysis;
 
 pub mod army;
 
+pub mod campaign;
+
 pub mod formula;
 
 pub mod machine;
@@ -11,5 +13,9 @@ pub mod machine;
 pub mod program;
 
 pub mod report;
+
+pub mod rules;
+
+pub mod simulate;
 
 pub mod source;

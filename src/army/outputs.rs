@@ -32,6 +32,8 @@ pub enum Topic {
     Recovery,
     /// Strength lost to one cause.
     Losses,
+    /// Strength gained from one source.
+    Gains,
     /// One unit's chance to survive.
     Fate,
     /// The strength of one arm.
@@ -97,4 +99,11 @@ pub struct Outputs {
     pub measures: Vec<Measure>,
     pub curves: Vec<Curve>,
     pub race: Option<Race>,
+}
+
+impl Label {
+    /// For a figure of the whole campaign. [`View::label`](super::View::label) makes one for a side.
+    pub fn new(name: impl Into<String>, words: impl Into<String>, scale: Scale, topic: Topic) -> Label {
+        Label { name: name.into(), side: None, words: words.into(), scale, topic }
+    }
 }

@@ -1,7 +1,17 @@
-//! The formulas that a designer writes wherever a rule takes a number.
+//! The formulas that a designer writes wherever a rule takes a number: their syntax, and the program they emit.
 
+mod emit;
+mod functions;
 mod lex;
 mod parse;
+mod rolls;
 mod syntax;
+mod table;
+#[cfg(test)]
+mod tests;
+mod value;
 
+pub use functions::FUNCTIONS;
 pub use syntax::{Die, Expr, Formula, Kind, Operator};
+pub use table::DiceTable;
+pub use value::{Members, Scope, Value};

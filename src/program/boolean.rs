@@ -28,6 +28,11 @@ impl Bool {
         Bool(self.select(yes, no))
     }
 
+    /// Whether `test` holds, worked out only where this does.
+    pub fn and_then(self, test: impl FnOnce() -> Bool) -> Bool {
+        Bool(super::only_where(self, || test().0))
+    }
+
     pub fn any(conditions: impl IntoIterator<Item = Bool>) -> Bool {
         Bool::count(conditions).above(0)
     }

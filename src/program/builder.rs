@@ -28,6 +28,9 @@ pub enum Mode {
 /// The most operations that writing one program may take.
 const MOST_WORK: usize = 30_000_000;
 
+/// The most levels of [`deeper`], which fit a thread's stack many times over.
+const MOST_DEPTH: usize = 300;
+
 #[derive(Default)]
 pub(super) struct Builder {
     pub mode: Mode,
@@ -49,6 +52,7 @@ pub(super) struct Builder {
     pub columns: Vec<Shape>,
     pub emitted: FxHashMap<(Id, usize), ColumnId>,
     pub work: usize,
+    depth: usize,
 }
 
 thread_local! {
@@ -113,6 +117,10 @@ impl Builder {
     }
 
     pub fn check(&mut self, ok: Id, fault: impl FnOnce(Span) -> Diagnostic) {
+        if ok == Id::ZERO && self.live() == Id::ONE && self.mode == Mode::Inspecting {
+            self.problems.insert(fault(self.span));
+            return;
+        }
         if ok == Id::ONE || self.mode == Mode::Inspecting {
             return;
         }
@@ -159,5 +167,24 @@ pub fn at<T>(span: Span, body: impl FnOnce() -> T) -> T {
     let outer = with(|builder| std::mem::replace(&mut builder.span, span));
     let result = body();
     with(|builder| builder.span = outer);
+    result
+}
+
+/// Runs `body` some levels deeper in a recursion that the input controls. Past the limit, or once the program is
+/// [`exhausted`], it gives `None`, and the reason has been reported.
+pub fn deeper<T>(levels: usize, body: impl FnOnce() -> T) -> Option<T> {
+    let allowed = with(|builder| {
+        builder.work += 1;
+        builder.depth += levels;
+        if builder.depth > MOST_DEPTH && !builder.exhausted() {
+            builder.work = usize::MAX / 2;
+            let error =
+                Diagnostic::error("this refers to itself, or lies too deep inside other rules").at(builder.span);
+            builder.problems.insert(error.mend("a term, value, table or choice may not lead back to itself"));
+        }
+        !builder.exhausted()
+    });
+    let result = allowed.then(body);
+    with(|builder| builder.depth -= levels);
     result
 }

@@ -6,6 +6,7 @@
 
 use super::builder::{Builder, Mode, with};
 use super::graph::{Id, Op};
+use super::total::Totals;
 use super::{Bool, Int, Range};
 use crate::source::Diagnostic;
 
@@ -23,12 +24,15 @@ pub(super) struct State {
     pub depth: usize,
     declared: Range,
     guess_used: bool,
+    /// A total needs no guess, and nothing reads it until the end.
+    pub is_total: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Cells {
     pub states: Vec<State>,
     guesses: Vec<Guess>,
+    pub totals: Totals,
     pub guessed_wrong: bool,
 }
 
@@ -40,10 +44,13 @@ impl Cells {
             guess.moves[1] += u8::from(guess.range.high > guess.before.high && guess.moves[1] < 9);
             guess.before = guess.range;
         }
-        Cells { guesses: self.guesses, ..Cells::default() }
+        Cells { guesses: self.guesses, totals: self.totals.again(), ..Cells::default() }
     }
 
     fn guess(&mut self, cell: usize) -> Range {
+        if self.states[cell].is_total {
+            return self.states[cell].declared;
+        }
         self.states[cell].guess_used = true;
         self.guesses[cell].range.clip(self.states[cell].declared)
     }
@@ -51,7 +58,7 @@ impl Cells {
     /// An end that keeps moving goes straight to its declared limit, so that attempts are few.
     fn admit(&mut self, cell: usize, stored: Range) {
         let (guess, State { declared, guess_used, .. }) = (&mut self.guesses[cell], &self.states[cell]);
-        if guess.range.covers(stored) {
+        if guess.range.covers(stored) || self.states[cell].is_total {
             return;
         }
         let patience = if declared.size() <= 256 { 0 } else { 2 };
@@ -95,7 +102,7 @@ impl Builder {
 
 /// A whole number that can be changed. One that nothing changes costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Cell(u32);
+pub struct Cell(pub(super) u32);
 
 impl Cell {
     /// A store outside `range` is a fault.
@@ -104,7 +111,7 @@ impl Cell {
         let start = start.into().require(declared, move |span| out_of_range(declared).at(span));
         with(|builder| {
             let (cell, depth) = (builder.cells.states.len(), builder.loop_depth());
-            let mut state = State { value: start.0, depth, declared, guess_used: false };
+            let mut state = State { value: start.0, depth, declared, guess_used: false, is_total: false };
             let mut range = builder.graph.range(start.0);
             if builder.mode == Mode::Inspecting {
                 range = declared;
@@ -146,6 +153,12 @@ impl Cell {
 
     pub fn declared(self) -> Range {
         with(|builder| builder.cells.states[self.0 as usize].declared)
+    }
+
+    /// Says that a number in this range will come to be stored here, which saves attempts at writing the program.
+    pub fn will_hold(self, range: Range) {
+        let range = range.clip(self.declared());
+        with(|builder| builder.cells.admit(self.0 as usize, range));
     }
 
     /// A range that holds everything that the program ever stores here, before this point or after it.

@@ -20,6 +20,13 @@ pub struct Program {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ColumnId(pub usize);
 
+impl ColumnId {
+    /// This column and those after it, `count` in all.
+    pub fn and_following(self, count: usize) -> impl Iterator<Item = ColumnId> {
+        (self.0..self.0 + count).map(ColumnId)
+    }
+}
+
 /// Outputs a value for every run. In a [`repeat`](super::repeat), time `n` round has the `n`th column from the one
 /// returned. It must not be called in a `when` or an inner loop.
 pub fn emit(value: impl Into<Int>) -> ColumnId {

@@ -39,6 +39,11 @@ impl Builder {
         self.loops().next_back().map_or(0, |(scope, _)| scope.first_step as u32 + 1)
     }
 
+    /// How many times the present step can be played.
+    pub fn repeats(&self) -> i64 {
+        self.loops().fold(1, |times, (_, looping)| times.saturating_mul(looping.bound.into()))
+    }
+
     pub fn outermost_bound(&self) -> Option<u32> {
         self.loops().next().map(|(_, looping)| looping.bound)
     }
@@ -125,6 +130,13 @@ pub fn when(condition: Bool, body: impl FnOnce()) {
     with(|builder| builder.end_when(condition.id()));
 }
 
+/// A number that is worked out only where `condition` holds, and is 0 elsewhere.
+pub fn only_where(condition: Bool, body: impl FnOnce() -> Int) -> Int {
+    let mut number = Int::ZERO;
+    when(condition, || number = body());
+    number.only_if(condition)
+}
+
 /// Works out a value whose dice and faults count only where `condition` holds. `body` must change no cell but its own.
 pub fn guarded<T>(condition: Bool, body: impl FnOnce() -> T) -> T {
     with(|builder| builder.mask(condition.id()));
@@ -134,7 +146,7 @@ pub fn guarded<T>(condition: Bool, body: impl FnOnce() -> T) -> T {
 }
 
 /// Something that can be chosen lane by lane.
-pub trait Selectable: Copy {
+pub trait Selectable {
     fn select(condition: Bool, yes: Self, no: Self) -> Self;
 }
 
@@ -168,7 +180,7 @@ pub fn branch<T: Selectable>(condition: Bool, yes: impl FnOnce() -> T, no: impl 
 }
 
 /// Plays `body` for each item from the same starting state, and only then makes the changes, so that the order of
-/// the items cannot matter. No two items may change the same cell.
+/// the items cannot matter. No two items may change the same cell, though they may add to the same total.
 pub fn simultaneously<T>(items: impl IntoIterator<Item = T>, mut body: impl FnMut(T)) {
     let mut changes = Vec::new();
     for item in items {
@@ -176,7 +188,13 @@ pub fn simultaneously<T>(items: impl IntoIterator<Item = T>, mut body: impl FnMu
         body(item);
         changes.extend(with(|builder| {
             let scope = builder.close();
-            builder.rewind(&scope)
+            let mut changes = builder.rewind(&scope);
+            for (cell, value) in
+                changes.extract_if(.., |&mut (cell, _)| builder.cells.states[cell].is_total).collect::<Vec<_>>()
+            {
+                builder.write(cell, value);
+            }
+            changes
         }));
     }
     with(|builder| changes.into_iter().for_each(|(cell, value)| builder.write(cell, value)));

@@ -6,65 +6,72 @@ use super::builder::with;
 use super::control::Selectable;
 use super::graph::{Id, Op};
 use super::{Bool, Cell, Int, Range, branch, repeat_while};
-use crate::machine::{Comparison, Width};
+use crate::machine::{Comparison, Operation, Width};
 
-/// Adds up in groups that fit the narrowest lanes, so that only the groups' totals need widening.
-fn add_in_groups<T>(items: Vec<T>, range: impl Fn(&T) -> Range, add: impl Fn(Vec<T>, Range) -> Int) -> Int {
-    let widest = items.iter().map(|item| range(item).width()).max().unwrap_or(Width::I8);
-    let fits = |total: Range| total.width() <= widest && Range::ANY.covers(total);
-    let (mut totals, mut group, mut total) = (Vec::new(), Vec::new(), Range::only(0));
-    for item in items {
-        let range = range(&item);
-        if !fits(Range::new(total.low + range.low, total.high + range.high)) && !group.is_empty() {
-            totals.push(add(std::mem::take(&mut group), total));
-            total = Range::only(0);
+/// Splits items into groups whose totals fit the items' own lanes, so that only those totals need widening.
+fn in_groups<T>(items: impl IntoIterator<Item = T>, range: impl Fn(&T) -> Range) -> Vec<(Vec<T>, Range)> {
+    let items: Vec<_> = items.into_iter().map(|item| (range(&item), item)).collect();
+    let widest = items.iter().map(|(range, _)| range.width()).max().unwrap_or(Width::I8);
+    let mut groups: Vec<(Vec<T>, Range)> = Vec::new();
+    for (range, item) in items {
+        let joined = groups.last().map(|(_, total)| Range::of(Operation::Add, *total, range));
+        match (groups.last_mut(), joined.filter(|&total| total.width() <= widest && Range::ANY.covers(total))) {
+            (Some(group), Some(total)) => {
+                group.0.push(item);
+                group.1 = total;
+            }
+            _ => groups.push((vec![item], range)),
         }
-        total = Range::new(total.low + range.low, total.high + range.high);
-        group.push(item);
     }
-    totals.into_iter().fold(add(group, total), |sum, total| sum + total)
+    groups
+}
+
+fn add_up(totals: impl Iterator<Item = Int>) -> Int {
+    totals.fold(Int::ZERO, |sum, total| sum + total)
 }
 
 impl std::iter::Sum for Int {
     fn sum<I: Iterator<Item = Int>>(items: I) -> Int {
         let (fixed, varying): (Vec<_>, Vec<_>) = items.partition(|item| item.constant().is_some());
-        let total = add_in_groups(
-            varying,
-            |item| item.range(),
-            |group, range| match group[..] {
-                [only] => only,
-                [first, second] => first + second,
-                _ => Int(with(|builder| builder.compute(Op::Sum(group.iter().map(|item| item.0).collect()), range))),
-            },
-        );
-        total + fixed.into_iter().fold(Int::ZERO, |sum, item| sum + item)
+        let total = |(group, range): (Vec<Int>, Range)| match group[..] {
+            [_] | [_, _] => add_up(group.into_iter()),
+            _ => Int(with(|builder| builder.compute(Op::Sum(group.iter().map(|item| item.0).collect()), range))),
+        };
+        add_up(in_groups(varying, |item| item.range()).into_iter().map(total)) + add_up(fixed.into_iter())
     }
 }
 
-fn sum_where(test: Comparison, key: Int, items: &Rc<[(Id, Id)]>, range: Range) -> Int {
+type Pairs = Rc<[(Id, Id)]>;
+
+/// The total amount of the `(key, amount)` pairs for which `test` holds between their key and `key`.
+fn sum_where(test: Comparison, key: Int, items: &Pairs, range: Range) -> Int {
+    let is_fixed = key.constant().is_some() && items.iter().all(|item| Int(item.0).constant().is_some());
+    if items.len() < 2 || is_fixed {
+        let passes = |filed: Id| Bool(Int(filed).apply(Operation::Compare(test), key));
+        return items.iter().map(|&(filed, amount)| Int(amount).only_if(passes(filed))).sum::<Int>().assume(range);
+    }
     Int(with(|builder| {
-        builder.work += items.len();
+        builder.work += items.len() / 8;
         builder.compute(Op::SumWhere { test, key: key.0, items: items.clone() }, range)
     }))
 }
 
 /// Amounts filed under keys that differ from run to run.
 pub struct Lookup {
-    items: Rc<[(Id, Id)]>,
+    items: Pairs,
+    /// The range of any one amount, or of none.
     one: Range,
-    all: Range,
+    groups: Vec<(Pairs, Range)>,
 }
 
 impl Lookup {
     /// From `(key, amount)` pairs.
     pub fn new(items: impl IntoIterator<Item = (Int, Int)>) -> Lookup {
-        let items: Vec<_> = items.into_iter().filter(|&(_, amount)| amount != Int::ZERO).collect();
-        let (mut one, mut all) = (Range::only(0), Range::only(0));
-        for range in items.iter().map(|(_, amount)| amount.range().hull(Range::only(0))) {
-            one = one.hull(range);
-            all = Range::new(all.low + range.low, all.high + range.high).clip(Range::ANY);
-        }
-        Lookup { items: items.iter().map(|(key, amount)| (key.0, amount.0)).collect(), one, all }
+        let items: Pairs =
+            items.into_iter().filter(|item| item.1 != Int::ZERO).map(|(key, amount)| (key.0, amount.0)).collect();
+        let range = |item: &(Id, Id)| Int(item.1).range().hull(Range::only(0));
+        let groups = in_groups(items.iter().copied(), range).into_iter().map(|(group, range)| (group.into(), range));
+        Lookup { one: items.iter().map(range).fold(Range::only(0), Range::hull), groups: groups.collect(), items }
     }
 
     /// With each amount filed under its place in the list.
@@ -74,22 +81,16 @@ impl Lookup {
 
     /// The total filed under a key.
     pub fn total(&self, key: Int) -> Int {
-        self.find(key, self.all)
+        self.total_where(Comparison::Equal, key)
+    }
+
+    fn total_where(&self, test: Comparison, key: Int) -> Int {
+        add_up(self.groups.iter().map(|(group, range)| sum_where(test, key, group, *range)))
     }
 
     /// The amount filed under a key that no two items share, or 0.
     pub fn get(&self, key: Int) -> Int {
-        self.find(key, self.one)
-    }
-
-    fn find(&self, key: Int, range: Range) -> Int {
-        if self.items.len() > 2
-            && self.items.iter().chain([&(key.0, key.0)]).any(|item| Int(item.0).constant().is_none())
-        {
-            return sum_where(Comparison::Equal, key, &self.items, range);
-        }
-        let matching = self.items.iter().map(|&(filed, amount)| Int(amount).only_if(key.equals(Int(filed))));
-        matching.sum::<Int>().assume(range)
+        sum_where(Comparison::Equal, key, &self.items, self.one)
     }
 }
 
@@ -160,25 +161,14 @@ pub fn share_out(stock: Int, claims: &[Claim]) -> Vec<Int> {
 
 fn share_by_pairs(stock: Int, claims: &[Claim]) -> Vec<Int> {
     let wanted_by = |others: &[Claim], test: Comparison, rank: Int| {
-        let goes_first = |other: &Claim| Bool(other.rank.apply(crate::machine::Operation::Compare(test), rank));
-        if others.len() < 2 || rank.constant().is_some() && others.iter().all(|other| other.rank.constant().is_some()) {
-            return others.iter().map(|other| other.want.only_if(goes_first(other))).sum();
-        }
-        add_in_groups(
-            others.to_vec(),
-            |other| Range::new(0, other.want.range().high),
-            |group, range| {
-                sum_where(test, rank, &group.iter().map(|other| (other.rank.0, other.want.0)).collect(), range)
-            },
-        )
+        Lookup::new(others.iter().map(|other| (other.rank, other.want))).total_where(test, rank)
     };
-    let before: Vec<Int> = (claims.iter().enumerate())
-        .map(|(place, claim)| {
-            wanted_by(&claims[..place], Comparison::AtMost, claim.rank)
-                + wanted_by(&claims[place + 1..], Comparison::Less, claim.rank)
-        })
-        .collect();
-    claims.iter().zip(before).map(|(claim, before)| (stock - before).clamp(0, claim.want)).collect()
+    let share = |(place, claim): (usize, &Claim)| {
+        let earlier = wanted_by(&claims[..place], Comparison::AtMost, claim.rank);
+        let later = wanted_by(&claims[place + 1..], Comparison::Less, claim.rank);
+        (stock - (earlier + later)).clamp(0, claim.want)
+    };
+    claims.iter().enumerate().map(share).collect()
 }
 
 fn share_in_turn(stock: Int, claims: &[Claim]) -> Vec<Int> {

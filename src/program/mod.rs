@@ -24,12 +24,13 @@ mod simplify;
 mod tabulate;
 #[cfg(test)]
 mod tests;
+mod total;
 
 pub use boolean::Bool;
-pub use builder::{Mode, at, check, exhausted, mode, report};
+pub use builder::{Mode, at, check, deeper, exhausted, mode, report};
 pub use cell::{Cell, Flag};
 pub use compile::{ColumnId, Program, compile, emit, inspect};
-pub use control::{branch, guarded, repeat, repeat_while, simultaneously, when};
+pub use control::{Selectable, branch, guarded, only_where, repeat, repeat_while, simultaneously, when};
 pub use dice::{MOST_DICE, Who, chance, count_of, die, key_of, keyed, rolling, total_of};
 pub use fraction::Fraction;
 pub use int::Int;
@@ -37,3 +38,4 @@ pub use lists::{Claim, Lookup, choose, least, share_out};
 pub(crate) use notes::note;
 pub use notes::{Event, Note, NoteKind, write_note};
 pub use range::Range;
+pub use total::Total;

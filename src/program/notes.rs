@@ -170,7 +170,7 @@ macro_rules! note {
         }
     };
     ($who:expr, $($text:tt)+) => {
-        $crate::program::write_note($crate::program::NoteKind::Line, &$who.who, || format!($($text)+))
+        $crate::program::write_note($crate::program::NoteKind::Line, $who.who(), || format!($($text)+))
     };
 }
 pub(crate) use note;

@@ -22,6 +22,11 @@ impl Builder {
         match (operation, right.constant()) {
             (Add | Subtract | Or, Some(0)) | (Multiply | Divide | And, Some(1)) => return a,
             (Min | Max | And | Or, _) if a == b => return a,
+            (Subtract, _) if a == Id::ZERO => {
+                if let Op::Binary(Subtract, Id::ZERO, inner) = *self.graph.op(b) {
+                    return inner;
+                }
+            }
             (Subtract, _) if a == b => return Id::ZERO,
             (Compare(test), _) if a == b => return self.constant(test.holds(0, 0).into()),
             (Min, _) if left.high <= right.low => return a,

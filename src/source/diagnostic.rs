@@ -135,6 +135,15 @@ impl Problems {
     }
 }
 
+impl IntoIterator for Problems {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.kept.into_iter()
+    }
+}
+
 /// Bad input, as the finished text of one or more diagnostics. It starts with `error:` or `warning:`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(pub(super) String);
@@ -143,6 +152,12 @@ impl Error {
     /// An error that has no place in any file.
     pub fn new(message: impl Into<String>) -> Self {
         Diagnostic::error(message).into()
+    }
+
+    /// All the different errors as one, if there are any.
+    pub(crate) fn join(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
+        let text = errors.map(|error| error.0).unique().take(MOST_PROBLEMS).join("\n\n");
+        if text.is_empty() { Ok(()) } else { Err(Error(text)) }
     }
 }
 

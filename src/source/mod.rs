@@ -15,6 +15,7 @@ mod sources;
 mod span;
 mod steps;
 mod stored;
+mod switch;
 mod toml_text;
 
 pub use diagnostic::{Diagnostic, Error, Problems, closest};
@@ -23,7 +24,7 @@ pub use key::join_key;
 pub use named::Named;
 pub use node::{Node, Table, Value};
 pub use read::{Either, OneOrMany, Read, mismatch};
-pub use section::{Section, SectionSchema, keyword_schema, read_keyword};
+pub use section::{Section, SectionSchema, join_schemas, keyword_schema, read_keyword};
 #[allow(unused_imports)]
 pub(crate) use section::{keywords, settings};
 pub use sheet::{Cell, Row, Sheet};
@@ -31,6 +32,7 @@ pub use sources::Sources;
 pub use span::{Span, Spanned};
 pub use steps::{MOST_POINTS, Steps};
 pub use stored::Stored;
+pub use switch::Switch;
 
 #[cfg(test)]
 pub(crate) mod tests;

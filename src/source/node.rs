@@ -102,6 +102,11 @@ impl Node {
         Self { value: Value::Table(Table::default()), span: Span::default() }
     }
 
+    /// Text with no place.
+    pub fn text(text: &str) -> Self {
+        Self { value: Value::Text(text.into()), span: Span::default() }
+    }
+
     /// The table, if this is one.
     pub fn as_table(&self) -> Option<&Table> {
         if let Value::Table(table) = &self.value { Some(table) } else { None }
@@ -120,6 +125,15 @@ impl Node {
     /// The value of one key, if this is a table that has it.
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.as_table()?.get(key)
+    }
+
+    /// Two tables: one with the entries that have these keys, and one with the rest. What is no table is the rest.
+    pub fn split(&self, keys: &[&str]) -> (Node, Node) {
+        let (mut those, mut rest) = (Table::default(), self.clone());
+        if let Value::Table(table) = &mut rest.value {
+            those.0 = table.0.extract_if(.., |key, _| keys.contains(&key.as_str())).collect();
+        }
+        (Node { value: Value::Table(those), span: self.span }, rest)
     }
 
     /// Lays `over` on top: tables merge, and everything else is replaced.

@@ -29,9 +29,14 @@ macro_rules! settings {
             pub span: $crate::source::Span,
         }
 
+        impl $name {
+            /// The names of the fields.
+            pub const FIELDS: &[&str] = &[$(stringify!($field)),*];
+        }
+
         impl $crate::source::Read for $name {
             fn read(node: &$crate::source::Node, path: &str, problems: &mut $crate::source::Problems) -> Option<Self> {
-                let mut section = $crate::source::Section::open(node, path, &[$(stringify!($field)),*], problems)?;
+                let mut section = $crate::source::Section::open(node, path, Self::FIELDS, problems)?;
                 $(let $field = section.field::<$type>(stringify!($field), None $(.or(Some($default)))?);)*
                 $(let $rest = section.rest::<$rest_type>();)?
                 section.close();
@@ -197,6 +202,14 @@ impl SectionSchema {
         }
         described(schema, doc)
     }
+}
+
+/// The schema of a table that has the keys of both.
+pub fn join_schemas(mut first: Json, second: Json) -> Json {
+    if let (Some(keys), Some(more)) = (first["properties"].as_object_mut(), second["properties"].as_object()) {
+        keys.extend(more.clone());
+    }
+    first
 }
 
 /// Which of `words` a node holds, for `keywords!`.

@@ -1,0 +1,263 @@
+//! What a house rule can do. An action changes only the side that takes it.
+
+use super::{Field, Table, Unit, View};
+use crate::formula::{Expr, Formula, Kind, Scope};
+use crate::machine::mix;
+use crate::program::{Int, Mode, at, check, deeper, keyed, mode, note, report, when};
+use crate::source::Diagnostic;
+
+/// Each action's name, and how it is written.
+pub const ACTIONS: [(&str, &str); 11] = [
+    ("lose", "lose(hits)"),
+    ("restore", "restore(hits)"),
+    ("restore_after", "restore_after(turns, hits)"),
+    ("sit_out", "sit_out(battles)"),
+    ("remove", "remove()"),
+    ("set", "set(unit.morale, 2)"),
+    ("change", "change(side.glory, 1)"),
+    ("raise", "raise(troops) or raise(troops, how_many)"),
+    ("raise_for_battle", "raise_for_battle(troops) or raise_for_battle(troops, how_many)"),
+    ("roll", "roll(table)"),
+    ("choose", "choose(choice)"),
+];
+
+/// The most turns that hits can take to reach a unit.
+const LONGEST_WAIT: i64 = 30;
+
+struct Call<'a> {
+    formula: &'a Formula,
+    view: View<'a>,
+}
+
+impl<'a> View<'a> {
+    /// Takes one action as this unit or side.
+    pub fn take(self, action: &Formula) {
+        if let Err(problem) = at(action.span, || Call { formula: action, view: self }.take()) {
+            report(if problem.span.is_placed() { problem } else { problem.at(action.span) });
+        }
+    }
+
+    fn acting_unit(self, what: &str) -> Result<&'a Unit, Diagnostic> {
+        self.unit.ok_or_else(|| {
+            let mend = "say `each = \"unit\"`, with `pick = 1` if only one is to act";
+            Diagnostic::error(format!("`{what}` needs a unit, but a side is acting here")).mend(mend)
+        })
+    }
+
+    /// Sets `unit.NAME` or `side.NAME` to a formula, or changes it by one.
+    pub fn assign(self, target: &Formula, formula: &Formula, is_change: bool) -> Result<(), Diagnostic> {
+        let (view, text) = (self, &target.text[target.expr.range.clone()]);
+        let (owner, name) = match &target.expr.kind {
+            Kind::Name(name) if name.len() == 2 => (name[0].as_str(), name[1].as_str()),
+            _ => ("", text),
+        };
+        let (state, holder) = match owner {
+            "unit" => (&self.acting_unit(text)?.state, view.who()),
+            "side" => (&view.side.state, &view.side.who),
+            _ => {
+                let mend =
+                    "an action changes its own `unit.NAME` or `side.NAME`; give the other side a rule of its own";
+                return Err(Diagnostic::error(format!("`{text}` cannot be changed")).at(target.span).mend(mend));
+            }
+        };
+        let can_change = |name: &&str| !matches!(state.field(name), Some(Field::Shown(_)));
+        let number = |now: Int| formula.whole(&view) + if is_change { now } else { Int::ZERO };
+        let field = state.field(name).filter(|_| can_change(&name)).ok_or_else(|| {
+            let unknown = Diagnostic::unknown(
+                "track",
+                text,
+                state.names().filter(can_change).map(|name| format!("{owner}.{name}")),
+            );
+            let is_known = view.value(&[owner.into(), name.into()]).is_some();
+            let message = if is_known {
+                format!("`{text}` cannot be set; `lose` and `restore` change hits")
+            } else {
+                unknown.message.clone()
+            };
+            Diagnostic { message, ..unknown.at(target.span) }
+        })?;
+        match field {
+            Field::Number(cell) => cell.set(number(cell.get())),
+            Field::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
+            Field::Held(cell) | Field::Word(cell, _) => {
+                cell.set(number(cell.get()).clamp(cell.declared().low, cell.declared().high))
+            }
+            Field::Flag(flag) if !is_change => flag.set(formula.truth(&view)),
+            Field::Flag(_) | Field::Shown(_) => {
+                return Err(
+                    Diagnostic::error(format!("`{text}` is a yes or no")).mend(format!("write `set({text}, true)`"))
+                );
+            }
+        }
+        if let Some(unit) = view.unit.filter(|_| text == "unit.size") {
+            unit.hits.set(unit.hits.get().min(unit.full()));
+        }
+        view.world.survey(|survey| survey.changed.insert(format!("{owner}.{name}"), target.span));
+        note!(view, "{holder}: {} is now {}", name.replace('_', " "), field.value());
+        Ok(())
+    }
+
+    /// Checks a number of turns that hits are to wait, and makes sure that units can keep them so long.
+    pub fn wait(self, turns: Int) -> Int {
+        let turns = turns.max(0).require(0..=LONGEST_WAIT, |span| {
+            Diagnostic::error("this wait is too long").at(span).mend(format!("the limit is {LONGEST_WAIT} turns"))
+        });
+        self.world.survey(|survey| survey.longest_wait = survey.longest_wait.max(turns.range().high));
+        turns
+    }
+
+    /// Raises fresh units of the troops in this place, for good or for one battle.
+    pub fn raise(self, troops: usize, count: Int, temporary: bool) {
+        let side = self.side;
+        self.world.survey(|survey| {
+            let at_once = survey.raised.entry((side.id, troops)).or_default();
+            // A count that depends on the state of play has no useful bound.
+            *at_once = Some(count.range().high).filter(|&most| most <= 100).unwrap_or(0).max(*at_once);
+        });
+        let mut wanted = count.max(0);
+        for slot in side.units.iter().filter(|slot| slot.spare && slot.troops == troops) {
+            let filled = wanted.above(0) & !slot.is_alive();
+            when(filled, || {
+                slot.raise(temporary);
+                note!(self, "{side} raises {}{}", slot.name, if temporary { " for this battle" } else { "" });
+            });
+            wanted = wanted.less_part(filled.into());
+        }
+        check(wanted.equals(0) | (mode() == Mode::Inspecting).into(), |span| {
+            let kind = &self.world.kinds[troops].name;
+            let room = side.units.iter().filter(|slot| slot.spare && slot.troops == troops).count();
+            let mend = format!(
+                "it has room for {room} at a time; give it more with `room.{kind} = {}` under [sides.{}]",
+                2 * room.max(1),
+                side.start.name
+            );
+            Diagnostic::error(format!("{side} has no room for another raised unit of `{kind}`")).at(span).mend(mend)
+        });
+    }
+}
+
+impl<'a> Call<'a> {
+    fn take(&self) -> Result<(), Diagnostic> {
+        let Kind::Call(name, arguments) = &self.formula.expr.kind else {
+            let mend = "write an action such as `lose(1)`; for a condition, write `{ when = \"...\", do = [...] }`";
+            return Err(Diagnostic::error(format!("`{}` is not an action", self.formula)).mend(mend));
+        };
+        let (view, name) = (self.view, name.join("."));
+        match (name.as_str(), &arguments[..]) {
+            ("lose", [hits]) => {
+                let (unit, hits) = (self.unit()?, self.whole(0, hits));
+                let lost = if view.world.is_in_battle() { unit.lose_in_battle(hits) } else { unit.lose(hits) };
+                note!(unit, "{unit} loses {}: {} left", lost.of("hit"), unit.hits.get());
+            }
+            ("restore", [hits]) => {
+                let unit = self.unit()?;
+                let back = unit.restore(self.whole(0, hits).only_if(unit.is_alive()));
+                note!(unit, "{unit} regains {}: now {}", back.of("hit"), unit.hits.get());
+            }
+            ("restore_after", [turns, hits]) => {
+                let (unit, turns) = (self.unit()?, view.wait(self.whole(0, turns)));
+                let sent = unit.send(self.whole(1, hits).only_if(unit.is_alive()), turns);
+                note!(unit, "{unit} is to regain {} after {}", sent.of("hit"), turns.of("turn"));
+            }
+            ("sit_out", [battles]) => {
+                let (unit, battles) = (self.unit()?, self.whole(0, battles));
+                unit.sitting_out.set(unit.sitting_out.get().max(battles).require(
+                    unit.sitting_out.declared(),
+                    |span| {
+                        Diagnostic::error("this is too many battles to sit out")
+                            .at(span)
+                            .mend("the limit is 100; for good, use `set(unit.reserve, true)`")
+                    },
+                ));
+                note!(unit, "{unit} is to miss {}", battles.of("battle"));
+            }
+            ("remove", []) => {
+                let unit = self.unit()?;
+                unit.remove();
+                note!(unit, "{unit} is removed");
+            }
+            ("set" | "change", [field, value]) => {
+                view.assign(&self.formula.part(field), &self.formula.part(value), name == "change")?
+            }
+            ("raise" | "raise_for_battle", [troops, count @ ..]) if count.len() < 2 => {
+                let troops = self.named("troops", troops, view.world.library.troops.names())?;
+                view.raise(troops, count.first().map_or(Int::ONE, |count| self.whole(1, count)), name != "raise");
+            }
+            ("roll", [table]) => self.roll(table)?,
+            ("choose", [choice]) => self.choose(choice)?,
+            _ => {
+                let (_, usage) = ACTIONS
+                    .iter()
+                    .find(|(known, _)| *known == name)
+                    .ok_or_else(|| Diagnostic::unknown("action", &name, ACTIONS.map(|(name, _)| name)))?;
+                let error = Diagnostic::error(format!("`{name}` has the wrong number of things in its brackets"));
+                return Err(error.mend(format!("write it like {usage}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn unit(&self) -> Result<&'a Unit, Diagnostic> {
+        self.view.acting_unit(&self.formula.text)
+    }
+
+    /// The argument in this place, with dice of its own.
+    fn whole(&self, place: u64, argument: &Expr) -> Int {
+        keyed(mix(place), || self.formula.part(argument).whole(&self.view))
+    }
+
+    /// The place among `known` of the name that an argument gives.
+    fn named<'n>(
+        &self,
+        what: &str,
+        argument: &Expr,
+        known: impl Iterator<Item = &'n str> + Clone,
+    ) -> Result<usize, Diagnostic> {
+        let given = argument.word().unwrap_or(&self.formula.text[argument.range.clone()]);
+        known
+            .clone()
+            .position(|name| name == given)
+            .ok_or_else(|| Diagnostic::unknown(what, given, known).at(argument.span))
+    }
+
+    fn roll(&self, name: &Expr) -> Result<(), Diagnostic> {
+        let (view, tables) = (self.view, &self.view.world.library.tables);
+        let place = self.named("table", name, tables.names())?;
+        let Some((name, Table::Actions(table))) = tables.iter().nth(place) else {
+            let mend = "use it by its name inside a formula, as in `lose(NAME)`";
+            return Err(Diagnostic::error("the rows of this table are numbers, not actions").at(name.span).mend(mend));
+        };
+        view.note_use(name);
+        let purpose = format!("tables.{name}");
+        let face = view.whole(&purpose, &table.roll);
+        for (rolled, (row, actions)) in table.rows_for(face) {
+            when(rolled, || {
+                view.row_used(name, row);
+                let nothing = if actions.is_empty() { ": nothing happens" } else { "" };
+                note!(view, "{} rolls {face} on the {} table{nothing}", view.who(), name.replace('_', " "));
+                deeper(8, || actions.take(&purpose, view));
+            });
+        }
+        Ok(())
+    }
+
+    fn choose(&self, name: &Expr) -> Result<(), Diagnostic> {
+        let (view, choices) = (self.view, &self.view.world.library.choices);
+        let Some((name, options)) = choices.iter().nth(self.named("choice", name, choices.names())?) else {
+            return Ok(());
+        };
+        view.note_use(name);
+        let (purpose, words) = (format!("choices.{name}"), options.names().map(String::from).collect::<Vec<_>>());
+        let chosen =
+            view.policy_answer(name).map_or(Int::ZERO, |answer| view.rolling(name, || answer.option(&view, &words)));
+        for ((option, actions), place) in options.iter().zip(0..) {
+            when(chosen.equals(place), || {
+                view.world
+                    .mark_used(format!("{purpose}.{option}"), format!("the option {option} of the choice {name}"));
+                note!(view, "{} chooses {} for its {}", view.who(), option.replace('_', " "), name.replace('_', " "));
+                deeper(8, || actions.take(&purpose, view));
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,227 @@
+//! Lists of actions, and the blocks that say who takes them, when and how often.
+
+use serde_json::json;
+
+use super::{Field, Lasts, Side, State, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Claim, Flag, Int, deeper, key_of, keyed, repeat_while, report, share_out, when};
+use crate::source::{Diagnostic, Node, Problems, Read, Value, keywords, settings};
+
+/// The most times that a block is repeated in one go.
+const MOST_REPEATS: u32 = 1000;
+
+keywords! {
+    /// Who takes the actions.
+    pub enum Each {
+        /// Every living unit in turn.
+        Unit = "unit",
+        /// The side, once.
+        Side = "side",
+    }
+}
+
+settings! {
+    /// Actions, with who takes them and when.
+    pub struct Terms {
+        /// Whether each unit acts, or the side. Left out, it is the side; in a list of actions, whoever takes that list.
+        each: Option<Each>,
+        /// Only those for which this holds act.
+        when: Option<Formula>,
+        /// Only this many of those units act.
+        pick: Option<Formula>,
+        /// Picks the units for which this is highest. Ties, and all units by default, go in the order listed.
+        prefer: Option<Formula>,
+        /// The most times in a campaign that each unit acts, or the side; with `pick`, the most times that the side picks.
+        times: Option<Formula>,
+        /// Does it this many times over.
+        repeat: Option<Formula>,
+        /// Does it again and again while this holds. With `pick`, each time picks afresh.
+        repeat_while: Option<Formula>,
+        /// The actions, in order. A table among them is a block with these same keys.
+        r#do: Actions,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    terms: Terms,
+    /// Its dotted key, less that of any side, which keys its dice and names its count of times.
+    path: String,
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Call(Formula),
+    Block(Box<Block>),
+}
+
+/// Each action comes with the key of its dice.
+#[derive(Clone, Debug, Default)]
+pub struct Actions(Vec<(u64, Action)>);
+
+impl Read for Block {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Block> {
+        let terms = Terms::read(node, path, problems)?;
+        if let Some(pick) = terms.pick.as_ref().filter(|_| terms.each != Some(Each::Unit)) {
+            problems.push(Diagnostic::error("`pick` chooses among units").at(pick.span).mend("add `each = \"unit\"`"));
+        }
+        if let Some(prefer) = terms.prefer.as_ref().filter(|_| terms.pick.is_none()) {
+            problems.push(Diagnostic::error("`prefer` has nothing to pick").at(prefer.span).mend("add `pick = 1`"));
+        }
+        Some(Block { terms, path: path.into() })
+    }
+
+    fn schema() -> serde_json::Value {
+        Terms::schema()
+    }
+}
+
+impl Read for Actions {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Actions> {
+        let read = |(node, number): (&Node, usize)| {
+            let path = format!("{path}.{number}");
+            let action = match node.value {
+                Value::Table(_) => Action::Block(Block::read(node, &path, problems)?.into()),
+                _ => Action::Call(Formula::read(node, &path, problems)?),
+            };
+            Some((key_of(&path), action))
+        };
+        let nodes = if let Value::Array(nodes) = &node.value { nodes } else { std::slice::from_ref(node) };
+        let actions: Vec<_> = nodes.iter().zip(1..).map(read).collect();
+        actions.into_iter().collect::<Option<_>>().map(Actions)
+    }
+
+    fn schema() -> serde_json::Value {
+        json!({ "type": ["array", "string"], "items": { "type": ["string", "object"] } })
+    }
+}
+
+impl Actions {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Makes the cells that its blocks need. Every list of actions that a side may take must be declared for it.
+    pub fn declare(&self, side: &mut Side) {
+        for (_, action) in &self.0 {
+            if let Action::Block(block) = action {
+                block.declare(side);
+            }
+        }
+    }
+
+    /// Takes the actions as the view's unit or side. `purpose` names their dice.
+    pub fn take(&self, purpose: &str, view: View) {
+        for (key, action) in &self.0 {
+            keyed(*key, || match action {
+                Action::Call(call) => view.rolling(purpose, || view.take(call)),
+                Action::Block(block) => deeper(8, || block.play(purpose, view, &|| {})).unwrap_or_default(),
+            });
+        }
+    }
+}
+
+impl Block {
+    /// No formula can spell this name.
+    fn counter_name(&self) -> String {
+        format!("times of {}", self.path)
+    }
+
+    pub fn declare(&self, side: &mut Side) {
+        if self.terms.times.is_some() {
+            for state in side.units.iter_mut().map(|unit| &mut unit.state).chain([&mut side.state]) {
+                let count = state.cell(Lasts::Campaign, 0, 0..=i64::from(i16::MAX));
+                state.hide(&self.counter_name(), Field::Held(count));
+            }
+        }
+        self.terms.r#do.declare(side);
+    }
+
+    /// Plays the block. `acted` is called in the lanes where anyone acts.
+    pub fn play(&self, purpose: &str, view: View, acted: &dyn Fn()) {
+        let act = |view: View| {
+            acted();
+            self.terms.r#do.take(purpose, view);
+        };
+        let act_alone = |view: View| {
+            when(self.applies(purpose, view), || {
+                self.counted(purpose, view, || self.repeated(purpose, view, || act(view)))
+            })
+        };
+        let whole_side = View { unit: None, target: None, ..view };
+        match (self.terms.each, &self.terms.pick) {
+            (None, _) => act_alone(view),
+            (Some(Each::Side), _) => keyed(view.who().key, || act_alone(whole_side)),
+            (Some(Each::Unit), None) => keyed(view.who().key, || {
+                // A unit that one of these actions raises does not act in its turn.
+                let there: Vec<_> = view.side.units.iter().map(|unit| view.counts(unit)).collect();
+                for ((unit, view), there) in whole_side.units().zip(there) {
+                    when(there & unit.is_alive(), || act_alone(view));
+                }
+            }),
+            (Some(Each::Unit), Some(pick)) => keyed(view.who().key, || {
+                self.repeated(purpose, whole_side, || self.pick(purpose, pick, whole_side, &act));
+            }),
+        }
+    }
+
+    fn applies(&self, purpose: &str, view: View) -> Bool {
+        self.terms.when.as_ref().map_or(Bool::YES, |test| self.part("when", || view.test(purpose, test)))
+    }
+
+    /// Gives one of the block's own formulas dice of its own.
+    fn part<T>(&self, key: &str, work_out: impl FnOnce() -> T) -> T {
+        keyed(key_of(&format!("{}.{key}", self.path)), work_out)
+    }
+
+    fn pick(&self, purpose: &str, pick: &Formula, view: View, act: &dyn Fn(View)) {
+        let count = self.part("pick", || view.whole(purpose, pick)).clamp(0, view.side.units.len() as i64);
+        let ranks = self.terms.prefer.as_ref().map(|prefer| self.part("prefer", || view.ranks(purpose, prefer)));
+        let claim = |(unit, own): (&super::Unit, View)| Claim {
+            rank: ranks.as_ref().map_or(Int::ZERO, |ranks| ranks[unit.place]),
+            want: view.counts(unit).and_then(|| self.applies(purpose, own)).into(),
+        };
+        let picked = share_out(count, &view.units().map(claim).collect::<Vec<_>>());
+        when(picked.iter().copied().sum::<Int>().above(0), || {
+            self.counted(purpose, view, || {
+                view.units().zip(&picked).for_each(|((_, own), picked)| when(picked.above(0), || act(own)));
+            });
+        });
+    }
+
+    /// Acts unless the view's unit or side has used up its `times`.
+    fn counted(&self, purpose: &str, view: View, act: impl FnOnce()) {
+        let Some(times) = &self.terms.times else { return act() };
+        let state: &State = view.unit.map_or(&view.side.state, |unit| &unit.state);
+        let Some(&Field::Held(count)) = state.field(&self.counter_name()) else {
+            return report(Diagnostic::error("`times` cannot be used here").at(times.span).mend("use a house rule"));
+        };
+        let most = self.part("times", || view.whole(purpose, times)).min(count.declared().high);
+        when(count.get().below(most), || {
+            count.set((count.get() + 1).min(most.max(0)));
+            act();
+        });
+    }
+
+    fn repeated(&self, purpose: &str, view: View, act: impl FnOnce()) {
+        let Terms { repeat, repeat_while: test, span, .. } = &self.terms;
+        if repeat.is_none() && test.is_none() {
+            return act();
+        }
+        let endless = Diagnostic::error(format!("this was still repeating after {MOST_REPEATS} times"))
+            .at(test.as_ref().or(repeat.as_ref()).map_or(*span, |formula| formula.span))
+            .mend("make sure that its actions bring it to an end");
+        let most = repeat.as_ref().map(|most| self.part("repeat", || view.whole(purpose, most)));
+        let bound = most
+            .map_or(i64::MAX, |most| most.range().high)
+            .clamp(0, i64::from(MOST_REPEATS) + i64::from(test.is_some()));
+        let going = Flag::new(true);
+        let wanted = |done: Int| going.get() & most.map_or(Bool::YES, |most| done.below(most));
+        repeat_while(&self.path, bound as u32, Some(endless), wanted, |_| {
+            if let Some(test) = test {
+                going.set(self.part("repeat_while", || view.test(purpose, test)));
+            }
+            when(going.get(), act);
+        });
+    }
+}

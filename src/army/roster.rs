@@ -1,0 +1,156 @@
+//! Kinds of troops, and the units that a side begins with.
+
+use itertools::Itertools;
+
+use super::Values;
+use crate::formula::Formula;
+use crate::program::report;
+use crate::source::{Diagnostic, Named, Spanned, keywords, settings};
+
+const MOST_UNITS: i64 = 500;
+pub(super) const MOST_HITS: i64 = 1_000_000;
+/// The limit, either way, of morale, an attribute or a track.
+pub(super) const LARGEST: i64 = 1_000_000_000;
+
+keywords! {
+    /// A branch of the army.
+    pub enum Arm {
+        /// Foot.
+        Infantry = "infantry",
+        /// Horse.
+        Cavalry = "cavalry",
+        /// Guns.
+        Artillery = "artillery",
+    }
+}
+
+settings! {
+    /// A kind of unit.
+    pub struct Troops {
+        /// Infantry, cavalry or artillery.
+        arm: Arm,
+        /// Its stands at full strength.
+        stands: Formula,
+        /// The hits that one stand can take.
+        hits_per_stand: Formula = "1",
+        /// More is better.
+        morale: Formula = "0",
+        /// The men that one hit stands for. Once any troops have it, strength is shown in men.
+        men_per_hit: Option<Formula>,
+        /// Numbers of your own naming, which formulas read as `unit.NAME`. Troops that lack one have 0.
+        attributes: Named<Formula> = "{}",
+    }
+
+    /// One unit, or several alike.
+    pub struct UnitEntry {
+        /// The name of its `[troops.NAME]`.
+        troops: Spanned<String>,
+        /// What the trace and the results call it.
+        name: Option<Spanned<String>>,
+        /// How many such units there are.
+        count: Formula = "1",
+        /// Its stands at full strength, if not those of its troops.
+        stands: Option<Formula>,
+        /// The hits that it starts with, if it starts worn.
+        hits: Option<Formula>,
+        /// Its morale, if not that of its troops.
+        morale: Option<Formula>,
+        /// Whether it starts in reserve, where it neither fights nor suffers.
+        reserve: bool = "false",
+        /// Attributes that differ from those of its troops, and where its tracks start.
+        attributes: Named<Formula> = "{}",
+    }
+}
+
+/// A unit as it joins its side, with every formula worked out.
+#[derive(Clone, Debug)]
+pub struct Recruit {
+    pub name: String,
+    /// Keys its dice. It does not change when others of the same name are added after it.
+    pub identity: String,
+    /// Its place among the scenario's troops.
+    pub troops: usize,
+    pub arm: Arm,
+    pub stands: i64,
+    pub hits_per_stand: i64,
+    pub men_per_hit: i64,
+    pub hits: i64,
+    pub morale: i64,
+    pub reserve: bool,
+    /// Later entries win.
+    pub attributes: Vec<(Spanned<String>, i64)>,
+}
+
+fn attributes<'a>(given: &'a Named<Formula>, values: &'a Values) -> impl Iterator<Item = (Spanned<String>, i64)> + 'a {
+    given.iter().map(|(name, value)| (name.clone(), values.fixed(value, name, -LARGEST..=LARGEST)))
+}
+
+impl Recruit {
+    /// A fresh unit of the troops in this place.
+    pub fn of(place: usize, name: &str, troops: &Troops, values: &Values) -> Recruit {
+        let hits_per_stand = values.fixed(&troops.hits_per_stand, "hits_per_stand", 1..=MOST_HITS);
+        let stands = values.fixed(&troops.stands, "stands", 1..=MOST_HITS / hits_per_stand);
+        Recruit {
+            name: name.into(),
+            identity: name.into(),
+            troops: place,
+            arm: troops.arm,
+            stands,
+            hits_per_stand,
+            men_per_hit: troops.men_per_hit.as_ref().map_or(1, |men| values.fixed(men, "men_per_hit", 1..=100_000)),
+            hits: stands * hits_per_stand,
+            morale: values.fixed(&troops.morale, "morale", -LARGEST..=LARGEST),
+            reserve: false,
+            attributes: attributes(&troops.attributes, values).collect(),
+        }
+    }
+
+    fn as_entered(&self, entry: &UnitEntry, values: &Values) -> Recruit {
+        let given =
+            |formula: &Option<Formula>, key, range| formula.as_ref().map(|given| values.fixed(given, key, range));
+        let stands = given(&entry.stands, "stands", 1..=MOST_HITS / self.hits_per_stand).unwrap_or(self.stands);
+        let full = stands * self.hits_per_stand;
+        Recruit {
+            name: entry.name.as_ref().map_or(&self.name, |name| name).clone(),
+            stands,
+            hits: given(&entry.hits, "hits", 1..=full).unwrap_or(full),
+            morale: given(&entry.morale, "morale", -LARGEST..=LARGEST).unwrap_or(self.morale),
+            reserve: entry.reserve,
+            attributes: self.attributes.iter().cloned().chain(attributes(&entry.attributes, values)).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+/// A side's units, one by one, with those that share a name numbered. `kinds` has a fresh unit of each of the troops.
+pub fn muster(entries: &[UnitEntry], kinds: &[Recruit], values: &Values) -> Vec<Recruit> {
+    let mut units = Vec::new();
+    for entry in entries {
+        let Some(kind) = kinds.iter().find(|kind| kind.name == *entry.troops) else {
+            report(
+                Diagnostic::unknown("troops", &entry.troops, kinds.iter().map(|kind| &kind.name)).at(entry.troops.span),
+            );
+            continue;
+        };
+        let count = values.fixed(&entry.count, "count", 0..=MOST_UNITS);
+        if units.len() as i64 + count > MOST_UNITS {
+            let mend = format!("the limit is {MOST_UNITS} units a side");
+            report(Diagnostic::error("this side has too many units").at(entry.span).mend(mend));
+            break;
+        }
+        units.extend(std::iter::repeat_n(kind.as_entered(entry, values), count as usize));
+    }
+    let (alike, mut seen) = (units.iter().map(|unit| unit.name.clone()).counts(), std::collections::HashMap::new());
+    let mut taken: std::collections::HashSet<_> = alike.keys().cloned().collect();
+    for unit in &mut units {
+        let number = seen.entry(unit.name.clone()).or_insert(0);
+        *number += 1;
+        unit.identity = format!("{}/{number}", unit.name);
+        if alike[&unit.name] > 1 {
+            let free = (*number..).map(|number| format!("{} {number}", unit.name)).find(|name| !taken.contains(name));
+            unit.name = free.unwrap_or_default();
+            taken.insert(unit.name.clone());
+        }
+    }
+    units
+}

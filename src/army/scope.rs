@@ -1,0 +1,161 @@
+//! What each name in a formula stands for.
+
+use itertools::Itertools;
+
+use super::{SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, View};
+use crate::formula::{DiceTable, Formula, Members, Scope, Value};
+use crate::program::{Fraction, Int, Lookup};
+
+impl<'a> View<'a> {
+    fn note_reading(self, owner: &str, name: &str) {
+        self.world.survey(|survey| survey.read.insert(format!("{owner}.{name}")));
+    }
+
+    fn unit_value(self, unit: &Unit, name: &str) -> Option<Value> {
+        self.note_reading("unit", name);
+        if name == "fielded" {
+            return Some((self.world.sides[unit.side.0].fights.get() & unit.is_fielded()).into());
+        }
+        let standard = UNIT_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(unit));
+        standard.or_else(|| Some(unit.state.field(name)?.value()))
+    }
+
+    fn side_value(self, side: SideId, name: &str) -> Option<Value> {
+        self.note_reading("side", name);
+        let view = self.world.view(side);
+        let standard = SIDE_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(view));
+        standard.or_else(|| Some(view.side.state.field(name)?.value()))
+    }
+
+    /// A value of whichever side is met, provided that every one that can be met has it.
+    fn enemy_value(self, value: impl Fn(SideId) -> Option<Value>) -> Option<Value> {
+        let values: Vec<_> =
+            self.side.start.opponents.iter().map(|&other| Some((other, value(other)?))).collect::<Option<_>>()?;
+        Some(
+            self.world.of_enemy(self.side, |met| {
+                values.iter().find(|(other, _)| *other == met).unwrap_or(&values[0]).1.clone()
+            }),
+        )
+    }
+
+    fn target_value(self, name: &str) -> Option<Value> {
+        let (aim, lines) = match self.target? {
+            Target::Unit(unit) => return self.unit_value(unit, name),
+            Target::InLine { aim, lines } => (aim, lines),
+        };
+        self.enemy_value(|enemy| {
+            let units = &self.world.sides[enemy.0].units;
+            let values: Vec<_> = units.iter().map(|unit| self.unit_value(unit, name)).collect::<Option<_>>()?;
+            let of_target = |part: fn(Fraction) -> Int| {
+                let parts = values.iter().map(|value| part(value.number()));
+                parts
+                    .clone()
+                    .all_equal_value()
+                    .unwrap_or_else(|_| Lookup::new(lines[enemy.0].iter().copied().zip(parts)).get(aim))
+            };
+            let top = of_target(|number| number.top);
+            Some(match values.first()? {
+                Value::Number(_) => Fraction::new(top, of_target(|number| number.bottom).max(1)).into(),
+                Value::Truth(_) => top.above(0).into(),
+                Value::Word(_, words) => Value::Word(top, words.clone()),
+            })
+        })
+    }
+
+    fn side_named(self, name: &str) -> Option<SideId> {
+        self.world.sides.iter().find(|side| side.start.name == name).map(|side| side.id)
+    }
+
+    pub(super) fn note_use(self, name: &str) {
+        self.world.survey(|survey| survey.used.insert(name.into()));
+    }
+}
+
+impl Scope for View<'_> {
+    fn value(&self, name: &[String]) -> Option<Value> {
+        if let Some((_, value)) = self.locals.iter().find(|(local, _)| local.split('.').eq(name)) {
+            return Some(value.clone());
+        }
+        match name {
+            [only] if only == "turn" => Some(self.world.turn.get().into()),
+            [only] => self.world.values.get(only).inspect(|_| self.note_use(only)),
+            [owner, name] => match owner.as_str() {
+                "unit" => self.unit_value(self.unit?, name),
+                "side" => self.side_value(self.side.id, name),
+                "enemy" => self.enemy_value(|enemy| self.side_value(enemy, name)),
+                "target" => self.target_value(name),
+                "battle" => Some(self.side.battle.field(name)?.value()),
+                other => self.side_value(self.side_named(other)?, name),
+            },
+            _ => None,
+        }
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names = self.world.values.names();
+        names.extend(["turn"].into_iter().chain(self.world.library.decisions.names()).map(String::from));
+        names.extend(self.locals.iter().map(|(name, _)| name.to_string()));
+        let mut add =
+            |owner: &str, own: &mut dyn Iterator<Item = &str>| names.extend(own.map(|name| format!("{owner}.{name}")));
+        let enemy = &self.world.sides[self.side.start.opponents[0].0];
+        for (owner, unit) in [("unit", self.unit), ("target", self.target.and(enemy.units.first()))] {
+            if let Some(unit) = unit {
+                add(owner, &mut UNIT_NAMES.iter().map(|(name, _)| *name).chain(["fielded"]).chain(unit.state.names()));
+            }
+        }
+        let named = self.world.sides.iter().map(|side| (side.start.name.as_str(), side));
+        for (owner, side) in [("side", self.side), ("enemy", enemy)].into_iter().chain(named) {
+            add(owner, &mut SIDE_NAMES.iter().map(|(name, _)| *name).chain(side.state.names()));
+        }
+        add("battle", &mut self.side.battle.names());
+        names
+    }
+
+    fn excuse(&self, name: &[String]) -> Option<String> {
+        let whole = name.join(".");
+        match name[0].as_str() {
+            "values" => self.world.values.excuse(name),
+            "unit" if self.unit.is_none() => Some(format!(
+                "this is worked out for a whole side; add up its units with `sum({whole})`, or in a house rule say `each = \"unit\"`"
+            )),
+            "target" if self.target.is_none() => {
+                Some("only an attack, a melee and the `target` decision have a target".into())
+            }
+            _ if self.world.library.tables.get(&whole).is_some() => {
+                Some(format!("the rows of this table are actions, so use it as the action `roll({whole})`"))
+            }
+            _ => None,
+        }
+    }
+
+    fn term(&self, name: &str) -> Option<&Formula> {
+        let decision =
+            self.world.library.decisions.get(name).map(|default| self.policy_answer(name).unwrap_or(default));
+        decision.or_else(|| self.world.library.terms.get(name)).inspect(|_| self.note_use(name))
+    }
+
+    fn table(&self, name: &str) -> Option<&DiceTable<Formula>> {
+        self.world.values.table(name).inspect(|_| self.note_use(name))
+    }
+
+    fn row_used(&self, table: &str, row: &str) {
+        self.world.mark_used(format!("tables.{table}.{row}"), format!("row {row} of the table {table}"));
+    }
+
+    fn members(&self, owner: &[String], visit: &mut Members) -> bool {
+        let sides = match owner {
+            [] => vec![self.side.id],
+            [owner] if owner == "enemy" => self.side.start.opponents.clone(),
+            [owner] => self.side_named(owner).into_iter().collect(),
+            _ => Vec::new(),
+        };
+        self.note_reading("unit", "hits");
+        for &side in &sides {
+            let met = self.side.opponent.get().equals(side.0 as i64) | (sides.len() == 1).into();
+            for unit in &self.world.sides[side.0].units {
+                visit(met & self.counts(unit), unit.who.key, &self.of(unit));
+            }
+        }
+        !sides.is_empty()
+    }
+}

@@ -1,0 +1,143 @@
+//! A side: one player's army and record.
+
+use std::fmt;
+
+use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, Survey, Unit, View};
+use crate::formula::Value;
+use crate::program::{Bool, Cell, Flag, Int, Who, key_of};
+
+/// A side as the campaign finds it.
+#[derive(Clone, Debug)]
+pub struct SideStart {
+    pub name: String,
+    /// What prose calls it.
+    pub title: String,
+    pub units: Vec<Recruit>,
+    /// For each of the troops, how many raised units it has room for, if the file says.
+    pub room: Vec<Option<i64>>,
+    pub afresh: bool,
+    pub policy: Option<Policy>,
+    /// Battles already won, drawn and lost.
+    pub record: [i64; 3],
+    /// Every side that it ever meets.
+    pub opponents: Vec<SideId>,
+}
+
+pub struct Side<'a> {
+    pub id: SideId,
+    pub who: Who,
+    pub start: &'a SideStart,
+    pub units: Vec<Unit>,
+    /// False once it has been eliminated.
+    pub alive: Flag,
+    /// Whom it meets this turn; on a bye, whom it meets next.
+    pub opponent: Cell,
+    /// Whether it has a battle this turn.
+    pub fights: Flag,
+    /// A [`BattleResult`], or `NONE` until this turn's battle is over.
+    pub result: Cell,
+    /// The result of the last battle before this turn.
+    pub last_result: Cell,
+    /// Battles won, drawn and lost.
+    pub record: [Cell; 3],
+    pub state: State,
+    /// Its view of this turn's battle: the fields that formulas read as `battle.NAME`.
+    pub battle: State,
+}
+
+type Reading = fn(View) -> Value;
+
+/// What a formula can read as `side.NAME` or `enemy.NAME`, besides the fields that its state names.
+pub const SIDE_NAMES: [(&str, Reading); 14] = [
+    ("hits", |view| view.total(|unit| unit.hits.get()).into()),
+    ("stands", |view| view.total(Unit::stands).into()),
+    ("men", |view| view.total(Unit::strength).into()),
+    ("full", |view| view.total(|unit| unit.full().only_if(unit.is_alive())).into()),
+    ("units", |view| view.total(|unit| unit.is_alive().into()).into()),
+    ("lost_this_battle", |view| view.total(|unit| unit.lost_this_battle.get()).into()),
+    ("starting_hits", |view| Int::from(view.side.start.units.iter().map(|unit| unit.hits).sum::<i64>()).into()),
+    ("wins", |view| view.side.record[0].get().into()),
+    ("draws", |view| view.side.record[1].get().into()),
+    ("defeats", |view| view.side.record[2].get().into()),
+    ("battles", |view| view.side.battles().into()),
+    ("result", |view| Value::word(view.side.result.get(), BattleResult::WORDS)),
+    ("last_result", |view| Value::word(view.side.last_result.get(), BattleResult::WORDS)),
+    ("name", |view| Value::word(view.side.id.0 as i64, view.world.sides.iter().map(|side| &side.start.name))),
+];
+
+/// Room for raised units of one kind, unless the file says: one for each turn, within these limits.
+const USUAL_ROOM: (i64, i64) = (12, 30);
+
+impl<'a> Side<'a> {
+    /// `kinds` has a fresh unit of each of the troops.
+    pub fn new(id: SideId, start: &'a SideStart, kinds: &[Recruit], turns: i64, survey: &Survey) -> Side<'a> {
+        let who = Who { key: key_of(&start.name), name: start.title.as_str().into() };
+        let spares = survey.raised.range((id, 0)..=(id, usize::MAX)).flat_map(|(&(_, troops), &at_once)| {
+            let room = start.room[troops].unwrap_or(turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once));
+            (1..=room).map(move |number| {
+                let name = format!("new {} {number}", kinds[troops].name);
+                Recruit { identity: name.clone(), name, ..kinds[troops].clone() }
+            })
+        });
+        let mut recruits: Vec<_> = start.units.iter().cloned().chain(spares).collect();
+        if recruits.is_empty() {
+            // Without a slot, the rules for its units would never be inspected.
+            recruits.extend(kinds.first().cloned());
+        }
+        let unit =
+            |(place, recruit)| Unit::new(recruit, (id, &who), place, place >= start.units.len(), survey.longest_wait);
+        let units = recruits.iter().enumerate().map(unit).collect();
+        let (mut state, mut battle) = (State::default(), State::default());
+        let met = start.opponents.iter().map(|side| side.0 as i64);
+        let (first, last) = (met.clone().min().unwrap_or_default(), met.max().unwrap_or_default());
+        let fights = battle.flag(Lasts::Battle, false);
+        battle.name("fought", Field::shown(move || fights.get()));
+        Side {
+            id,
+            units,
+            alive: state.flag(Lasts::Score, true),
+            opponent: battle.cell(Lasts::Battle, first, first..=last),
+            fights,
+            result: battle.cell(Lasts::Battle, BattleResult::NONE, 0..=BattleResult::NONE),
+            last_result: state.cell(Lasts::Campaign, BattleResult::NONE, 0..=BattleResult::NONE),
+            record: start.record.map(|already| state.cell(Lasts::Score, already, already..=already + turns)),
+            who,
+            start,
+            state,
+            battle,
+        }
+    }
+
+    pub fn who(&self) -> &Who {
+        &self.who
+    }
+
+    pub fn battles(&self) -> Int {
+        self.record.iter().map(|count| count.get()).sum()
+    }
+
+    pub fn has_result(&self, result: BattleResult) -> Bool {
+        self.result.get().equals(result.number())
+    }
+
+    /// The hits of all its units, or their men where the scenario counts men.
+    pub fn strength(&self) -> Int {
+        self.units.iter().map(Unit::strength).sum()
+    }
+
+    pub fn starting_strength(&self) -> i64 {
+        self.start.units.iter().map(|unit| unit.hits * unit.men_per_hit).sum()
+    }
+
+    /// Puts back, for the side and all its units, the cells that last this long.
+    pub fn reset(&self, lasts: Lasts) {
+        let states = self.units.iter().map(|unit| &unit.state).chain([&self.state, &self.battle]);
+        states.for_each(|state| state.reset(lasts));
+    }
+}
+
+impl fmt::Display for Side<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.who.fmt(out)
+    }
+}

@@ -1,0 +1,92 @@
+//! The cells of a unit, a side or a battle: how long each lasts, and the names that formulas know them by.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::formula::Value;
+use crate::program::{Cell, Flag, Range};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lasts {
+    /// Put back at the start of every turn.
+    Battle,
+    /// Carried over, except in the baseline that has no carry-over.
+    Campaign,
+    /// Carried over even there, because victory depends on it.
+    Score,
+}
+
+/// What stands behind a name.
+#[derive(Clone)]
+pub enum Field {
+    /// An action that takes it out of its range is a fault.
+    Number(Cell),
+    /// An action that would take it out of its range leaves it at the limit.
+    Held(Cell),
+    Flag(Flag),
+    Word(Cell, Arc<[String]>),
+    /// Worked out each time it is read. Actions cannot change it.
+    Shown(Rc<dyn Fn() -> Value>),
+}
+
+impl Field {
+    pub fn shown<T: Into<Value>>(work_out: impl Fn() -> T + 'static) -> Field {
+        Field::Shown(Rc::new(move || work_out().into()))
+    }
+
+    pub fn value(&self) -> Value {
+        match self {
+            Field::Number(cell) | Field::Held(cell) => cell.get().into(),
+            Field::Flag(flag) => flag.get().into(),
+            Field::Word(cell, words) => Value::Word(cell.get(), words.clone()),
+            Field::Shown(work_out) => work_out(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct State {
+    kept: Vec<(Cell, i64, Lasts)>,
+    fields: IndexMap<String, Field>,
+    /// Names that were given twice.
+    pub(super) clashes: Vec<String>,
+}
+
+impl State {
+    pub fn cell(&mut self, lasts: Lasts, start: i64, range: impl Into<Range>) -> Cell {
+        let cell = Cell::new(start, range);
+        self.kept.push((cell, start, lasts));
+        cell
+    }
+
+    pub fn flag(&mut self, lasts: Lasts, start: bool) -> Flag {
+        Flag(self.cell(lasts, start.into(), Range::BOOL))
+    }
+
+    /// Lets formulas and actions use a field, as `unit.NAME`, `side.NAME` or `battle.NAME`.
+    pub fn name(&mut self, name: &str, field: Field) {
+        if self.fields.insert(name.into(), field).is_some() {
+            self.clashes.push(name.into());
+        }
+    }
+
+    /// Keeps a field under a name that has a space in it, which no formula can spell.
+    pub(super) fn hide(&mut self, name: &str, field: Field) {
+        self.fields.insert(name.into(), field);
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.get(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.keys().map(String::as_str).filter(|name| !name.contains(' '))
+    }
+
+    /// Puts the cells that last this long back as they began.
+    pub fn reset(&self, lasts: Lasts) {
+        self.kept.iter().filter(|kept| kept.2 == lasts).for_each(|&(cell, start, _)| cell.set(start));
+    }
+}

@@ -1,0 +1,30 @@
+//! What inspecting a scenario finds out, which the programs built for it then rely on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::SideId;
+use super::ledger::Entry;
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// The troops that each side may raise, and the most of them that one action can.
+    pub raised: BTreeMap<(SideId, usize), i64>,
+    /// The most turns that hits can take to come back.
+    pub longest_wait: i64,
+    /// Names that formulas read, as `unit.NAME` or `side.NAME`.
+    pub read: BTreeSet<String>,
+    /// Those of them that decide who wins.
+    pub scored: BTreeSet<String>,
+    /// Names that actions change, and where.
+    pub changed: BTreeMap<String, Span>,
+    /// The terms, decisions, tables and choices that the rules use.
+    pub used: BTreeSet<String>,
+    /// The steps of a turn in order, each with the words that describe it.
+    pub steps: IndexMap<String, String>,
+    /// The decisions that the rules put to a policy.
+    pub asked: IndexSet<String>,
+    pub(super) entries: Vec<Entry>,
+}

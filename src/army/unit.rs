@@ -1,0 +1,229 @@
+//! A unit: a battalion, a regiment, a gun.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::roster::{LARGEST, MOST_HITS};
+use super::{Arm, Field, Lasts, Recruit, SideId, State};
+use crate::formula::Value;
+use crate::program::{Bool, Cell, Flag, Int, Range, Who, key_of};
+
+/// A unit's place on the cohesion ladder.
+#[derive(Clone, Copy, Debug)]
+pub struct Ladder {
+    /// Levels below the top.
+    pub lost: Cell,
+    /// The bottom level.
+    pub broken: i64,
+}
+
+/// A slot that holds a unit, or held one, or may come to. Its troops never change.
+pub struct Unit {
+    pub who: Who,
+    pub name: String,
+    pub side: SideId,
+    /// Its place in its side.
+    pub place: usize,
+    pub troops: usize,
+    pub arm: Arm,
+    pub hits_per_stand: i64,
+    pub men_per_hit: i64,
+    /// Whether the slot starts empty, for a unit that may be raised.
+    pub spare: bool,
+    /// Whether there is a unit in the slot. When there is none, it has no hits and none due.
+    pub alive: Flag,
+    pub hits: Cell,
+    /// Its stands at full strength.
+    pub size: Cell,
+    pub morale: Cell,
+    pub starting_morale: i64,
+    pub reserve: Flag,
+    /// Battles that it has still to miss.
+    pub sitting_out: Cell,
+    /// Whether it leaves after its next battle.
+    pub temporary: Flag,
+    /// Hits on their way to it, by the turns that they have still to wait.
+    pub due: Vec<Cell>,
+    pub is_new: Flag,
+    pub stays_out: Flag,
+    pub lost_this_battle: Cell,
+    /// Rounds by which it comes late to this turn's battle.
+    pub delay: Cell,
+    pub cohesion: Option<Ladder>,
+    pub state: State,
+    pub(super) troop_names: Arc<[String]>,
+    pub(super) unit_names: Arc<[String]>,
+}
+
+type Reading = fn(&Unit) -> Value;
+
+/// What a formula can read as `unit.NAME`, besides the fields that its state names.
+pub const UNIT_NAMES: [(&str, Reading); 13] = [
+    ("hits", |unit| unit.hits.get().into()),
+    ("stands", |unit| unit.stands().into()),
+    ("full", |unit| unit.full().into()),
+    ("missing", |unit| unit.missing().into()),
+    ("men", |unit| unit.strength().into()),
+    ("due", |unit| unit.hits_due().into()),
+    ("lost_this_battle", |unit| unit.lost_this_battle.get().into()),
+    ("hits_per_stand", |unit| Int::from(unit.hits_per_stand).into()),
+    ("arm", |unit| Value::word(unit.arm as i64, Arm::ALL)),
+    ("troops", |unit| Value::Word((unit.troops as i64).into(), unit.troop_names.clone())),
+    ("name", |unit| {
+        let place = unit.unit_names.iter().position(|name| *name == unit.name).unwrap_or_default();
+        Value::Word((place as i64).into(), unit.unit_names.clone())
+    }),
+    ("new", |unit| unit.is_new.get().into()),
+    ("temporary", |unit| unit.temporary.get().into()),
+];
+
+impl Unit {
+    pub(super) fn new(recruit: &Recruit, side: (SideId, &Who), place: usize, spare: bool, longest_wait: i64) -> Unit {
+        let mut state = State::default();
+        let size = state.cell(Lasts::Campaign, recruit.stands, 0..=MOST_HITS / recruit.hits_per_stand);
+        let hits = Range::new(0, size.reach().high * recruit.hits_per_stand);
+        let waits = if longest_wait > 0 { longest_wait + 1 } else { 0 };
+        let mut unit = Unit {
+            who: Who {
+                key: key_of(&recruit.identity) ^ side.1.key.rotate_left(1),
+                name: format!("{} {}", side.1, recruit.name).into(),
+            },
+            name: recruit.name.clone(),
+            side: side.0,
+            place,
+            troops: recruit.troops,
+            arm: recruit.arm,
+            hits_per_stand: recruit.hits_per_stand,
+            men_per_hit: recruit.men_per_hit,
+            spare,
+            alive: state.flag(Lasts::Campaign, !spare),
+            hits: state.cell(Lasts::Campaign, if spare { 0 } else { recruit.hits }, hits),
+            size,
+            morale: state.cell(Lasts::Campaign, recruit.morale, -LARGEST..=LARGEST),
+            starting_morale: recruit.morale,
+            reserve: state.flag(Lasts::Campaign, recruit.reserve),
+            sitting_out: state.cell(Lasts::Campaign, 0, 0..=100),
+            temporary: state.flag(Lasts::Campaign, false),
+            due: (0..waits).map(|_| state.cell(Lasts::Campaign, 0, hits)).collect(),
+            is_new: state.flag(Lasts::Battle, false),
+            stays_out: state.flag(Lasts::Battle, false),
+            lost_this_battle: state.cell(Lasts::Battle, 0, hits),
+            delay: state.cell(Lasts::Battle, 0, 0..=100),
+            cohesion: None,
+            state,
+            troop_names: Arc::default(),
+            unit_names: Arc::default(),
+        };
+        if !spare {
+            unit.hits.will_hold(Range::new(0, recruit.hits));
+            unit.alive.0.will_hold(Range::BOOL);
+        }
+        unit.state.name("size", Field::Held(unit.size));
+        unit.state.name("morale", Field::Number(unit.morale));
+        unit.state.name("reserve", Field::Flag(unit.reserve));
+        unit.state.name("delay", Field::Held(unit.delay));
+        let sitting_out = unit.sitting_out;
+        unit.state.name("sitting_out", Field::shown(move || sitting_out.get()));
+        unit
+    }
+
+    pub fn who(&self) -> &Who {
+        &self.who
+    }
+
+    pub fn is_alive(&self) -> Bool {
+        self.alive.get()
+    }
+
+    /// Whether it takes part in this turn's battle, if its side has one.
+    pub fn is_fielded(&self) -> Bool {
+        self.is_alive() & !self.stays_out.get()
+    }
+
+    pub fn is_broken(&self) -> Bool {
+        self.cohesion.map_or(Bool::NO, |ladder| ladder.lost.get().equals(ladder.broken))
+    }
+
+    pub fn stands(&self) -> Int {
+        self.hits.get().div_ceil(self.hits_per_stand)
+    }
+
+    pub fn full(&self) -> Int {
+        self.size.get() * self.hits_per_stand
+    }
+
+    pub fn missing(&self) -> Int {
+        self.full().less_part(self.hits.get())
+    }
+
+    /// Its hits, or its men where the scenario counts men.
+    pub fn strength(&self) -> Int {
+        self.hits.get() * self.men_per_hit
+    }
+
+    pub fn hits_due(&self) -> Int {
+        self.due.iter().map(|due| due.get()).sum::<Int>().assume(self.hits.declared())
+    }
+
+    /// What it lacks, less what is already on its way.
+    pub fn room(&self) -> Int {
+        (self.missing() - self.hits_due()).max(0)
+    }
+
+    /// Takes away hits, though never more than it has, and returns how many.
+    pub fn lose(&self, hits: Int) -> Int {
+        let lost = hits.clamp(0, self.hits.get());
+        self.hits.take(lost);
+        lost
+    }
+
+    /// Like [`Unit::lose`], for hits that recovery may give back.
+    pub fn lose_in_battle(&self, hits: Int) -> Int {
+        let lost = self.lose(hits);
+        let so_far = self.lost_this_battle.get() + lost;
+        self.lost_this_battle.set(so_far.min(self.lost_this_battle.declared().high));
+        lost
+    }
+
+    /// Gives back hits, though never above full strength, and returns how many.
+    pub fn restore(&self, hits: Int) -> Int {
+        let before = self.hits.get();
+        self.hits.set((before + hits.max(0)).min(self.full()));
+        self.hits.get().less_part(before)
+    }
+
+    /// Sends hits that arrive after recovery, `turns` from now (at once for 0), and returns how many there is room for.
+    pub fn send(&self, hits: Int, turns: Int) -> Int {
+        let sent = hits.clamp(0, self.room());
+        for (due, wait) in self.due.iter().zip(0..=turns.range().high) {
+            due.will_hold(due.declared());
+            due.add_within_range(sent.only_if(turns.equals(wait) & (wait > 0).into()));
+        }
+        self.restore(sent.only_if(turns.at_most(0)));
+        sent
+    }
+
+    /// Empties the slot. Hits that were on their way are lost.
+    pub fn remove(&self) {
+        self.alive.set(false);
+        self.hits.set(0);
+        self.lost_this_battle.set(0);
+        self.due.iter().for_each(|due| due.set(0));
+    }
+
+    /// Fills the slot with a fresh unit at full strength.
+    pub fn raise(&self, temporary: bool) {
+        self.state.reset(Lasts::Battle);
+        self.state.reset(Lasts::Campaign);
+        self.alive.set(true);
+        self.hits.set(self.full());
+        self.is_new.set(true);
+        self.temporary.set(temporary);
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.who.fmt(out)
+    }
+}

@@ -1,0 +1,108 @@
+//! The designer's `[values]`: named numbers, worked out once a campaign.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::{Library, Table};
+use crate::formula::{DiceTable, Formula, Kind, Scope, Value};
+use crate::program::{Bool, Fraction, NoteKind, Who, deeper, guarded, key_of, report, rolling, write_note};
+use crate::source::Diagnostic;
+
+pub struct Values<'a> {
+    pub library: &'a Library,
+    known: RefCell<FxHashMap<String, Value>>,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(library: &'a Library) -> Values<'a> {
+        let values = Values { library, known: RefCell::default() };
+        for (name, formula) in library.values.iter() {
+            values.work_out(name, formula);
+        }
+        values
+    }
+
+    fn work_out(&self, name: &str, formula: &Formula) -> Value {
+        if let Some(value) = self.get(name) {
+            return value;
+        }
+        let campaign = Who { key: key_of("campaign"), name: "The campaign".into() };
+        let value = rolling(&format!("values.{name}"), &campaign, || deeper(8, || formula.value(self)));
+        let value = value.unwrap_or(Value::Truth(Bool::NO));
+        if value.number().constant().is_none() {
+            write_note(NoteKind::Line, &campaign, || format!("For this campaign, {name} is {value}"));
+        }
+        self.known.borrow_mut().insert(name.into(), value.clone());
+        value
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value> {
+        self.known.borrow().get(name).cloned()
+    }
+
+    /// A whole number that must be the same in every campaign. One that is not, or is out of range, is reported.
+    pub fn fixed(&self, formula: &Formula, key: &str, range: RangeInclusive<i64>) -> i64 {
+        let (low, high) = (*range.start(), *range.end());
+        let problem = match formula.whole(self).constant() {
+            Some(number) if range.contains(&number) => return number,
+            _ if self.has_unknown_name(formula) => return low,
+            Some(number) => Diagnostic::error(format!("`{key}` cannot be {number}"))
+                .mend(format!("it must be from {low} to {high}")),
+            None => Diagnostic::error(format!("`{key}` must be the same in every campaign"))
+                .mend("use numbers, and [values] that roll no dice"),
+        };
+        report(problem.at(formula.span));
+        low
+    }
+
+    /// A formula's number, if it uses nothing but numbers and values that are the same in every campaign.
+    pub fn constant(&self, formula: &Formula) -> Option<Fraction> {
+        let mut is_plain = true;
+        formula.expr.walk(&mut |part| match &part.kind {
+            Kind::Name(_) => is_plain &= part.word().is_some_and(|word| self.get(word).is_some()),
+            Kind::Dice { .. } | Kind::Call(..) | Kind::Quoted(_) => is_plain = false,
+            _ => {}
+        });
+        is_plain.then(|| guarded(Bool::NO, || formula.number(self))).filter(|number| number.constant().is_some())
+    }
+
+    fn has_unknown_name(&self, formula: &Formula) -> bool {
+        formula.expr.word().is_some_and(|word| !self.names().iter().any(|name| name == word))
+    }
+}
+
+impl Scope for Values<'_> {
+    fn value(&self, name: &[String]) -> Option<Value> {
+        let [name] = name else { return None };
+        let (name, formula) = self.library.values.iter().find(|(known, _)| known.value == *name)?;
+        Some(self.work_out(name, formula))
+    }
+
+    fn names(&self) -> Vec<String> {
+        let library = self.library;
+        library.values.names().chain(library.terms.names()).chain(library.tables.names()).map(String::from).collect()
+    }
+
+    fn excuse(&self, name: &[String]) -> Option<String> {
+        match name[0].as_str() {
+            "values" => Some(format!("write a value by its own name, as `{}`", name[1..].join("."))),
+            "unit" | "side" | "enemy" | "battle" | "turn" => {
+                Some("this is worked out before the campaign starts, so it can only use [values]".into())
+            }
+            _ => None,
+        }
+    }
+
+    fn term(&self, name: &str) -> Option<&Formula> {
+        self.library.terms.get(name)
+    }
+
+    fn table(&self, name: &str) -> Option<&DiceTable<Formula>> {
+        match self.library.tables.get(name)? {
+            Table::Values(table) => Some(table),
+            Table::Actions(_) => None,
+        }
+    }
+}

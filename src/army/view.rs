@@ -1,0 +1,112 @@
+//! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
+
+use super::{Decision, Label, Scale, Side, Topic, Unit, World};
+use crate::formula::{Formula, Value};
+use crate::program::{Bool, Fraction, Int, Who, rolling, when};
+
+/// The enemy unit that formulas read as `target.NAME`.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Unit(&'a Unit),
+    /// The one whose place in the enemy's line is `aim`. `lines` gives each side's places, with 0 for none.
+    InLine {
+        aim: Int,
+        lines: &'a [Vec<Int>],
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub world: &'a World<'a>,
+    pub side: &'a Side<'a>,
+    pub unit: Option<&'a Unit>,
+    pub target: Option<Target<'a>>,
+    /// Names that only the formula in hand can use, each written in full: `battle.remainder`.
+    pub locals: &'a [(&'a str, Value)],
+}
+
+impl<'a> View<'a> {
+    pub fn of(self, unit: &'a Unit) -> View<'a> {
+        View { unit: Some(unit), ..self }
+    }
+
+    pub fn against(self, target: Target<'a>) -> View<'a> {
+        View { target: Some(target), ..self }
+    }
+
+    pub fn knowing(self, locals: &'a [(&'a str, Value)]) -> View<'a> {
+        View { locals, ..self }
+    }
+
+    /// Each of the side's slots, with the view from it.
+    pub fn units(self) -> impl Iterator<Item = (&'a Unit, View<'a>)> + Clone {
+        self.side.units.iter().map(move |unit| (unit, self.of(unit)))
+    }
+
+    /// Whether a slot holds a unit that counts now: inside a battle, those that stay out of it do not.
+    pub fn counts(self, unit: &Unit) -> Bool {
+        if self.world.is_in_battle() { unit.is_fielded() } else { unit.is_alive() }
+    }
+
+    /// The side's total of something that is 0 for an empty slot.
+    pub fn total(self, amount: impl Fn(&Unit) -> Int) -> Int {
+        let left_out = |unit: &Unit| unit.stays_out.get() & self.world.is_in_battle().into();
+        self.side.units.iter().map(|unit| amount(unit).only_if(!left_out(unit))).sum()
+    }
+
+    pub fn who(self) -> &'a Who {
+        self.unit.map_or(&self.side.who, |unit| &unit.who)
+    }
+
+    /// Rolls dice as this unit or side. `purpose` is the key of the setting that they are rolled for.
+    pub fn rolling<T>(self, purpose: &str, roll: impl FnOnce() -> T) -> T {
+        rolling(purpose, self.who(), roll)
+    }
+
+    pub fn number(self, purpose: &str, formula: &Formula) -> Fraction {
+        self.rolling(purpose, || formula.number(&self))
+    }
+
+    pub fn whole(self, purpose: &str, formula: &Formula) -> Int {
+        self.rolling(purpose, || formula.whole(&self))
+    }
+
+    pub fn test(self, purpose: &str, formula: &Formula) -> Bool {
+        self.rolling(purpose, || formula.truth(&self))
+    }
+
+    pub fn share(self, purpose: &str, formula: &Formula) -> Fraction {
+        self.rolling(purpose, || formula.share(&self))
+    }
+
+    /// The side's policy's own answer to a question, if it has one.
+    pub fn policy_answer(self, decision: &str) -> Option<&'a Formula> {
+        self.world.survey(|survey| survey.asked.insert(decision.into()));
+        self.side.start.policy.as_ref()?.answers.get(decision)
+    }
+
+    pub fn answer(self, decision: &Decision) -> Formula {
+        self.policy_answer(decision.name).cloned().unwrap_or_else(|| decision.default_answer())
+    }
+
+    /// The policy's answer to a question of yes or no.
+    pub fn decides(self, decision: &Decision) -> Bool {
+        self.test(decision.name, &self.answer(decision))
+    }
+
+    /// A rank for each slot, as [`least`](crate::program::least) and [`share_out`](crate::program::share_out) take
+    /// them: the unit for which `formula` is highest comes first. That of an empty slot means nothing.
+    pub fn ranks(self, purpose: &str, formula: &Formula) -> Vec<Int> {
+        let rank = |(unit, view): (&Unit, View)| {
+            let mut rank = Int::ZERO.into();
+            when(unit.is_alive(), || rank = -view.number(purpose, formula));
+            rank
+        };
+        Fraction::ranks(&self.units().map(rank).collect::<Vec<_>>())
+    }
+
+    /// A label for one of this side's figures.
+    pub fn label(self, name: impl Into<String>, words: impl Into<String>, scale: Scale, topic: Topic) -> Label {
+        Label { side: Some(self.side.id), ..Label::new(name, words, scale, topic) }
+    }
+}

@@ -1,0 +1,116 @@
+//! Everything that a campaign keeps track of.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Label, Ledger, Library, Recruit, Scale, Side, SideId, SideStart, Survey, Topic, Values, View};
+use crate::program::{
+    Bool, Cell, Int, Mode, NoteKind, Selectable, Who, choose, mode, simultaneously, when, write_note,
+};
+
+pub struct World<'a> {
+    pub library: &'a Library,
+    /// A fresh unit of each of the troops.
+    pub kinds: &'a [Recruit],
+    pub values: Values<'a>,
+    pub sides: Vec<Side<'a>>,
+    pub turn: Cell,
+    pub ledger: Ledger,
+    /// What has been found out so far, while inspecting; otherwise what inspecting found.
+    survey: RefCell<Survey>,
+    /// Whether the steps now being written are inside a battle.
+    in_battle: std::cell::Cell<bool>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(
+        library: &'a Library,
+        kinds: &'a [Recruit],
+        starts: &'a [SideStart],
+        turns: RangeInclusive<i64>,
+        survey: &Survey,
+        usage: bool,
+    ) -> World<'a> {
+        let count = turns.end() - turns.start() + 1;
+        let mut sides = starts
+            .iter()
+            .enumerate()
+            .map(|(id, start)| Side::new(SideId(id), start, kinds, count, survey))
+            .collect_vec();
+        let troop_names: Arc<[String]> = library.troops.names().map(String::from).collect();
+        let unit_names: Arc<[String]> =
+            sides.iter().flat_map(|side| &side.units).map(|unit| unit.name.clone()).unique().collect();
+        for unit in sides.iter_mut().flat_map(|side| &mut side.units) {
+            (unit.troop_names, unit.unit_names) = (troop_names.clone(), unit_names.clone());
+        }
+        World {
+            library,
+            kinds,
+            sides,
+            turn: Cell::new(*turns.start(), turns),
+            values: Values::new(library),
+            ledger: Ledger::new(survey, count as usize, usage),
+            survey: RefCell::new(if mode() == Mode::Inspecting { survey.clone() } else { Survey::default() }),
+            in_battle: false.into(),
+        }
+    }
+
+    pub fn view(&'a self, side: SideId) -> View<'a> {
+        View { world: self, side: &self.sides[side.0], unit: None, target: None, locals: &[] }
+    }
+
+    pub fn views(&'a self) -> impl Iterator<Item = View<'a>> + Clone {
+        self.sides.iter().map(|side| self.view(side.id))
+    }
+
+    /// Plays a step for each side for which `takes_part` holds, all from the same starting state.
+    pub fn each_side(&'a self, takes_part: impl Fn(&Side) -> Bool, mut play: impl FnMut(View<'a>)) {
+        simultaneously(self.views(), |view| when(takes_part(view.side), || play(view)));
+    }
+
+    /// Whether a side is still in a campaign that is still going on. With two sides, both are.
+    pub fn is_playing(&self, side: &Side) -> Bool {
+        if self.sides.len() == 2 { Bool::YES } else { side.alive.get() }
+    }
+
+    /// Something about the side that this one meets.
+    pub fn of_enemy<T: Selectable>(&self, side: &Side, work_out: impl Fn(SideId) -> T) -> T {
+        let opponents = side.start.opponents.iter().map(|&other| (side.opponent.get().equals(other.0 as i64), other));
+        choose(&opponents.collect_vec(), &|&other| work_out(other)).expect("every side has an opponent")
+    }
+
+    /// Adds to what is known of the scenario. It does nothing unless inspecting.
+    pub fn survey<T>(&self, add: impl FnOnce(&mut Survey) -> T) {
+        if mode() == Mode::Inspecting {
+            add(&mut self.survey.borrow_mut());
+        }
+    }
+
+    pub fn take_survey(&self) -> Survey {
+        Survey { entries: self.ledger.entries(), ..self.survey.take() }
+    }
+
+    /// Writes steps that are inside a battle, where units that stay out of it count for nothing.
+    pub fn during_battle(&self, steps: impl FnOnce()) {
+        self.in_battle.set(true);
+        steps();
+        self.in_battle.set(false);
+    }
+
+    pub fn is_in_battle(&self) -> bool {
+        self.in_battle.get()
+    }
+
+    /// Records that a house rule, a row or an option has come into play in the live lanes.
+    pub fn mark_used(&self, name: String, words: String) {
+        self.ledger.count(Label::new(format!("used.{name}"), words, Scale::Chance, Topic::Use), Int::ONE);
+    }
+
+    /// Opens a part of the trace.
+    pub fn heading(&self, level: u8, text: impl FnOnce() -> String) {
+        write_note(NoteKind::Heading(level), &Who::default(), text);
+    }
+}

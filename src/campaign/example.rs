@@ -1,0 +1,262 @@
+//! Worked examples: a starting state, the dice, the steps to play and the numbers to expect.
+
+use itertools::Itertools;
+
+use super::build::{self, Campaign, Plan};
+use super::scenario::Scenario;
+use super::setup::layered;
+use crate::army::{BattleResult, SideId, Unit, View, World};
+use crate::formula::{Formula, Value};
+use crate::program::{Int, Mode, NoteKind, Program, Who, compile, guarded, report, write_note};
+use crate::source::{self, Diagnostic, Error, Named, Node, OneOrMany, Problems, Read, Span, Spanned, settings};
+
+settings! {
+    /// One turn of a worked example.
+    pub struct Script {
+        /// The number of the turn, if not the next.
+        turn: Option<i64>,
+        /// Values to set as the turn opens, as `SIDE.side.NAME = 3`, or `SIDE.unit.NAME = [...]` with one for each unit.
+        start: Option<Node>,
+        /// The steps to play, by the names that `check` lists. Left out, it is the whole turn.
+        play: Option<Vec<Spanned<String>>>,
+        /// The result of the battle for each side that is in it, in place of fighting it.
+        result: Named<BattleResult> = "{}",
+        /// With `result`: for each side, the hits that each of its units loses.
+        losses: Named<Spanned<Vec<i64>>> = "{}",
+        /// The faces rolled, in order, under the key of the setting that rolls them. Every die must be given, and used.
+        dice: Option<Node>,
+        /// What must hold when the turn is over, written like `start`. `SIDE."any formula" = 3` works too.
+        expect: Node,
+    }
+
+    /// A worked example.
+    struct Frame {
+        /// What it shows.
+        about: String = r#""""#,
+        /// Changes to the scenario for this example alone, such as its own units.
+        given: Option<Node>,
+        /// Further turns, each carrying on from the last.
+        then: Vec<Script> = "[]",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Example {
+    about: String,
+    given: Option<Node>,
+    scripts: Vec<Script>,
+}
+
+impl Read for Example {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Example> {
+        let (frame, first) = node.split(Frame::FIELDS);
+        let (frame, first) = (Frame::read(&frame, path, problems), Script::read(&first, path, problems));
+        let Frame { about, given, then, .. } = frame?;
+        Some(Example { about, given, scripts: [first?].into_iter().chain(then).collect() })
+    }
+
+    fn schema() -> serde_json::Value {
+        source::join_schemas(Frame::schema(), Script::schema())
+    }
+}
+
+/// What a mark in a rehearsal's story means. The mark's `who.key` is its place in [`Rehearsal::cues`].
+#[derive(Clone, Debug)]
+pub enum Cue {
+    /// A turn begins, with these faces for each purpose.
+    Dice { faces: Vec<(String, Spanned<Vec<i64>>)>, span: Span },
+    /// An expectation has failed. The mark's text is what was found.
+    Miss { what: String, expected: String, span: Span },
+}
+
+impl Cue {
+    /// The `who.name` of a mark that is a cue.
+    pub const WHO: &str = "";
+}
+
+/// A worked example, ready to be played.
+pub struct Rehearsal {
+    pub name: String,
+    pub about: String,
+    /// The scenario with the example's own changes.
+    pub scenario: Scenario,
+    pub program: Program,
+    pub cues: Vec<Cue>,
+}
+
+impl Scenario {
+    /// Builds every worked example.
+    pub fn rehearsals(&self) -> Result<Vec<Rehearsal>, Error> {
+        let examples = self.setup().outline.examples.iter().filter(|(_, example)| example.enabled);
+        examples.filter_map(|(name, example)| Some(self.rehearse(name, example.settings.as_ref()?))).collect()
+    }
+
+    fn rehearse(&self, name: &str, example: &Example) -> Result<Rehearsal, Error> {
+        let mut document = self.document().clone();
+        document.root = layered(&document.root, example.given.as_ref().unwrap_or(&Node::empty()))
+            .split(&["examples", "assumptions"])
+            .1;
+        let scenario = Scenario::new(document, self.variant())?;
+        let plan = Plan { mode: Mode::Narrated, ..Plan::default() };
+        let write = || build::declare(scenario.setup(), plan, |campaign| example.write(campaign));
+        let (program, cues) = compile(Mode::Narrated, write).map_err(|errors| scenario.refuse(errors))?;
+        Ok(Rehearsal { name: name.into(), about: example.about.clone(), scenario, program, cues })
+    }
+}
+
+fn cue(cues: &mut Vec<Cue>, cue: Cue, text: impl FnOnce() -> String) {
+    write_note(NoteKind::Mark, &Who { key: cues.len() as u64, name: Cue::WHO.into() }, text);
+    cues.push(cue);
+}
+
+/// Reads a part of an example as the program is written, where its mistakes are reported.
+fn read<T: Read>(node: &Node, path: &str) -> Option<T> {
+    let mut problems = Problems::default();
+    let value = T::read(node, path, &mut problems);
+    problems.into_iter().for_each(report);
+    value
+}
+
+/// The values in a tree of tables, each with its keys.
+fn entries<'a>(node: &'a Node, path: Vec<Spanned<&'a str>>) -> Vec<(Vec<Spanned<&'a str>>, &'a Node)> {
+    let Some(table) = node.as_table() else { return vec![(path, node)] };
+    table.iter().flat_map(|(key, node)| entries(node, path.iter().copied().chain([key]).collect())).collect()
+}
+
+fn side_named(world: &World, name: &str, span: Span) -> Option<SideId> {
+    let side = world.sides.iter().find(|side| side.start.name == name).map(|side| side.id);
+    if side.is_none() {
+        report(Diagnostic::unknown("side", name, world.sides.iter().map(|side| &side.start.name)).at(span));
+    }
+    side
+}
+
+/// Calls `visit` with the view, the name and the formula of each entry of a `start` or an `expect`.
+fn each_entry(world: &World, tree: &Node, mut visit: impl FnMut(View, Formula, &Formula)) {
+    for (path, node) in entries(tree, Vec::new()) {
+        let [side, name @ .., last] = &path[..] else {
+            let mend = "write `SIDE.side.NAME = 3`, or `SIDE.unit.NAME = [1, 2, 3]`";
+            report(Diagnostic::error("this needs a side and a name").at(node.span).mend(mend));
+            continue;
+        };
+        let name = Formula::parse(&name.iter().chain([last]).join("."), last.span).map_err(report).ok();
+        let (Some(side), Some(name), Some(OneOrMany(formulas))) =
+            (side_named(world, side, side.span), name, read::<OneOrMany<Formula>>(node, last))
+        else {
+            continue;
+        };
+        let view = world.view(side);
+        if !matches!(node.value, source::Value::Array(_)) {
+            visit(view, name, &formulas[0]);
+        } else if (view.side.start.units.len()..=view.side.units.len()).contains(&formulas.len()) {
+            view.units().zip(&formulas).for_each(|((_, view), formula)| visit(view, name.clone(), formula));
+        } else {
+            report(miscounted(view, formulas.len(), node.span));
+        }
+    }
+}
+
+fn miscounted(view: View, given: usize, span: Span) -> Diagnostic {
+    let message = format!("this list has {given} entries, but {} has {} units", view.side, view.side.start.units.len());
+    Diagnostic::error(message).at(span).mend("give one for each unit, in the order listed")
+}
+
+impl Example {
+    fn write(&self, campaign: Campaign) -> Vec<Cue> {
+        let (mut cues, mut turn) = (Vec::new(), campaign.setup.turns.start() - 1);
+        for (script, number) in self.scripts.iter().zip(0..) {
+            turn = script.turn.unwrap_or(turn + 1);
+            if !campaign.setup.turns.contains(&turn) || number >= campaign.setup.turn_count() {
+                report(
+                    Diagnostic::error(format!("the campaign has no turn {turn}"))
+                        .at(script.span)
+                        .mend("set `given.turns`"),
+                );
+                break;
+            }
+            script.write(Campaign { script: Some(script), ..campaign }, turn, &mut cues);
+        }
+        cues
+    }
+}
+
+impl Script {
+    pub fn plays(&self, step: &str) -> bool {
+        self.play.as_ref().is_none_or(|steps| steps.iter().any(|listed| listed.value == step))
+    }
+
+    pub fn dictates_battle(&self) -> bool {
+        !self.result.is_empty()
+    }
+
+    pub fn dictate_battle(&self, world: &World) {
+        world.sides.iter().for_each(|side| side.fights.set(false));
+        for (name, result) in self.result.iter() {
+            let Some(side) = side_named(world, name, name.span).map(|side| &world.sides[side.0]) else { continue };
+            side.fights.set(true);
+            side.result.set(result.number());
+        }
+        for (name, losses) in self.losses.iter() {
+            let Some(view) = side_named(world, name, name.span).map(|side| world.view(side)) else { continue };
+            if !(view.side.start.units.len()..=view.side.units.len()).contains(&losses.len()) {
+                report(miscounted(view, losses.len(), losses.span));
+            }
+            for (unit, &hits) in view.side.units.iter().zip(losses.iter()) {
+                unit.lose_in_battle(hits.clamp(0, i32::MAX.into()).into());
+            }
+        }
+    }
+
+    fn write(&self, campaign: Campaign, turn: i64, cues: &mut Vec<Cue>) {
+        let (world, steps) = (campaign.world, &campaign.setup.survey.steps);
+        for step in self.play.iter().flatten().filter(|step| !steps.contains_key(&step.value)) {
+            report(Diagnostic::unknown("step", step, steps.keys()).at(step.span));
+        }
+        if let Some((name, _)) = self.losses.iter().find(|(name, _)| self.result.get(name).is_none()) {
+            report(
+                Diagnostic::error("losses need a result")
+                    .at(name.span)
+                    .mend(format!("add `result.{name} = \"loser\"`")),
+            );
+        }
+        let faces = |(path, node): (Vec<Spanned<&str>>, &Node)| {
+            let OneOrMany(value) = read(node, "dice")?;
+            Some((path.iter().join("."), Spanned { value, span: node.span }))
+        };
+        let faces = self.dice.iter().flat_map(|dice| entries(dice, Vec::new())).filter_map(faces).collect();
+        cue(cues, Cue::Dice { faces, span: self.span }, String::new);
+        campaign.open_turn(turn.into());
+        if let Some(start) = &self.start {
+            each_entry(world, start, |view, name, value| set(view, &name, value));
+        }
+        campaign.play_turn();
+        campaign.judge.end_turn(world);
+        each_entry(world, &self.expect, |view, name, expected| {
+            let found = name.value(&view);
+            let wanted = match &found {
+                Value::Word(_, words) => expected.option(&view, words).into(),
+                _ => expected.number(&view),
+            };
+            let (found_number, wanted) = found.number().comparable(wanted);
+            let miss = Cue::Miss {
+                what: format!("`{name}` of {}", view.who()),
+                expected: expected.to_string(),
+                span: expected.span,
+            };
+            guarded(found_number.differs_from(wanted), || cue(cues, miss, || found.to_string()));
+        });
+    }
+}
+
+/// An example may set hits, as well as whatever an action can.
+fn set(view: View, name: &Formula, value: &Formula) {
+    match (&*name.text, view.unit) {
+        ("unit.hits", Some(unit)) => set_hits(unit, value.whole(&view)),
+        _ => view.assign(name, value, false).unwrap_or_else(report),
+    }
+}
+
+fn set_hits(unit: &Unit, hits: Int) {
+    unit.hits.set(hits.clamp(0, unit.full()));
+    unit.alive.set(unit.hits.get().above(0));
+}

@@ -1,0 +1,140 @@
+//! The shape of a scenario file.
+
+use serde_json::{Value as Json, json};
+
+use super::example::Example;
+use super::rulebook::Rules;
+use super::schedule::Schedule;
+use crate::army::{Library, UnitEntry};
+use crate::formula::Formula;
+use crate::rules::measures::OwnMeasure;
+use crate::rules::victory::Ending;
+use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned, Steps, Switch, join_schemas, settings};
+
+settings! {
+    /// A campaign for musterroll to play.
+    pub struct Outline {
+        /// What results call it.
+        name: Option<String>,
+        /// What it is, in a sentence or two.
+        about: String = r#""""#,
+        /// The number of its last turn.
+        turns: Formula,
+        /// The number of its first turn, for a campaign that starts part-way.
+        first_turn: Formula = "1",
+        /// What a turn is called, such as "day" or "stage".
+        turn_name: String = r#""turn""#,
+        /// The 2 to 8 sides. Any rule can be overridden inside one.
+        sides: Spanned<Named<SideFile>>,
+        /// Who fights whom: "round_robin", or a list with the pairs of each turn, which repeats.
+        schedule: Schedule = r#""round_robin""#,
+        /// Battles that differ: a `when`, and any keys of `[battle]`. The first that holds is the one fought.
+        battles: Named<Node> = "{}",
+        /// Named ways for the campaign to end.
+        endings: Named<Switch<Ending>> = "{}",
+        /// Figures of your own, measured for each side.
+        measures: Named<OwnMeasure> = "{}",
+        /// Named changes to this file, each with an optional `about`, for `--variant` and `compare`.
+        variants: Named<Node> = "{}",
+        /// The settings that were made up, each under its dotted key in quotes.
+        assumptions: Named<Switch<Guess>> = "{}",
+        /// Worked examples, which `check` plays.
+        examples: Named<Switch<Example>> = "{}",
+    }
+
+    /// One player's army.
+    pub struct Army {
+        /// What results call it, if not its key.
+        title: Option<String>,
+        /// The units that it starts with.
+        units: Vec<UnitEntry>,
+        /// The name of the `[policies.NAME]` that plays it.
+        policy: Option<Spanned<String>>,
+        /// Whether it is raised afresh each turn, as the enemy is in solo play. It is then never eliminated.
+        afresh: bool = "false",
+        /// For each of the troops that it may raise, the most such units that it can have at a time.
+        room: Named<Formula> = "{}",
+        /// Battles that it has already won.
+        wins: Formula = "0",
+        /// Battles that it has already drawn.
+        draws: Formula = "0",
+        /// Battles that it has already lost.
+        defeats: Formula = "0",
+    }
+
+    /// A setting that no source gives.
+    pub struct Guess {
+        /// Why it was set as it is.
+        why: String,
+        /// Its plausible values, written as for `sweep`.
+        range: Steps,
+    }
+}
+
+/// A side's table. The rules in it are read with the general ones.
+#[derive(Clone, Debug)]
+pub struct SideFile {
+    pub army: Army,
+}
+
+/// Splits a table into parts by their keys. A key that belongs to none is reported.
+fn deal<const N: usize>(
+    node: &Node,
+    parts: [&[&str]; N],
+    also: &str,
+    place: &str,
+    problems: &mut Problems,
+) -> [Node; N] {
+    let known = || parts.iter().flat_map(|part| part.iter().copied()).chain([also]);
+    for (key, _) in node.as_table().into_iter().flat_map(|table| table.iter()) {
+        if !known().any(|known| known == key.value) {
+            let message = format!("unknown key `{key}` in {place}");
+            problems.push(Diagnostic { message, ..Diagnostic::unknown("key", &key, known()).at(key.span) });
+        }
+    }
+    parts.map(|keys| node.split(keys).0)
+}
+
+impl Read for SideFile {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<SideFile> {
+        let [army, _] = deal(node, [Army::FIELDS, Rules::FIELDS], "roster", &format!("[{path}]"), problems);
+        Some(SideFile { army: Army::read(if node.as_table().is_some() { &army } else { node }, path, problems)? })
+    }
+
+    fn schema() -> Json {
+        let mut schema = join_schemas(Army::schema(), Rules::schema());
+        let about = "A spreadsheet of units (CSV, TSV, xlsx or ods), which are added to `units`.";
+        schema["properties"]["roster"] = json!({ "type": "string", "description": about });
+        schema
+    }
+}
+
+/// The outline, the library, and the general rules, which are read once a side has had its say.
+pub fn read(root: &Node, problems: &mut Problems) -> (Option<Outline>, Option<Library>, Node) {
+    let [outline, library, rules] =
+        deal(root, [Outline::FIELDS, Library::FIELDS, Rules::FIELDS], "extends", "the scenario", problems);
+    (Outline::read(&outline, "", problems), Library::read(&library, "", problems), rules)
+}
+
+/// The JSON Schema of a scenario file.
+pub fn schema() -> Json {
+    /// Any key may come from a file that this one extends.
+    fn require_nothing(schema: &mut Json) {
+        if let Some(keys) = schema.as_object_mut().filter(|keys| keys.get("required").is_some_and(Json::is_array)) {
+            keys.remove("required");
+        }
+        match schema {
+            Json::Object(keys) => keys.values_mut().for_each(require_nothing),
+            Json::Array(items) => items.iter_mut().for_each(require_nothing),
+            _ => {}
+        }
+    }
+    let mut schema = join_schemas(join_schemas(Outline::schema(), Library::schema()), Rules::schema());
+    let about =
+        "A built-in scenario or a file to start from, or a list of them. This file's keys are laid over theirs.";
+    schema["properties"]["extends"] =
+        json!({ "type": ["string", "array"], "items": { "type": "string" }, "description": about });
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    require_nothing(&mut schema);
+    schema
+}

@@ -1,0 +1,23 @@
+//! The checked scenario, and the order of a turn and of a round.
+
+mod battle;
+mod build;
+mod built_in;
+mod example;
+mod figures;
+mod file;
+mod round;
+mod rulebook;
+mod scenario;
+mod schedule;
+mod setup;
+mod slips;
+mod steps;
+mod turn;
+
+pub use build::{Plan, Playable};
+pub use built_in::BUILT_IN;
+pub use example::{Cue, Rehearsal};
+pub use file::schema;
+pub use rulebook::DECISIONS;
+pub use scenario::{Assumption, Scenario, SideSummary};

@@ -1,0 +1,102 @@
+//! The rules that one side plays by.
+
+use super::battle::Battle;
+use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values};
+use crate::program::{Mode, mode};
+use crate::rules::casualties::Casualties;
+use crate::rules::cohesion::{Cohesion, Morale};
+use crate::rules::house_rules::HouseRule;
+use crate::rules::merging::{self, Merging, Pool};
+use crate::rules::officers::{self, Officers, Staff};
+use crate::rules::recovery::Recovery;
+use crate::rules::replacements::{self, Replacements};
+use crate::rules::victory::Victory;
+use crate::rules::{melee, targets};
+use crate::source::{Named, Problems, Switch, settings};
+
+settings! {
+    /// The rules. Each can be overridden for one side.
+    pub struct Rules {
+        /// How battles are fought.
+        battle: Battle,
+        /// Morale and rallying, in battles by rounds.
+        cohesion: Switch<Cohesion>,
+        /// Losses counted in men and turned into figures.
+        casualties: Switch<Casualties>,
+        /// Officers who may take a wound to save a figure.
+        officers: Switch<Officers>,
+        /// What units get back after a battle.
+        recovery: Switch<Recovery>,
+        /// Fresh hits for worn units.
+        replacements: Switch<Replacements>,
+        /// Disbanding worn units to fill others.
+        merging: Switch<Merging>,
+        /// Numbers of your own on sides and units.
+        tracks: Tracks = "{}",
+        /// Rules of your own.
+        house_rules: Named<Switch<HouseRule>> = "{}",
+        /// How the campaign is won.
+        victory: Victory = "{}",
+    }
+}
+
+/// Every question that the rules put to a policy.
+pub const DECISIONS: &[Decision] = &[
+    targets::TARGET,
+    melee::CHARGE,
+    super::round::WITHDRAW,
+    officers::OFFICER_OPTION,
+    replacements::REPLACE,
+    merging::DISBAND,
+    merging::FILL,
+];
+
+/// A side's rules that are in play, each with the state that it keeps.
+pub struct InPlay<'a> {
+    pub rules: &'a Rules,
+    pub cohesion: Option<Morale<'a>>,
+    pub casualties: Option<&'a Casualties>,
+    pub officers: Option<Staff<'a>>,
+    pub recovery: Option<&'a Recovery>,
+    pub replacements: Option<&'a Replacements>,
+    pub merging: Option<Pool>,
+}
+
+/// A rule that is switched off still declares its names, which other rules may read, and is still inspected.
+pub fn in_play<'a, T, R>(switch: &'a Switch<T>, declare: impl FnOnce(&'a T) -> R) -> Option<R> {
+    switch.settings.as_ref().map(declare).filter(|_| switch.enabled || mode() == Mode::Inspecting)
+}
+
+impl Rules {
+    /// The sections that `enabled = false` switches off.
+    pub const SWITCHES: &[&str] = &["cohesion", "casualties", "officers", "recovery", "replacements", "merging"];
+
+    pub fn check(&self, problems: &mut Problems) {
+        self.cohesion.settings.iter().for_each(|rule| rule.check(problems));
+        self.recovery.settings.iter().for_each(|rule| rule.check(problems));
+        self.tracks.check(problems);
+    }
+
+    pub fn declare<'a>(
+        &'a self,
+        side: &mut Side,
+        turns: i64,
+        kinds: &[Recruit],
+        survey: &Survey,
+        values: &Values,
+    ) -> InPlay<'a> {
+        let in_play = InPlay {
+            rules: self,
+            cohesion: in_play(&self.cohesion, |rule| rule.declare(side)),
+            casualties: in_play(&self.casualties, |rule| rule),
+            officers: in_play(&self.officers, |rule| rule.declare(side)),
+            recovery: in_play(&self.recovery, |rule| rule),
+            replacements: in_play(&self.replacements, |rule| rule),
+            merging: in_play(&self.merging, |rule| rule.declare(side, turns)),
+        };
+        self.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));
+        values.library.actions().for_each(|actions| actions.declare(side));
+        self.tracks.declare(side, kinds, survey, values);
+        in_play
+    }
+}

@@ -1,0 +1,124 @@
+//! Who fights whom.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::army::SideId;
+use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, mismatch};
+
+#[derive(Clone, Debug)]
+pub enum Schedule {
+    RoundRobin,
+    /// For each turn, its sides two by two.
+    Listed(Vec<Spanned<Vec<Spanned<String>>>>, Span),
+}
+
+impl Read for Schedule {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Schedule> {
+        let turns = match &node.value {
+            Value::Text(word) if word == "round_robin" => return Some(Schedule::RoundRobin),
+            Value::Array(turns)
+                if !turns.is_empty() && turns.iter().all(|turn| matches!(turn.value, Value::Array(_))) =>
+            {
+                turns
+            }
+            _ => {
+                let mend = r#"write "round_robin", or one list for each turn: [["a", "b"], ["a", "c"]]"#;
+                problems.push(mismatch(node, path, "a schedule").mend(mend));
+                return None;
+            }
+        };
+        let read = |turn: &Node| {
+            let names = turn.leaves().into_iter().filter(|(_, name)| !matches!(name.value, Value::Array(_)));
+            let names = names.map(|(_, name)| Read::read(name, path, problems)).collect::<Option<_>>()?;
+            Some(Spanned { value: names, span: turn.span })
+        };
+        Some(Schedule::Listed(turns.iter().map(read).collect::<Option<_>>()?, node.span))
+    }
+
+    fn schema() -> serde_json::Value {
+        json!({ "anyOf": [{ "const": "round_robin" }, { "type": "array", "items": { "type": "array" } }] })
+    }
+}
+
+/// For each turn of a cycle, each side's opponent.
+#[derive(Clone, Debug)]
+pub struct Fixtures(Vec<Vec<Option<SideId>>>);
+
+impl Schedule {
+    pub fn fixtures(&self, sides: &[&str], problems: &mut Problems) -> Fixtures {
+        let Schedule::Listed(turns, _) = self else { return round_robin(sides.len()) };
+        let pair_off = |turn: &Spanned<Vec<Spanned<String>>>| {
+            if turn.len() % 2 == 1 || !turn.iter().map(|name| &name.value).all_unique() {
+                let error = Diagnostic::error("a turn of the schedule must name different sides, two by two");
+                problems
+                    .push(error.at(turn.span).mend(r#"write ["a", "b"], or [["a", "b"], ["c", "d"]] for two battles"#));
+            }
+            let find = |name: &Spanned<String>| {
+                let place = sides.iter().position(|side| *side == name.value);
+                problems.keep(place.ok_or_else(|| Diagnostic::unknown("side", name, sides).at(name.span)))
+            };
+            meetings(sides.len(), turn.iter().filter_map(find).tuples())
+        };
+        Fixtures(turns.iter().map(pair_off).collect())
+    }
+
+    pub fn span(&self) -> Span {
+        if let Schedule::Listed(_, span) = self { *span } else { Span::default() }
+    }
+}
+
+fn meetings(sides: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<Option<SideId>> {
+    let mut opponents = vec![None; sides];
+    for (a, b) in pairs.filter(|&(a, b)| a != b && a.max(b) < sides) {
+        (opponents[a], opponents[b]) = (Some(SideId(b)), Some(SideId(a)));
+    }
+    opponents
+}
+
+/// The first side keeps its seat and meets each other in turn, while the rest go round. An odd seat is a bye.
+fn round_robin(sides: usize) -> Fixtures {
+    let moving = sides.next_multiple_of(2).max(2) - 1;
+    let turn = |turn: usize| {
+        let seat = |offset: usize| 1 + (turn + offset) % moving;
+        meetings(sides, (1..=moving / 2).map(|offset| (seat(offset), seat(moving - offset))).chain([(0, seat(0))]))
+    };
+    Fixtures((0..moving).map(turn).collect())
+}
+
+impl Fixtures {
+    /// A side's opponent in each turn of the cycle.
+    pub fn of(&self, side: SideId) -> impl Iterator<Item = Option<SideId>> + Clone + '_ {
+        self.0.iter().map(move |turn| turn[side.0])
+    }
+
+    pub fn cycle(&self) -> i64 {
+        self.0.len() as i64
+    }
+
+    /// The sides that one ever meets. One that meets none is given a neighbour, for `enemy.` to mean.
+    pub fn opponents(&self, side: SideId) -> Vec<SideId> {
+        let met = self.of(side).flatten().sorted().dedup().collect_vec();
+        if met.is_empty() { vec![SideId(usize::from(side.0 == 0))] } else { met }
+    }
+
+    pub fn battles(&self, side: SideId, turns: std::ops::RangeInclusive<i64>) -> usize {
+        turns.filter(|turn| self.0[((turn - 1) % self.cycle()) as usize][side.0].is_some()).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_round_robin_pairs_every_two_sides_once() {
+        for sides in 2..=8 {
+            let fixtures = round_robin(sides);
+            for side in (0..sides).map(SideId) {
+                let met = fixtures.of(side).flatten().sorted().collect_vec();
+                assert_eq!(met, (0..sides).map(SideId).filter(|&other| other != side).collect_vec());
+            }
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Turns a formula into program steps. A mistake is reported and stands as 0, so that later ones are found too.
+
+use num_rational::Ratio;
+use rustc_hash::FxHashMap;
+
+use super::{Expr, Formula, Kind, Operator, Scope, Value};
+use crate::machine::mix;
+use crate::program::{Bool, Fraction, Int, Mode, at, branch, check, deeper, keyed, mode, report};
+use crate::source::Diagnostic;
+
+/// Levels of depth charged for going into a term or a table.
+pub(super) const DETOUR: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Emitter<'a> {
+    pub scope: &'a dyn Scope,
+    pub formula: &'a Formula,
+    /// The key of each part that can roll dice. It goes by their order, so respacing a formula moves no die.
+    places: &'a FxHashMap<*const Expr, u64>,
+}
+
+impl Expr {
+    /// Visits this part and all that are in it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        match &self.kind {
+            Kind::Number(_) | Kind::Bool(_) | Kind::Name(_) | Kind::Quoted(_) => {}
+            Kind::Neg(a) | Kind::Not(a) | Kind::Dice { count: a, .. } => a.walk(visit),
+            Kind::Binary(_, a, b) => [a, b].into_iter().for_each(|part| part.walk(visit)),
+            Kind::If(a, b, c) => [a, b, c].into_iter().for_each(|part| part.walk(visit)),
+            Kind::Call(_, arguments) => arguments.iter().for_each(|part| part.walk(visit)),
+        }
+    }
+
+    /// The one bare or quoted word that this is, if it is.
+    pub fn word(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Name(name) if name.len() == 1 => Some(&name[0]),
+            Kind::Quoted(word) => Some(word),
+            _ => None,
+        }
+    }
+}
+
+impl Formula {
+    /// `outer` is the key of the place that this formula stands in for, or 0.
+    pub(super) fn emit<T>(&self, scope: &dyn Scope, outer: u64, emit: impl FnOnce(Emitter, &Expr) -> T) -> T {
+        let mut places = FxHashMap::default();
+        self.expr.walk(&mut |part| {
+            let rolls = match &part.kind {
+                Kind::Dice { .. } => true,
+                Kind::Call(name, _) => super::functions::rolls_dice(name),
+                Kind::Name(name) => {
+                    name.len() == 1 && (scope.term(&name[0]).is_some() || scope.table(&name[0]).is_some())
+                }
+                _ => false,
+            };
+            if rolls {
+                places.insert(std::ptr::from_ref(part), mix(outer.wrapping_add(places.len() as u64)));
+            }
+        });
+        at(self.span, || emit(Emitter { scope, formula: self, places: &places }, &self.expr))
+    }
+
+    /// Whether it has dice, or uses a table or a term that has.
+    pub fn rolls_dice(&self, scope: &dyn Scope) -> bool {
+        let mut rolls = false;
+        self.expr.walk(&mut |part| {
+            let by_name = |name| {
+                scope.table(name).is_some()
+                    || scope.term(name).and_then(|term| deeper(DETOUR, || term.rolls_dice(scope))) == Some(true)
+            };
+            rolls |= matches!(&part.kind, Kind::Dice { .. })
+                || matches!(&part.kind, Kind::Call(name, _) if name == &["chance"])
+                || part.word().is_some_and(by_name);
+        });
+        rolls
+    }
+
+    /// One part of this formula, as a formula.
+    pub fn part(&self, expr: &Expr) -> Formula {
+        Formula { expr: expr.clone().into(), text: self.text.clone(), span: expr.span }
+    }
+
+    pub fn value(&self, scope: &dyn Scope) -> Value {
+        self.emit(scope, 0, |emitter, expr| emitter.value(expr))
+    }
+
+    pub fn number(&self, scope: &dyn Scope) -> Fraction {
+        self.emit(scope, 0, |emitter, expr| emitter.number(expr))
+    }
+
+    pub fn whole(&self, scope: &dyn Scope) -> Int {
+        self.emit(scope, 0, |emitter, expr| emitter.whole(expr))
+    }
+
+    pub fn truth(&self, scope: &dyn Scope) -> Bool {
+        self.emit(scope, 0, |emitter, expr| emitter.truth(expr))
+    }
+
+    /// A number from 0 to 100%.
+    pub fn share(&self, scope: &dyn Scope) -> Fraction {
+        self.emit(scope, 0, |emitter, expr| emitter.share(expr))
+    }
+
+    /// The place among `words` of the one that the formula comes to.
+    pub fn option(&self, scope: &dyn Scope, words: &[String]) -> Int {
+        self.emit(scope, 0, |emitter, expr| emitter.option(expr, words))
+    }
+}
+
+impl Emitter<'_> {
+    pub fn text(&self, expr: &Expr) -> &str {
+        self.formula.text.get(expr.range.clone()).unwrap_or_default().trim()
+    }
+
+    pub fn place(&self, expr: &Expr) -> u64 {
+        self.places.get(&std::ptr::from_ref(expr)).copied().unwrap_or_default()
+    }
+
+    pub fn refuse(&self, expr: &Expr, problem: Diagnostic) -> Value {
+        report(problem.at(expr.span));
+        // Passes for a number and for a condition, so one mistake makes one message.
+        Value::Truth(Bool::NO)
+    }
+
+    pub fn value(&self, expr: &Expr) -> Value {
+        at(expr.span, || deeper(1, || self.work_out(expr))).unwrap_or(Value::Truth(Bool::NO))
+    }
+
+    fn work_out(&self, expr: &Expr) -> Value {
+        match &expr.kind {
+            Kind::Number(number) => Fraction::from(*number).into(),
+            Kind::Bool(truth) => Bool::from(*truth).into(),
+            Kind::Name(name) => self.name(expr, name),
+            Kind::Quoted(word) => {
+                let error = Diagnostic::error(format!("`{word}` in quotes can only be compared with a name"));
+                self.refuse(expr, error.mend(format!("for instance `unit.name == '{word}'`")))
+            }
+            Kind::Neg(a) => (-self.number(a)).into(),
+            Kind::Not(a) => (!self.truth(a)).into(),
+            Kind::Binary(operator, a, b) => self.binary(*operator, a, b),
+            Kind::If(test, yes, no) => branch(self.truth(test), || self.value(yes), || self.value(no)),
+            Kind::Dice { count, die } => self.dice(expr, count, *die).into(),
+            Kind::Call(name, arguments) => self.call(expr, name, arguments),
+        }
+    }
+
+    fn name(&self, expr: &Expr, name: &[String]) -> Value {
+        if let Some(value) = self.scope.value(name) {
+            return value;
+        }
+        let (place, bare) = (self.place(expr), expr.word().unwrap_or_default());
+        let detour = |emit: &dyn Fn() -> Value| deeper(DETOUR, || keyed(place, emit)).unwrap_or(Value::Truth(Bool::NO));
+        if let Some(term) = self.scope.term(bare) {
+            return detour(&|| term.emit(self.scope, place, |emitter, expr| emitter.value(expr)));
+        }
+        if let Some(table) = self.scope.table(bare) {
+            return detour(&|| table.value(bare, self.scope, place));
+        }
+        let unknown = Diagnostic::unknown("name", &name.join("."), self.suggestions(name));
+        self.refuse(expr, self.scope.excuse(name).into_iter().fold(unknown, Diagnostic::mend))
+    }
+
+    /// Names with the same ending if there are any (`hits` for `unit.hits`), else those with the same owner, else all.
+    fn suggestions(&self, name: &[String]) -> Vec<String> {
+        let names = self.scope.names();
+        let those = |keep: &dyn Fn(&str) -> bool| {
+            Some(names.iter().filter(|known| keep(known)).cloned().collect::<Vec<_>>())
+                .filter(|found| !found.is_empty())
+        };
+        let same_ending = || those(&|known| known.rsplit('.').next() == name.last().map(String::as_str));
+        let same_owner =
+            || those(&|known| name.len() > 1 && known.split_once('.').is_some_and(|(owner, _)| owner == name[0]));
+        same_owner().or_else(same_ending).unwrap_or(names)
+    }
+
+    fn binary(&self, operator: Operator, a: &Expr, b: &Expr) -> Value {
+        let compare = |test: fn(Int, Int) -> Bool| {
+            let (a, b) = self.comparable(a, b);
+            Value::Truth(test(a, b))
+        };
+        match operator {
+            Operator::Add => (self.number(a) + self.number(b)).into(),
+            Operator::Sub => (self.number(a) - self.number(b)).into(),
+            Operator::Mul => (self.number(a) * self.number(b)).into(),
+            Operator::Div => (self.number(a) / self.number(b)).into(),
+            Operator::Eq => compare(Int::equals),
+            Operator::Ne => compare(Int::differs_from),
+            Operator::Lt => compare(Int::below),
+            Operator::Le => compare(Int::at_most),
+            Operator::Gt => compare(Int::above),
+            Operator::Ge => compare(Int::at_least),
+            Operator::And => branch(self.truth(a), || self.truth(b), || Bool::NO).into(),
+            Operator::Or => branch(self.truth(a), || Bool::YES, || self.truth(b)).into(),
+        }
+    }
+
+    fn comparable(&self, a: &Expr, b: &Expr) -> (Int, Int) {
+        if a.word().is_some()
+            && matches!(&b.kind, Kind::Name(name) if matches!(self.scope.value(name), Some(Value::Word(..))))
+            && b.word().is_none()
+        {
+            let (b, a) = self.comparable(b, a);
+            return (a, b);
+        }
+        match self.value(a) {
+            Value::Word(place, words) => (place, self.option(b, &words)),
+            // After a mistake on the left, a word on the right is no second mistake.
+            Value::Truth(Bool::NO) if b.word().is_some() && self.is_unknown(a) => (Int::ZERO, Int::ZERO),
+            number => number.number().comparable(self.number(b)),
+        }
+    }
+
+    fn is_unknown(&self, expr: &Expr) -> bool {
+        matches!(&expr.kind, Kind::Name(name) if name.len() > 1 && self.scope.value(name).is_none())
+    }
+
+    pub fn number(&self, expr: &Expr) -> Fraction {
+        let value = self.value(expr);
+        if let Value::Word(_, words) = &value {
+            let (text, first) = (self.text(expr), words.first().map_or("", String::as_str));
+            let error = Diagnostic::error(format!("`{text}` is a word, not a number"));
+            self.refuse(expr, error.mend(format!("compare it, as in `{text} == {first}`")));
+        }
+        value.number()
+    }
+
+    pub fn whole(&self, expr: &Expr) -> Int {
+        self.number(expr).whole().unwrap_or_else(|| {
+            let text = self.text(expr);
+            let error = Diagnostic::error(format!("`{text}` can be a fraction, but a whole number is needed here"));
+            self.refuse(expr, error.mend(format!("say how to round: `floor({text})`, or `ceil`, or `round`")));
+            Int::ZERO
+        })
+    }
+
+    pub fn truth(&self, expr: &Expr) -> Bool {
+        match self.value(expr) {
+            Value::Truth(truth) => truth,
+            _ => {
+                let text = self.text(expr);
+                let error = Diagnostic::error(format!("`{text}` is not a yes or no, which is needed here"));
+                let mend =
+                    format!("compare it, as in `{text} > 0`; write odds as `chance(30%)`, or use `true` or `false`");
+                self.refuse(expr, error.mend(mend));
+                Bool::NO
+            }
+        }
+    }
+
+    pub fn share(&self, expr: &Expr) -> Fraction {
+        let (share, text) = (self.number(expr), self.text(expr));
+        let lawful = share.top.at_least(0) & share.top.at_most(share.bottom);
+        let problem = |verb: &str, mend: String| {
+            Diagnostic::error(format!("the share `{text}` {verb} outside 0% to 100%")).at(expr.span).mend(mend)
+        };
+        if lawful == Bool::NO && mode() == Mode::Inspecting {
+            let meant = share.constant().filter(|share| (Ratio::ONE..=Ratio::from(100)).contains(share));
+            let example = if meant.is_some() && matches!(expr.kind, Kind::Number(_)) { text } else { "70" };
+            report(problem("is", format!("write a share with its sign, as \"{example}%\"")));
+        }
+        check(lawful, |_| problem("went", "hold it in with `clamp(..., 0%, 100%)`".into()));
+        Fraction { top: share.top.assume(0..=share.bottom.range().high), ..share }
+    }
+
+    fn option(&self, expr: &Expr, words: &[String]) -> Int {
+        if let Some(place) = words.iter().position(|word| Some(word.as_str()) == expr.word()) {
+            return Int::from(place as i64);
+        }
+        if let Kind::If(test, yes, no) = &expr.kind {
+            return branch(self.truth(test), || self.option(yes, words), || self.option(no, words));
+        }
+        if let Some(term) = expr.word().and_then(|word| self.scope.term(word)) {
+            let place = self.place(expr);
+            let emit = || term.emit(self.scope, place, |emitter, expr| emitter.option(expr, words));
+            return deeper(DETOUR, || keyed(place, emit)).unwrap_or(Int::ZERO);
+        }
+        match expr.word().is_none().then(|| self.value(expr)) {
+            Some(Value::Word(place, others)) if *others == *words => place,
+            _ => {
+                self.refuse(expr, Diagnostic::unknown("word", expr.word().unwrap_or(self.text(expr)), words));
+                Int::ZERO
+            }
+        }
+    }
+}

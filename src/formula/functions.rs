@@ -1,0 +1,111 @@
+//! The functions of the formula language.
+
+use super::emit::Emitter;
+use super::{Expr, Scope, Value};
+use crate::machine::mix;
+use crate::program::{Bool, Fraction, Int, branch, chance, count_of, keyed};
+use crate::source::Diagnostic;
+
+/// Each function's name, and how it is written.
+pub const FUNCTIONS: [(&str, &str); 18] = [
+    ("floor", "floor(x)"),
+    ("ceil", "ceil(x)"),
+    ("round", "round(x)"),
+    ("abs", "abs(x)"),
+    ("min", "min(a, b, ...)"),
+    ("max", "max(a, b, ...)"),
+    ("clamp", "clamp(x, low, high)"),
+    ("mod", "mod(x, n)"),
+    ("chance", "chance(30%)"),
+    ("successes", "successes(n, d6 >= 4)"),
+    ("best", "best(2d6) or best(3, 4d6)"),
+    ("worst", "worst(2d6) or worst(3, 4d6)"),
+    ("sum", "sum(unit.hits)"),
+    ("count", "count(unit.arm == cavalry)"),
+    ("any", "any(unit.hits < 6)"),
+    ("all", "all(unit.hits > 6)"),
+    ("highest", "highest(unit.morale)"),
+    ("lowest", "lowest(unit.morale)"),
+];
+
+const TOTALS: [&str; 6] = ["sum", "count", "any", "all", "highest", "lowest"];
+
+pub(super) fn rolls_dice(name: &[String]) -> bool {
+    name.last().is_some_and(|name| TOTALS.contains(&name.as_str()) || name == "chance" || name == "successes")
+}
+
+impl Emitter<'_> {
+    pub fn call(&self, expr: &Expr, name: &[String], arguments: &[Expr]) -> Value {
+        let (function, owner) = name.split_last().map_or(("", name), |(last, owner)| (last.as_str(), owner));
+        let Some((_, usage)) =
+            FUNCTIONS.iter().find(|(known, _)| *known == function && (owner.is_empty() || TOTALS.contains(known)))
+        else {
+            return self
+                .refuse(expr, Diagnostic::unknown("function", &name.join("."), FUNCTIONS.map(|(name, _)| name)));
+        };
+        let numbers = || arguments.iter().map(|argument| self.number(argument));
+        match (function, arguments) {
+            ("floor", [x]) => self.number(x).floor().into(),
+            ("ceil", [x]) => self.number(x).ceil().into(),
+            ("round", [x]) => self.number(x).nearest().into(),
+            ("abs", [x]) => self.number(x).abs().into(),
+            ("min", [first, _, ..]) => numbers().skip(1).fold(self.number(first), Fraction::min).into(),
+            ("max", [first, _, ..]) => numbers().skip(1).fold(self.number(first), Fraction::max).into(),
+            ("clamp", [x, low, high]) => self.number(x).max(self.number(low)).min(self.number(high)).into(),
+            ("mod", [x, n]) => {
+                let (x, n) = (self.number(x), self.number(n));
+                match (x.whole(), n.whole()) {
+                    (Some(x), Some(n)) if n.range().low > 0 => x.remainder(n).into(),
+                    _ => (x - n * (x / n).floor()).into(),
+                }
+            }
+            ("chance", [odds]) => {
+                let odds = self.share(odds);
+                keyed(self.place(expr), || chance(odds)).into()
+            }
+            ("successes", [count, test]) => {
+                count_of(mix(self.place(expr)) | 1, self.whole(count), || self.truth(test)).into()
+            }
+            ("best" | "worst", [dice]) => self.keep(Int::ONE, dice, function == "best"),
+            ("best" | "worst", [kept, dice]) => self.keep(self.whole(kept), dice, function == "best"),
+            (_, [item]) if TOTALS.contains(&function) => self.total(expr, function, owner, item),
+            _ => {
+                let error = Diagnostic::error(format!("`{function}` has the wrong number of things in its brackets"));
+                self.refuse(expr, error.mend(format!("write it like {usage}")))
+            }
+        }
+    }
+
+    fn total(&self, expr: &Expr, function: &str, owner: &[String], item: &Expr) -> Value {
+        let mut items: Vec<(Bool, Fraction)> = Vec::new();
+        let found = self.scope.members(owner, &mut |counts, key, scope: &dyn Scope| {
+            let mut emitter = *self;
+            emitter.scope = scope;
+            let work_out = || match function {
+                "count" | "any" => Int::from(emitter.truth(item)).into(),
+                "all" => Int::from(!emitter.truth(item)).into(),
+                _ => emitter.number(item),
+            };
+            let key = mix(self.place(expr) ^ key);
+            items.push((counts, branch(counts, || keyed(key, work_out), || Int::ZERO.into())));
+        });
+        if !found {
+            let error = Diagnostic::error(format!("`{}` has no units to run over here", self.text(expr)));
+            return self
+                .refuse(expr, error.mend(format!("in a rule, write `{function}(...)` or `enemy.{function}(...)`")));
+        }
+        let sum = || items.iter().map(|&(_, item)| item).sum::<Fraction>();
+        match function {
+            "any" => sum().top.above(0).into(),
+            "all" => sum().top.equals(0).into(),
+            "highest" | "lowest" => {
+                let better = if function == "highest" { Fraction::max } else { Fraction::min };
+                let step = |(seen, best): (Bool, Fraction), &(counts, item): &(Bool, Fraction)| {
+                    (seen | counts, Fraction::select(counts, Fraction::select(seen, better(best, item), item), best))
+                };
+                items.iter().fold((Bool::NO, Int::ZERO.into()), step).1.into()
+            }
+            _ => sum().into(),
+        }
+    }
+}

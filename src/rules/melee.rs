@@ -1,0 +1,67 @@
+//! Melee: a unit that charges does not fire. It strikes its target, which strikes back at the first to reach it.
+//!
+//! Each unit strikes once, and loses the melee if it has lost more whole hits in it than the unit that it struck.
+
+use crate::army::{Actions, Decision, Scale, Topic, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Int, Lookup, note, when};
+use crate::source::settings;
+
+settings! {
+    /// Fighting hand to hand, after the round's fire.
+    pub struct Melee {
+        /// Whether a unit can charge its target this round.
+        when: Formula = "true",
+        /// What a unit inflicts in melee.
+        attack: Formula,
+        /// What becomes of a unit that loses, as a list of actions.
+        loser: Actions = "[]",
+    }
+}
+
+pub const CHARGE: Decision =
+    Decision { name: "charge", about: "whether a unit that can charge its target does so", default: "true" };
+
+/// For each charger that is the first to reach its target, its own place filed under that target's.
+/// `charges` has the target of each slot's charge, or 0.
+pub fn first_to_reach(charges: &[Int], places: &[Int]) -> Lookup {
+    let is_first = |slot: usize| {
+        let earlier = Lookup::new(charges[..slot].iter().map(|&target| (target, target.above(0).into())));
+        charges[slot].above(0) & earlier.total(charges[slot]).equals(0)
+    };
+    let possible = (0..charges.len()).filter(|&slot| charges[slot] != Int::ZERO);
+    Lookup::new(possible.map(|slot| (charges[slot], places[slot].only_if(is_first(slot)))))
+}
+
+/// What one unit lost in a melee.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub lost: Int,
+    /// Whether its officer saved it one more.
+    pub saved: Bool,
+}
+
+impl Melee {
+    pub fn charges(&self, view: View) -> Bool {
+        view.test("battle.melee.when", &self.when).and_then(|| view.decides(&CHARGE))
+    }
+
+    pub fn settle(&self, unit: &Unit, view: View, own: Tally, foe_lost: Int) {
+        let loses = own.lost.above(foe_lost);
+        let outcome = (Int::ONE + loses - own.lost.below(foe_lost)).named(["wins", "draws", "loses"]);
+        note!(unit, "{unit} {outcome} its melee, losing {} against {foe_lost}", own.lost);
+        when(loses & unit.hits.get().above(0), || self.loser.take("battle.melee.loser", view));
+        let (ledger, label) =
+            (&view.world.ledger, |name, words| view.label(name, words, Scale::Count, Topic::Rule("melee")));
+        ledger.count(label("melees", "melees fought"), Int::ONE);
+        ledger.count(label("melees_lost", "melees lost"), loses);
+        // One figure more would have made a draw of a win, or a defeat of a draw.
+        let turned = own.saved & (foe_lost - own.lost).at_most(1) & !loses;
+        if turned != Bool::NO {
+            ledger.count(
+                view.label("melees_turned", "melees turned by an officer", Scale::Count, Topic::Rule("officers")),
+                turned,
+            );
+        }
+    }
+}

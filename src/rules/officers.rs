@@ -1,0 +1,132 @@
+//! Officers: a unit's officer may risk a wound to save a figure. One who is out of wound markers is lost.
+
+use crate::army::{Decision, Field, Lasts, Scale, Side, Toll, Topic, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Cell, Flag, die, note, when};
+use crate::source::settings;
+
+const MOST_WOUNDS: i64 = 100;
+
+settings! {
+    /// Officers who may take a loss on themselves: the remainder under `[casualties]`, or else the last hit of a blow.
+    pub struct Officers {
+        /// Which units have one.
+        led: Formula = "true",
+        /// His wound markers. He is lost with the last.
+        wounds: Formula,
+        /// The figure is saved, and he is wounded, on this or less on a d10.
+        saves_on: Formula = "5",
+        /// The wounds that heal after each battle, for an officer who is not lost.
+        heals: Formula = "0",
+        /// Whether a lost officer is replaced, tested after each battle.
+        replaced: Formula = "false",
+        /// Stands in for `battle.attack` for a unit that has lost its officer.
+        attack_without: Option<Formula>,
+        /// Stands in for `battle.melee.attack` for a unit that has lost its officer.
+        melee_without: Option<Formula>,
+    }
+}
+
+pub const OFFICER_OPTION: Decision = Decision {
+    name: "officer_option",
+    about: "whether to risk the officer; it may read `battle.remainder`, `battle.melee` and `unit.wounds_left`",
+    default: "false",
+};
+
+#[derive(Clone, Copy)]
+struct Officer {
+    wounds: Cell,
+    lost: Flag,
+}
+
+/// A side's officers, one for each slot.
+pub struct Staff<'a> {
+    pub rule: &'a Officers,
+    officers: Vec<Officer>,
+}
+
+/// What came of offering the option.
+#[derive(Clone, Copy)]
+pub struct Risk {
+    pub taken: Bool,
+    pub saved: Bool,
+}
+
+impl Officers {
+    pub fn declare<'a>(&'a self, side: &mut Side) -> Staff<'a> {
+        let officer = |unit: &mut Unit| {
+            let wounds = unit.state.cell(Lasts::Campaign, 0, 0..=MOST_WOUNDS);
+            let lost = unit.state.flag(Lasts::Campaign, false);
+            unit.state.name("wounds", Field::shown(move || wounds.get()));
+            unit.state.name("leaderless", Field::Flag(lost));
+            Officer { wounds, lost }
+        };
+        Staff { rule: self, officers: side.units.iter_mut().map(officer).collect() }
+    }
+}
+
+impl Staff<'_> {
+    pub fn is_lost(&self, unit: &Unit) -> Bool {
+        self.officers[unit.place].lost.get()
+    }
+
+    /// The player chooses before rolling, and only when the roll could cost a figure.
+    pub fn offer(&self, unit: &Unit, view: View, toll: Toll, in_melee: bool) -> Risk {
+        let Officer { wounds, lost } = self.officers[unit.place];
+        let markers = view.whole("officers.wounds", &self.rule.wounds).clamp(0, MOST_WOUNDS);
+        let at_stake = toll.remainder.above(0) & toll.sure.below(unit.hits.get());
+        let locals = [
+            ("battle.remainder", toll.remainder.into()),
+            ("battle.melee", Bool::from(in_melee).into()),
+            ("unit.wounds_left", (markers - wounds.get()).into()),
+        ];
+        let can = (at_stake & !lost.get() & markers.above(0)).and_then(|| view.test("officers.led", &self.rule.led));
+        let taken = can.and_then(|| view.knowing(&locals).decides(&OFFICER_OPTION));
+        let saved = taken.and_then(|| {
+            view.rolling("officers", || die(10)).at_most(view.whole("officers.saves_on", &self.rule.saves_on))
+        });
+        note!(if taken & !saved, unit, "{unit} risks its officer, but loses the figure");
+        when(saved, || {
+            wounds.set((wounds.get() + 1).min(markers));
+            lost.set(wounds.get().at_least(markers));
+            note!(
+                unit,
+                "{unit} saves a figure, and its officer takes wound {} of {markers}{}",
+                wounds.get(),
+                lost.get().says(": he is lost", "")
+            );
+        });
+        self.count(view, toll, Risk { taken, saved }, saved & lost.get());
+        Risk { taken, saved }
+    }
+
+    fn count(&self, view: View, toll: Toll, risk: Risk, killed: Bool) {
+        let (ledger, label) =
+            (&view.world.ledger, |name, words| view.label(name, words, Scale::Count, Topic::Rule("officers")));
+        ledger.count(label("officers_lost", "officers lost"), killed);
+        ledger.count(label("officer_wounds", "wounds taken by officers"), risk.saved);
+        // The ordinary roll would have cost `remainder / out_of` of a figure; the option costs one unless it saves.
+        let ordinary = toll.remainder.only_if(risk.taken);
+        let with_option = toll.out_of.only_if(risk.taken & !risk.saved);
+        let label = label("figures_saved_per_wound", "figures saved for each wound, against the ordinary roll");
+        ledger.count_ratio(label, ordinary - with_option, toll.out_of.only_if(risk.saved));
+    }
+
+    pub fn heal_and_replace(&self, view: View) {
+        for ((unit, view), &Officer { wounds, lost }) in view.units().zip(&self.officers) {
+            when(unit.is_alive() & wounds.get().above(0) & !lost.get(), || {
+                let healed = view.whole("officers.heals", &self.rule.heals).clamp(0, wounds.get());
+                wounds.take(healed);
+                note!(if healed.above(0), unit, "The officer of {unit} recovers from {}", healed.of("wound"));
+            });
+            when(
+                (unit.is_alive() & lost.get()).and_then(|| view.test("officers.replaced", &self.rule.replaced)),
+                || {
+                    lost.set(false);
+                    wounds.set(0);
+                    note!(unit, "{unit} gets a new officer");
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Quick battles: each side rolls, the higher wins, and losses are rolled by the result.
+
+use crate::army::{BattleResult, ByResult, Rounding, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Fraction, Int, die, note, simultaneously, when};
+use crate::source::{keywords, settings};
+
+keywords! {
+    /// Whose losses a formula gives.
+    pub enum LossesPer {
+        /// It is rolled for each unit.
+        Unit = "unit",
+        /// It is rolled once for the army, and shared among the units by their strength.
+        Army = "army",
+    }
+}
+
+settings! {
+    /// The hits lost in a quick battle.
+    pub struct Losses {
+        /// By the winner.
+        winner: Formula,
+        /// By both sides in a draw.
+        draw: Formula,
+        /// By the loser.
+        loser: Formula,
+        /// Whether that is for each unit or for the army.
+        per: LossesPer = r#""unit""#,
+        /// What becomes of a fraction of a hit. Without it, the formulas must give whole numbers.
+        rounding: Option<Rounding>,
+    }
+}
+
+/// A side's result, from its roll less the enemy's. Each side must beat its own `draw_within` to win.
+pub fn result(margin: Fraction, own_draw_within: Fraction, enemy_draw_within: Fraction) -> Int {
+    let beyond = |margin: Fraction, within: Fraction| {
+        let (margin, within) = margin.comparable(within);
+        margin.above(within)
+    };
+    BattleResult::from_claims(beyond(margin, own_draw_within), beyond(-margin, enemy_draw_within))
+}
+
+impl Losses {
+    /// Rolls for every unit, all at the strengths that they brought, and has `land` take the losses.
+    pub fn roll(&self, view: View, land: impl Fn(&Unit, Int)) {
+        let units = view.side.units.iter();
+        if self.per == LossesPer::Army {
+            return units.zip(share_by_strength(view, self.roll_one(view))).for_each(|(unit, hits)| land(unit, hits));
+        }
+        simultaneously(units, |unit| when(unit.is_fielded(), || land(unit, self.roll_one(view.of(unit)))));
+    }
+
+    /// All three formulas roll the same dice, so a variant that turns a result keeps the unit's luck.
+    fn roll_one(&self, view: View) -> Int {
+        let (formulas, result) = (ByResult([&self.winner, &self.draw, &self.loser]), view.side.result.get());
+        let Some(rounding) = self.rounding else {
+            return formulas.pick(result, |formula| view.whole("battle.losses", formula));
+        };
+        let exact = formulas.pick(result, |formula| view.number("battle.losses", formula));
+        let rounded = view.rolling("battle.losses.rounding", || rounding.apply(exact));
+        note!(view, "{} is to lose {}", view.who(), rounding.tell(exact, rounded));
+        rounded
+    }
+}
+
+/// Lays the units' hits end to end and takes evenly spaced ones, from a random start. The total is exact, and each
+/// unit gets its share rounded up or down with fair odds.
+fn share_by_strength(view: View, losses: Int) -> Vec<Int> {
+    let strength = view.total(|unit| unit.hits.get());
+    let (losses, strength) = (losses.clamp(0, strength), strength.max(1));
+    let start = view.rolling("battle.losses.sharing", || die(strength)) - 1;
+    note!(view, "{} shares {} among its units", view.side, losses.of("lost hit"));
+    let (mut passed, mut taken) = (Int::ZERO, Int::ZERO);
+    let share = |unit: &Unit| {
+        let hits = unit.hits.get().only_if(unit.is_fielded());
+        passed = passed + hits;
+        let before = std::mem::replace(&mut taken, (losses * passed + start).div_floor(strength));
+        (taken - before).assume(0..=hits.range().high)
+    };
+    view.side.units.iter().map(share).collect()
+}

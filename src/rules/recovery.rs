@@ -1,0 +1,199 @@
+//! Recovery: after a battle, each unit regains some of the hits that it lost in it.
+
+use crate::army::{BattleResult, ByResult, Rounding, Scale, Topic, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Claim, Fraction, Int, count_of, die, key_of, note, only_where, share_out, total_of, when};
+use crate::source::{Diagnostic, Either, Node, OneOrMany, Problems, Read, keywords, settings};
+
+keywords! {
+    /// Where a fraction of a hit is rounded.
+    pub enum RoundPer {
+        /// For each unit.
+        Unit = "unit",
+        /// Once, for the army's total. The odd hits go to the units with the largest fractions.
+        Army = "army",
+    }
+
+    /// What a die is rolled for.
+    pub enum Per {
+        /// Each hit lost.
+        Hit = "hit",
+        /// Each whole stand's worth of hits lost.
+        Stand = "stand",
+        /// A unit that was wiped out. It gets back all that it lost, or nothing.
+        Unit = "unit",
+    }
+}
+
+settings! {
+    /// What units get back after a battle: a share of the hits that they lost in it, or a roll of dice.
+    pub struct Recovery {
+        /// For the winner.
+        winner: Either<Formula, Dice>,
+        /// For both sides after a draw.
+        draw: Either<Formula, Dice>,
+        /// For the loser.
+        loser: Either<Formula, Dice>,
+        /// What becomes of a fraction of a hit.
+        rounding: Rounding = r#""down""#,
+        /// Whether each unit rounds, or the army once.
+        round_per: RoundPer = r#""unit""#,
+    }
+
+    /// Recovery by a d6 for each loss.
+    pub struct Dice {
+        /// What a die is rolled for.
+        per: Per = r#""hit""#,
+        /// The score needed, such as "3+". A list gives the first die's, the second's and so on; its last entry repeats.
+        back_on: OneOrMany<Score>,
+    }
+}
+
+/// The least that a d6 must show.
+#[derive(Clone, Copy, Debug)]
+pub struct Score(i64);
+
+impl Read for Score {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Score> {
+        let score = node.as_text().and_then(|text| text.trim().trim_end_matches('+').trim().parse().ok());
+        let error = Diagnostic::error(format!("`{path}` should be a score on a d6")).at(node.span);
+        let error = error.mend("write one from \"1+\" (always) to \"7+\" (never), such as \"4+\"");
+        problems.keep(score.filter(|score| (1..=7).contains(score)).map(Score).ok_or(error))
+    }
+
+    fn schema() -> serde_json::Value {
+        serde_json::json!({ "type": ["string", "integer"] })
+    }
+}
+
+const PURPOSE: &str = "recovery";
+
+impl Recovery {
+    fn by_result(&self) -> ByResult<&Either<Formula, Dice>> {
+        ByResult([&self.winner, &self.draw, &self.loser])
+    }
+
+    pub fn check(&self, problems: &mut Problems) {
+        for way in self.by_result().0 {
+            if let Either::Table(Dice { back_on: OneOrMany(scores), span, .. }) = way
+                && scores.is_empty()
+            {
+                problems.push(Diagnostic::error("`back_on` is empty").at(*span).mend("write a score, such as \"4+\""));
+            }
+        }
+    }
+
+    pub fn recover(&self, view: View) {
+        let result = view.side.result.get();
+        let share_of = |(unit, view): (&Unit, View)| {
+            let mut share = Fraction::from(Int::ZERO);
+            when(unit.is_alive(), || {
+                share = self.by_result().pick(result, |way| match way {
+                    Either::Plain(share) => view.share(PURPOSE, share),
+                    Either::Table(_) => Int::ZERO.into(),
+                });
+            });
+            share
+        };
+        let shares: Vec<Fraction> = view.units().map(share_of).collect();
+        let owed: Vec<_> =
+            view.units().zip(&shares).map(|((unit, _), &share)| share * unit.lost_this_battle.get()).collect();
+        let for_army = (self.round_per == RoundPer::Army).then(|| self.round_for_army(view, &owed));
+        let by_share = self.by_result().pick(result, |way| Bool::from(matches!(way, Either::Plain(_))));
+        for (unit, view) in view.units() {
+            let (lost, share, owed) = (unit.lost_this_battle.get(), shares[unit.place], owed[unit.place]);
+            when(unit.is_alive(), || {
+                let rounded = || view.rolling("recovery.rounding", || self.rounding.apply(owed));
+                let rounded = for_army.as_ref().map_or_else(rounded, |rounded| rounded[unit.place]);
+                let diced = self.by_result().pick(result, |way| match way {
+                    Either::Plain(_) => Int::ZERO,
+                    Either::Table(dice) => view.rolling(PURPOSE, || dice.roll(unit)),
+                });
+                let back = unit.restore(rounded + diced);
+                let working = || if for_army.is_some() { owed.to_string() } else { self.rounding.tell(owed, rounded) };
+                let (now, back) = (unit.hits.get(), || back.of("hit"));
+                note!(if lost.above(0) & by_share, unit, "{unit} regains {} ({} of {lost} is {}): now {now}", back(), share.percent(), working());
+                note!(if lost.above(0) & !by_share, unit, "{unit} regains {} of the {lost} lost: now {now}", back());
+            });
+        }
+    }
+
+    fn round_for_army(&self, view: View, owed: &[Fraction]) -> Vec<Int> {
+        let living =
+            |(unit, _): (&Unit, View), owed: Fraction| Fraction::select(unit.is_alive(), owed, Int::ZERO.into());
+        let owed: Vec<_> = view.units().zip(owed).map(|(unit, &owed)| living(unit, owed)).collect();
+        let exact = owed.iter().copied().sum::<Fraction>();
+        let total = view.rolling("recovery.rounding", || self.rounding.apply(exact));
+        note!(if exact.top.above(0), view, "{} is owed {}", view.side, self.rounding.tell(exact, total));
+        let whole: Vec<Int> = owed.iter().map(|owed| owed.floor()).collect();
+        let parts: Vec<_> =
+            owed.iter().map(|owed| Fraction { top: -owed.top.remainder(owed.bottom), ..*owed }).collect();
+        let claim = |(rank, part): (Int, &Fraction)| Claim { rank, want: part.top.below(0).into() };
+        let claims: Vec<_> = Fraction::ranks(&parts).into_iter().zip(&parts).map(claim).collect();
+        let odd_hits = (total - whole.iter().copied().sum::<Int>()).clamp(0, owed.len() as i64);
+        whole.iter().zip(share_out(odd_hits, &claims)).map(|(&whole, odd)| whole + odd).collect()
+    }
+
+    /// The share that the rule prints for a result, if it is one plain number.
+    fn printed(&self, view: View, result: BattleResult) -> Option<Fraction> {
+        match self.by_result().0[result as usize] {
+            Either::Plain(share) => view.world.values.constant(share),
+            Either::Table(Dice { per: Per::Hit | Per::Stand, back_on: OneOrMany(scores), .. }) if scores.len() == 1 => {
+                Some(Fraction::new(7 - scores[0].0, 6))
+            }
+            Either::Table(_) => None,
+        }
+    }
+}
+
+impl Dice {
+    fn roll(&self, unit: &Unit) -> Int {
+        let (lost, scores, stride) = (unit.lost_this_battle.get(), &self.back_on.0, key_of("recovery die"));
+        let (dice, worth) = match self.per {
+            Per::Hit => (lost, Int::ONE),
+            Per::Stand => (lost.div_floor(unit.hits_per_stand), unit.hits_per_stand.into()),
+            Per::Unit => ((lost.above(0) & unit.hits.get().equals(0)).into(), lost),
+        };
+        let needed = |nth: Int| {
+            scores
+                .iter()
+                .zip(0..)
+                .fold(Int::ZERO, |earlier, (score, place)| nth.at_least(place).select(score.0, earlier))
+        };
+        let saved = only_where(dice.above(0), || match scores[..] {
+            [Score(score)] => count_of(stride, dice, || die(6).at_least(score)),
+            _ => total_of(stride, dice, |nth| die(6).at_least(needed(nth)).into()),
+        });
+        (saved * worth).assume(0..=lost.range().high)
+    }
+}
+
+/// Adds a battle's losses, and what came back of them, to the side's effective recovery.
+pub fn count(view: View, lost: Int, regained: Int) {
+    for result in BattleResult::ALL {
+        let words = ["after a win", "after a draw", "after a defeat"][result as usize];
+        let label = view.label(
+            format!("effective_recovery_{result}"),
+            format!("losses regained {words}"),
+            Scale::Share,
+            Topic::Recovery,
+        );
+        let applies = view.side.has_result(result);
+        view.world.ledger.count_ratio(label, regained.only_if(applies), lost.only_if(applies));
+    }
+}
+
+/// Records effective recovery over all results, and the printed shares to set beside it.
+pub fn measure(view: View, rule: Option<&Recovery>) {
+    let (ledger, label) = (&view.world.ledger, |name, words| view.label(name, words, Scale::Share, Topic::Recovery));
+    let counted =
+        BattleResult::ALL.map(|result| ledger.counted(Some(view.side.id), &format!("effective_recovery_{result}")));
+    let [regained, lost] = [0, 1].map(|part| counted.iter().map(|counted| counted[part]).sum::<Int>());
+    ledger.ratio(label("effective_recovery".into(), "battle losses regained".into()), regained, lost);
+    for result in BattleResult::ALL {
+        if let Some(share) = rule.and_then(|rule| rule.printed(view, result)) {
+            let words = ["for a win", "for a draw", "for a defeat"][result as usize];
+            ledger.measure(label(format!("printed_recovery_{result}"), format!("recovery printed {words}")), share);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Replacements: fresh hits that are earmarked for a unit when they appear, and take time to reach it.
+
+use itertools::Itertools;
+
+use crate::army::{Arm, Decision, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Claim, Fraction, Int, note, only_where, report, share_out, when};
+use crate::source::{Diagnostic, Named, settings};
+
+settings! {
+    /// Fresh hits for worn units. Any that no unit has room for go to waste.
+    pub struct Replacements {
+        /// Whether they appear this turn.
+        when: Formula = "true",
+        /// The hits that appear for each of the troops, by name. They go only to units of those troops.
+        troops: Named<Formula> = "{}",
+        /// The hits that appear for whichever units need them, whatever their troops.
+        any: Option<Formula>,
+        /// The turns that they take to reach a unit. They arrive after recovery.
+        travel: Formula = "0",
+        /// The share of a unit's full strength that replacements never make good.
+        lasting: Formula = r#""0%""#,
+        /// Arms that are served before others, whatever the policy: `["artillery", "cavalry", "infantry"]`.
+        priority: Vec<Arm> = "[]",
+    }
+}
+
+pub const REPLACE: Decision = Decision {
+    name: "replace",
+    about: "which units replacements are earmarked for first",
+    default: "unit.missing - unit.due",
+};
+
+impl Replacements {
+    pub fn earmark(&self, view: View) {
+        when(view.test("replacements.when", &self.when), || {
+            let ranks = self.ranks(view);
+            let all_troops = &view.world.library.troops;
+            for (name, hits) in self.troops.iter() {
+                let Some(troops) = all_troops.position(name) else {
+                    return report(Diagnostic::unknown("troops", name, all_troops.names()).at(name.span));
+                };
+                let units = view.side.units.iter().filter(|unit| unit.troops == troops).collect_vec();
+                let purpose = format!("replacements.troops.{name}");
+                when(Bool::any(units.iter().map(|unit| unit.is_alive())), || {
+                    self.send(view, view.whole(&purpose, hits), &units, &ranks)
+                });
+            }
+            if let Some(hits) = &self.any {
+                self.send(view, view.whole("replacements.any", hits), &view.side.units.iter().collect_vec(), &ranks);
+            }
+        });
+    }
+
+    fn ranks(&self, view: View) -> Vec<Int> {
+        let ranks = view.ranks(REPLACE.name, &view.answer(&REPLACE));
+        let span = ranks
+            .iter()
+            .map(|rank| rank.range())
+            .reduce(|all, range| all.hull(range))
+            .map_or(0, |all| all.high - all.low);
+        let queue = |unit: &Unit| self.priority.iter().position(|&arm| arm == unit.arm).unwrap_or(self.priority.len());
+        view.side
+            .units
+            .iter()
+            .map(|unit| ranks[unit.place] + Int::from(queue(unit) as i64) * (span.min(1 << 50) + 1))
+            .collect()
+    }
+
+    fn send(&self, view: View, hits: Int, units: &[&Unit], ranks: &[Int]) {
+        let want = |unit: &Unit| {
+            let lasting: Fraction = view.of(unit).share("replacements.lasting", &self.lasting) * unit.full();
+            (unit.room() - lasting.ceil()).max(0)
+        };
+        let claim = |unit: &&Unit| Claim { rank: ranks[unit.place], want: only_where(unit.is_alive(), || want(unit)) };
+        let shares = share_out(hits.max(0), &units.iter().map(claim).collect_vec());
+        let wasted = hits.max(0) - shares.iter().copied().sum::<Int>();
+        note!(if hits.above(0), view, "{} has replacements of {}{}", view.side, hits.of("hit"), wasted.above(0).says(", more than it has room for", ""));
+        for (unit, share) in units.iter().zip(shares) {
+            when(share.above(0), || {
+                let travel = view.wait(view.of(unit).whole("replacements.travel", &self.travel));
+                let sent = unit.send(share, travel);
+                note!(if travel.above(0), unit, "{unit} is sent {}, to arrive in {}", sent.of("hit"), travel.of("turn"));
+                note!(if travel.equals(0), unit, "{unit} gets {}: now {}", sent.of("hit"), unit.hits.get());
+            });
+        }
+    }
+}
