@@ -1,21 +1,77 @@
 //! A Monte Carlo balance analyser for tabletop wargame campaigns.
+//!
+//! A [`Scenario`] is a campaign's rules, read from TOML and checked. Each of the designer's questions is one function
+//! that plays it many times: [`run`], [`compare`], [`sweep`], [`tune`], [`sensitivity`], [`policies`], [`trace`] and
+//! [`check`]. They print nothing, and the same seed gives the same figures on any machine. [`Presentation`] turns a
+//! result into sentences, tables, CSV files and charts.
+//!
+//! ```
+//! use musterroll::{Options, Presentation, Scenario};
+//!
+//! let scenario = Scenario::from_text(
+//!     "border-war.toml",
+//!     r#"
+//!     turns = 5
+//!     troops.line = { arm = "infantry", stands = 6, hits_per_stand = 3 }
+//!     sides.blue.units = [{ troops = "line", count = 6 }]
+//!     sides.red.units = [{ troops = "line", count = 6 }]
+//!     recovery = { winner = "70%", draw = "60%", loser = "50%" }
+//!     variants.generous.recovery.loser = "70%"
+//!
+//!     [battle]
+//!     model = "quick"
+//!     roll = "1d6 + floor(side.hits / 30)"
+//!     losses = { winner = "1d6 - 1", draw = "1d6", loser = "2d6" }
+//!     "#,
+//! )?;
+//! let options = Options::with_runs(20_000);
+//!
+//! let results = musterroll::run(&scenario, &options)?;
+//! let wins = results.get("blue.win_share").unwrap();
+//! assert!((wins.value - 0.5).abs() < 0.02, "even armies win half each");
+//!
+//! let comparison = musterroll::compare(&scenario, &[scenario.with_variant("generous")?], &options)?;
+//! let gain = comparison.variants[0].difference("blue.final_hits").unwrap();
+//! assert!(gain.low > 0.0, "kinder recovery surely leaves more of the army");
+//! println!("{}", comparison.to_text(None));
+//! # Ok::<(), musterroll::Error>(())
+//! ```
+//!
+//! Work is spread over the current rayon thread pool.
 
+// The modules are open to this crate's own benchmarks and tests. Only the names below them are its interface.
+#[doc(hidden)]
 pub mod analysis;
-
+#[doc(hidden)]
 pub mod army;
-
+#[doc(hidden)]
 pub mod campaign;
-
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod formula;
-
+#[doc(hidden)]
 pub mod machine;
-
+#[doc(hidden)]
 pub mod program;
-
+#[doc(hidden)]
 pub mod report;
-
+#[doc(hidden)]
 pub mod rules;
-
+#[doc(hidden)]
 pub mod simulate;
-
+#[doc(hidden)]
 pub mod source;
+
+#[doc(inline)]
+pub use self::{
+    analysis::{
+        Candidate, Change, Checkup, Compared, Comparison, Contrast, Course, CoursePoint, Dial, Estimate, Field, Figure,
+        Inquiry, Metric, Options, Pick, Reach, Results, Runs, Seat, Sensitivity, Sweep, Swept, Swing, Target,
+        Tournament, Trace, Tuning, Verdict, World, check, compare, policies, run, sensitivity, sweep, trace, tune,
+    },
+    campaign::Scenario,
+    report::{Presentation, chart::Chart, folder::Files, table::Table},
+    simulate::{Distribution, Progress},
+    source::Error,
+};

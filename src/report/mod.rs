@@ -1,5 +1,18 @@
-//! report
+//! Results as sentences, tables, CSV files and charts. Nothing here computes a result.
 
 pub mod chart;
+mod check;
+pub mod compare;
 pub mod folder;
+pub mod policies;
+mod presentation;
+pub mod run;
+pub mod sensitivity;
+pub mod sheets;
+pub mod sweep;
 pub mod table;
+pub mod trace;
+mod tune;
+pub mod wording;
+
+pub use presentation::Presentation;

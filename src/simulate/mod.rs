@@ -1,5 +1,13 @@
 //! Playing programs: many runs into tallies, or one run into a story.
 
+mod batches;
 mod example;
+mod histogram;
+mod story;
+mod tally;
 
+pub use batches::{Game, Progress, Sample, least_run};
 pub use example::{ExampleOutcome, play_examples};
+pub use histogram::Distribution;
+pub use story::{Die, Entry, Story};
+pub use tally::{Ledger, Operand, Tally};

@@ -159,6 +159,12 @@ impl Error {
         let text = errors.map(|error| error.0).unique().take(MOST_PROBLEMS).join("\n\n");
         if text.is_empty() { Ok(()) } else { Err(Error(text)) }
     }
+
+    /// Adds a last line that says in what circumstances the error arose.
+    #[must_use]
+    pub fn note(self, text: impl fmt::Display) -> Self {
+        Self(format!("{self}\nnote: {text}"))
+    }
 }
 
 /// Renders a diagnostic without its place; [`Sources::error`] shows the place too.

@@ -58,7 +58,7 @@ impl Unit {
     }
 
     /// The value, with enough decimals to show a change of `step`.
-    pub(super) fn format(self, value: f64, step: f64) -> String {
+    pub fn format(self, value: f64, step: f64) -> String {
         let shown = value.abs() * self.factor();
         let decimals = (0..9).take_while(|&places| step * self.factor() * 10_f64.powi(places) < 0.999).count();
         let mut digits = if shown < 1e13 { format!("{shown:.decimals$}") } else { format!("{shown:.2e}") };

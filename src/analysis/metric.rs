@@ -1,0 +1,122 @@
+//! What is measured, and how a designer names it.
+
+use itertools::Itertools;
+
+use super::interval::Estimate;
+use crate::army::{Label, Scale, Topic};
+use crate::campaign::SideSummary;
+use crate::source::{Diagnostic, Error};
+
+/// Stands where a side's name would, for a measure of the whole campaign.
+pub const NO_SIDE: &str = "all";
+
+/// One measure of one side, or of the whole campaign.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Metric {
+    /// The side's name, or `None` for a measure of the whole campaign.
+    pub side: Option<String>,
+    /// Its name in CSV files and targets: `win_share`.
+    pub name: String,
+    /// A few words for a table or an axis, which do not name the side.
+    pub words: String,
+    /// What it is counted in.
+    pub scale: Scale,
+    /// Where it belongs in a report.
+    pub topic: Topic,
+}
+
+impl Metric {
+    pub(super) fn of(label: &Label, sides: &[SideSummary]) -> Metric {
+        let Label { name, side, words, scale, topic } = label.clone();
+        Metric { side: side.map(|side| sides[side.0].name.clone()), name, words, scale, topic }
+    }
+
+    /// `blue.win_share`, or just the name for a measure of the whole campaign.
+    pub fn full_name(&self) -> String {
+        self.side.iter().chain([&self.name]).join(".")
+    }
+
+    /// Whether it is this measure of this side.
+    pub fn is(&self, side: Option<&str>, name: &str) -> bool {
+        self.name == name && self.side.as_deref() == side
+    }
+
+    /// Whether it is shown as a percentage.
+    pub fn is_share(&self) -> bool {
+        matches!(self.scale, Scale::Chance | Scale::Share)
+    }
+
+    /// Whether it only repeats what the rules say, and so changes even when play does not.
+    pub fn is_printed(&self) -> bool {
+        self.name.starts_with("printed_recovery")
+    }
+
+    /// Whether it is among the few measures that sum a campaign up.
+    pub fn is_headline(&self) -> bool {
+        const NAMES: [&str; 12] = [
+            "win_share",
+            "draw",
+            "eliminated",
+            "final_strength",
+            "effective_recovery",
+            "snowball",
+            "turns_played",
+            "battles",
+            "lead_changes",
+            "last_battle_gap",
+            "comeback_from_halfway",
+            "point_of_no_return",
+        ];
+        self.is_named_ending() || self.topic == Topic::Own || NAMES.contains(&self.name.as_str())
+    }
+
+    /// Whether it is one of the designer's `[endings]`, rather than an ending that every campaign has.
+    pub fn is_named_ending(&self) -> bool {
+        self.topic == Topic::Ending && !matches!(&*self.name, "ending.elimination" | "ending.points")
+    }
+
+    /// Whether `--precision` holds it to a width.
+    pub(super) fn sets_precision(&self) -> bool {
+        self.is_share() && matches!(self.topic, Topic::Outcome | Topic::Ending | Topic::Own)
+    }
+
+    pub(super) fn key(&self) -> (Option<&str>, &str) {
+        (self.side.as_deref(), &self.name)
+    }
+}
+
+/// A measure and what it came to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    /// What was measured.
+    pub metric: Metric,
+    /// `None` when no run had anything to measure, as for recovery where nothing is lost.
+    pub estimate: Option<Estimate>,
+}
+
+/// The measures that a name means: `blue.win_share` is one, and `win_share` is that of every side.
+pub(super) fn select<'a>(metrics: &'a [Metric], typed: &str) -> Result<Vec<&'a Metric>, Error> {
+    let typed = typed.trim();
+    let bare = typed.strip_prefix(NO_SIDE).and_then(|rest| rest.strip_prefix('.'));
+    let exact =
+        metrics.iter().find(|metric| metric.full_name() == typed || bare.is_some_and(|name| metric.is(None, name)));
+    let found = exact.map_or_else(|| metrics.iter().filter(|metric| metric.name == typed).collect(), |only| vec![only]);
+    if found.is_empty() {
+        let known = metrics.iter().map(Metric::full_name).chain(metrics.iter().map(|metric| metric.name.clone()));
+        return Err(Diagnostic::unknown("measure", typed, known.unique()).into());
+    }
+    Ok(found)
+}
+
+/// The one measure that a name means. In solo play a side left unsaid is the player's.
+pub(super) fn select_one<'a>(metrics: &'a [Metric], typed: &str, sides: &[SideSummary]) -> Result<&'a Metric, Error> {
+    let found = select(metrics, typed)?;
+    let is_played =
+        |metric: &&Metric| sides.iter().any(|side| !side.afresh && Some(&side.name) == metric.side.as_ref());
+    found.iter().copied().exactly_one().ok().or(found.iter().copied().filter(is_played).exactly_one().ok()).ok_or_else(
+        || {
+            let error = Diagnostic::error(format!("each side has its own `{typed}`"));
+            error.mend(format!("say whose, as in `{}`", found[0].full_name())).into()
+        },
+    )
+}

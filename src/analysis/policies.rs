@@ -1,0 +1,242 @@
+//! Is there one best way to play it?
+
+use itertools::{Itertools, iproduct};
+use rayon::prelude::*;
+
+use super::compare::{Change, judge};
+use super::interval::Estimate;
+use super::metric::{Metric, select};
+use super::options::Options;
+use super::results::Results;
+use super::trial::{Contrast, Depth, Entry, Trial, play_together};
+use super::verdict::Verdict;
+use crate::campaign::{Scenario, SideSummary};
+use crate::simulate::Sample;
+use crate::source::{Diagnostic, Error, Node};
+
+/// Stands for a side that has no policy, and takes every decision's default.
+pub const NO_POLICY: &str = "(none)";
+
+/// Every policy against every other, from each seat.
+#[derive(Clone)]
+pub struct Tournament {
+    /// The rules as written.
+    pub scenario: Scenario,
+    /// The policies' names. Everything else names a policy by its place here.
+    pub policies: Vec<String>,
+    /// One for each side that makes decisions.
+    pub seats: Vec<Seat>,
+    /// Campaigns played for each pairing.
+    pub runs: u64,
+    /// The seed of their dice. The best policies are retested on the next.
+    pub seed: u64,
+}
+
+/// One side's choice of policy.
+#[derive(Clone)]
+pub struct Seat {
+    /// The side's name.
+    pub side: String,
+    /// What it tries to raise.
+    pub metric: Metric,
+    /// One for each policy that all its opponents may follow. Solo play has just one.
+    pub fields: Vec<Field>,
+    /// The policy that does best on average.
+    pub best: usize,
+    /// The next best, and by how much the best beats it on fresh dice against the opponents as written.
+    pub retest: Option<(usize, Change)>,
+}
+
+/// Each of one side's policies against the same opponents.
+#[derive(Clone)]
+pub struct Field {
+    /// The policy of the opponents, or `None` in solo play.
+    pub against: Option<usize>,
+    /// The results under each of the side's own policies.
+    pub results: Vec<Results>,
+    /// The seat's measure under each.
+    pub scores: Vec<Option<Estimate>>,
+    /// For each pair of policies, the later less the earlier.
+    gains: Vec<((usize, usize), Change)>,
+}
+
+impl Field {
+    /// The policy with the highest score.
+    pub fn best_reply(&self) -> usize {
+        ranked(self.scores.len(), |policy| self.score(policy))[0]
+    }
+
+    fn score(&self, policy: usize) -> f64 {
+        self.scores[policy].map_or(f64::NEG_INFINITY, |score| score.value)
+    }
+
+    /// The least that `a` may be ahead of `b`, and whether it is noticeably so.
+    fn lead(&self, a: usize, b: usize) -> Option<(f64, bool)> {
+        let (_, change) = self.gains.iter().find(|(pair, _)| *pair == (a.min(b), a.max(b)))?;
+        let gain = change.contrast.difference?;
+        let least = if a > b { gain.low } else { -gain.high };
+        Some((least, least > 0.0 && change.verdict == Some(Verdict::Matters)))
+    }
+
+    /// Whether a player would surely notice that `a` does better than `b`.
+    pub fn beats(&self, a: usize, b: usize) -> bool {
+        self.lead(a, b).is_some_and(|(_, noticeably)| noticeably)
+    }
+}
+
+impl Seat {
+    /// Each policy that is not worth playing, with one that beats it somewhere and is nowhere surely worse.
+    pub fn dominated(&self) -> Vec<(usize, usize)> {
+        let dominates = |a: usize, b: usize| {
+            let is_worse = |field: &Field| field.lead(b, a).is_some_and(|(least, _)| least > 0.0);
+            self.fields.iter().any(|field| field.beats(a, b)) && !self.fields.iter().any(is_worse)
+        };
+        let order = best_first(&self.fields);
+        order
+            .iter()
+            .filter_map(|&worse| Some((worse, *order.iter().find(|&&better| dominates(better, worse))?)))
+            .collect()
+    }
+
+    /// Policies each of which is best met by the next, and the last by the first. Empty when there is no such ring.
+    pub fn cycle(&self) -> Vec<usize> {
+        let answer = |&policy: &usize| {
+            let field = self.fields.iter().find(|field| field.against == Some(policy))?;
+            Some(field.best_reply()).filter(|&reply| field.beats(reply, policy))
+        };
+        let ring = |start: usize| {
+            let mut path = std::iter::successors(Some(start), answer).take(self.fields.len() + 1).collect_vec();
+            path.truncate(1 + path[1..].iter().position(|&policy| policy == start)?);
+            Some(path)
+        };
+        (0..self.fields.len()).find_map(ring).unwrap_or_default()
+    }
+
+    /// Whether the choice of policy makes a difference that a player would notice, against any opponents.
+    pub fn matters(&self) -> bool {
+        self.gains().any(|change| change.verdict == Some(Verdict::Matters))
+    }
+
+    /// Whether every difference between policies is surely too small to notice.
+    pub fn is_indifferent(&self) -> bool {
+        self.gains().all(|change| change.verdict == Some(Verdict::TooSmall))
+    }
+
+    fn gains(&self) -> impl Iterator<Item = &Change> {
+        self.fields.iter().flat_map(|field| &field.gains).map(|(_, change)| change)
+    }
+}
+
+fn ranked(count: usize, score: impl Fn(usize) -> f64) -> Vec<usize> {
+    (0..count).sorted_by(|&a, &b| score(b).total_cmp(&score(a))).collect()
+}
+
+fn best_first(fields: &[Field]) -> Vec<usize> {
+    ranked(fields[0].scores.len(), |policy| fields.iter().map(|field| field.score(policy)).sum())
+}
+
+/// Plays each side with each policy, against opponents who all follow each policy in turn.
+///
+/// `measure` is what a side tries to raise, such as `win_share`.
+pub fn policies(scenario: &Scenario, measure: &str, options: &Options) -> Result<Tournament, Error> {
+    let players = scenario.sides().into_iter().filter(|side| !side.afresh).collect_vec();
+    let mut policies = scenario.policies().into_iter().map(|(name, _)| name).collect_vec();
+    if policies.is_empty() {
+        let error = Diagnostic::error("this scenario has no policies to try");
+        return Err(error.mend("add a `[policies.NAME]` section for each way of playing").into());
+    }
+    if policies.len() == 1 || players.iter().any(|side| side.policy.is_none()) {
+        policies.push(NO_POLICY.to_owned());
+    }
+    let known = Entry::new(scenario, Depth::Balance)?.metrics();
+    let goals = select(&known, measure)?;
+    let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));
+    let table = Table { scenario, players: &players, policies: &policies, margin: options.margin };
+    let seated = players.iter().filter_map(|side| Some((side, *goal(side)?))).collect_vec();
+    if seated.is_empty() {
+        return Err(Error::new(format!("`{measure}` belongs to no side that follows a policy")));
+    }
+    let sample = options.sample_for_any_share()?;
+    sample.announce(seated.len() * (table.opponents().len() + 1));
+    let seats: Vec<_> = seated.par_iter().map(|(side, goal)| table.seat(side, goal, sample)).collect();
+    let seats = seats.into_iter().try_collect()?;
+    Ok(Tournament { scenario: scenario.clone(), policies, seats, runs: sample.runs, seed: sample.seed })
+}
+
+struct Table<'a> {
+    scenario: &'a Scenario,
+    players: &'a [SideSummary],
+    policies: &'a [String],
+    margin: f64,
+}
+
+impl Table<'_> {
+    fn opponents(&self) -> Vec<Option<usize>> {
+        if self.players.len() > 1 { (0..self.policies.len()).map(Some).collect() } else { vec![None] }
+    }
+
+    fn seat(&self, side: &SideSummary, goal: &Metric, sample: Sample) -> Result<Seat, Error> {
+        let all = (0..self.policies.len()).collect_vec();
+        let opponents = self.opponents();
+        let trials: Vec<_> =
+            opponents.par_iter().map(|&against| self.play(side, goal, &all, against, sample)).collect();
+        let trials: Vec<Trial> = trials.into_iter().try_collect()?;
+        let contrasts: Vec<Vec<Contrast>> = trials.iter().flat_map(|trial| trial.contrasts.clone()).collect();
+        let mut changes = judge(contrasts, &trials[0].results[0], self.margin).into_iter();
+        let field = |(against, Trial { results, .. })| Field {
+            against,
+            scores: results.iter().map(|results| results.get(&goal.full_name())).collect(),
+            gains: pairs(all.len())
+                .zip(&mut changes)
+                .filter_map(|(pair, mut only)| Some((pair, only.pop()?)))
+                .collect(),
+            results,
+        };
+        let fields = opponents.into_iter().zip(trials).map(field).collect_vec();
+        let order = best_first(&fields);
+        let again = self.play(side, goal, &[order[1], order[0]], None, sample.fresh())?;
+        let retest = judge(again.contrasts, &again.results[0], self.margin).concat().pop().map(|gain| (order[1], gain));
+        Ok(Seat { side: side.name.clone(), metric: goal.clone(), fields, best: order[0], retest })
+    }
+
+    /// Plays one side with each of `own`. Its opponents all follow `against`, or else the policies as written.
+    fn play(
+        &self,
+        side: &SideSummary,
+        goal: &Metric,
+        own: &[usize],
+        against: Option<usize>,
+        sample: Sample,
+    ) -> Result<Trial, Error> {
+        let entry = |&own: &usize| {
+            let policy = |player: &SideSummary| if player.name == side.name { Some(own) } else { against };
+            let choices =
+                self.players.iter().filter_map(|player| Some((&*player.name, &*self.policies[policy(player)?])));
+            Entry::new(&with_policies(self.scenario, choices)?, Depth::needed_for([goal]))
+        };
+        let entries: Vec<Entry> = own.iter().map(entry).try_collect()?;
+        play_together(&entries, &pairs(own.len()).collect_vec(), |metric| metric.key() == goal.key(), sample)
+    }
+}
+
+fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    iproduct!(0..count, 0..count).filter(|(a, b)| a < b)
+}
+
+fn with_policies<'a>(
+    scenario: &Scenario,
+    choices: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Result<Scenario, Error> {
+    let mut document = scenario.document().clone();
+    for (side, policy) in choices {
+        let table =
+            ["sides", side].into_iter().try_fold(&mut document.root, |node, key| node.as_table_mut()?.get_mut(key));
+        let Some(table) = table.and_then(Node::as_table_mut) else { continue };
+        table.remove("policy");
+        if policy != NO_POLICY {
+            let name = Node::text(policy);
+            table.insert("policy", name.span, name);
+        }
+    }
+    Scenario::new(document, scenario.variant())
+}

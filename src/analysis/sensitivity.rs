@@ -1,0 +1,245 @@
+//! Which numbers matter, and does my answer rest on a guess?
+
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::factors::{Factor, Origin, factors};
+use super::interval::Estimate;
+use super::metric::{Metric, select};
+use super::options::Options;
+use super::results::Results;
+use super::sweep::Dial;
+use super::trial::{Depth, Entry, play_together};
+use crate::campaign::Scenario;
+use crate::simulate::Sample;
+use crate::source::{Error, MOST_POINTS};
+
+/// There are many worlds and each need not be known closely, so each plays this many times fewer runs.
+const WORLD_THRIFT: u64 = 5;
+
+/// What to study. The default is the first player's wins and strength, over 100 worlds.
+#[derive(Clone)]
+pub struct Inquiry {
+    /// The measures to follow, by name.
+    pub measures: Vec<String>,
+    /// Settings to vary besides the scenario's rules and assumptions, or over other ranges.
+    pub dials: Vec<Dial>,
+    /// A variant whose effect is to be tested in every world.
+    pub against: Option<Scenario>,
+    /// How many times to draw all the assumptions together.
+    pub worlds: usize,
+}
+
+impl Default for Inquiry {
+    fn default() -> Self {
+        Inquiry { measures: Vec::new(), dials: Vec::new(), against: None, worlds: 100 }
+    }
+}
+
+/// How far some measures depend on each setting, and on all the assumptions together.
+#[derive(Clone)]
+pub struct Sensitivity {
+    /// The rules as written.
+    pub base: Results,
+    /// The measures followed. Every list of estimates has one for each, in this order.
+    pub metrics: Vec<Metric>,
+    /// The least change in each that a player would notice.
+    pub margins: Vec<f64>,
+    /// The variant whose effect was tested.
+    pub against: Option<String>,
+    /// The rules as written, with that effect.
+    pub as_written: World,
+    /// Each setting varied alone.
+    pub swings: Vec<Swing>,
+    /// All the assumptions varied together.
+    pub worlds: Vec<World>,
+    /// Campaigns played in each of those worlds.
+    pub runs_a_world: u64,
+    /// Settings that could not be played, each with the reason.
+    pub unplayable: Vec<(String, Error)>,
+}
+
+/// One setting at several values, with everything else as written.
+#[derive(Clone, Debug)]
+pub struct Swing {
+    /// The setting.
+    pub factor: Factor,
+    /// One for each value that could be played. There is at least one.
+    pub worlds: Vec<World>,
+}
+
+/// One choice of settings, and what it gave.
+#[derive(Clone, Debug)]
+pub struct World {
+    /// The keys that were set, and their values.
+    pub settings: Vec<(String, String)>,
+    /// The measures.
+    pub estimates: Vec<Option<Estimate>>,
+    /// The variant less the base in each measure, or nothing when no variant was played.
+    pub effects: Vec<Option<Estimate>>,
+}
+
+/// In how many worlds a variant's effect surely goes each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Signs {
+    /// It raises the measure.
+    pub up: usize,
+    /// It lowers the measure.
+    pub down: usize,
+    /// Its interval includes zero.
+    pub unclear: usize,
+}
+
+impl Signs {
+    /// Counts the effects on one measure.
+    pub fn of<'a>(worlds: impl IntoIterator<Item = &'a World>, measure: usize) -> Signs {
+        let mut signs = Signs::default();
+        for effect in worlds.into_iter().filter_map(|world| world.effects.get(measure)) {
+            *match effect {
+                Some(effect) if effect.low > 0.0 => &mut signs.up,
+                Some(effect) if effect.high < 0.0 => &mut signs.down,
+                _ => &mut signs.unclear,
+            } += 1;
+        }
+        signs
+    }
+}
+
+impl Swing {
+    /// The values that give the least and the greatest figure for a measure, in the order of the setting's range.
+    pub fn extremes(&self, measure: usize) -> Option<[(&str, Estimate); 2]> {
+        let seen =
+            self.worlds.iter().filter_map(|world| Some((world.settings[0].1.as_str(), world.estimates[measure]?)));
+        let (a, b) = seen.enumerate().minmax_by(|a, b| a.1.1.value.total_cmp(&b.1.1.value)).into_option()?;
+        Some(if a.0 <= b.0 { [a.1, b.1] } else { [b.1, a.1] })
+    }
+}
+
+impl Sensitivity {
+    /// Each swing with how far it moves a measure, the furthest first.
+    pub fn ranked(&self, measure: usize) -> Vec<(&Swing, f64)> {
+        let width = |swing: &Swing| {
+            let ends = swing.extremes(measure).into_iter().flatten().map(|(_, estimate)| estimate);
+            let (least, most) =
+                ends.chain(self.as_written.estimates[measure]).map(|end| end.value).minmax().into_option()?;
+            Some(most - least)
+        };
+        self.swings
+            .iter()
+            .filter_map(|swing| Some((swing, width(swing)?)))
+            .sorted_by(|a, b| b.1.total_cmp(&a.1))
+            .collect()
+    }
+
+    /// The figures between which a measure lies in nine worlds out of ten.
+    pub fn plausible_range(&self, measure: usize) -> Option<(f64, f64)> {
+        let figures = self.worlds.iter().filter_map(|world| world.estimates[measure]).map(|estimate| estimate.value);
+        let figures = figures.sorted_by(f64::total_cmp).collect_vec();
+        let tail = figures.len() / 20;
+        Some((*figures.get(tail)?, figures[figures.len() - 1 - tail]))
+    }
+}
+
+/// Varies each rule and assumption over its whole range, and then all the assumptions together.
+pub fn sensitivity(scenario: &Scenario, inquiry: &Inquiry, options: &Options) -> Result<Sensitivity, Error> {
+    if inquiry.worlds > MOST_POINTS {
+        return Err(Error::new(format!("cannot draw {} worlds: the most is 10,000", inquiry.worlds)));
+    }
+    let (entry, sample) = (Entry::new(scenario, Depth::Balance)?, options.sample_for_any_share()?);
+    let probe = Probe { scenario, against: inquiry.against.as_ref(), metrics: followed(scenario, &entry, inquiry)? };
+    let (factors, draws) = (factors(scenario, &inquiry.dials), draw_worlds(scenario, inquiry, options.seed));
+    let thrifty = Sample { runs: sample.runs.div_ceil(WORLD_THRIFT), ..sample };
+    sample.announce(2 + factors.iter().map(|factor| factor.values.len()).sum::<usize>());
+    thrifty.announce(draws.len());
+    let (base, as_written) = (entry.play(sample)?, probe.play(Vec::new(), sample)?);
+
+    let mut unplayable = Vec::new();
+    let mut playable = |tried: Vec<Settings>, outcomes: Vec<Result<World, Error>>| {
+        let name = |settings: Settings| settings.iter().map(|(key, value)| format!("{key}={value}")).join(", ");
+        let kept =
+            |(settings, outcome): (_, Result<_, _>)| outcome.map_err(|why| unplayable.push((name(settings), why))).ok();
+        tried.into_iter().zip(outcomes).filter_map(kept).collect_vec()
+    };
+    let alone =
+        |factor: &Factor| factor.values.iter().map(|value| vec![(factor.key.clone(), value.clone())]).collect_vec();
+    let swing = |factor| alone(factor).into_par_iter().map(|settings| probe.play(settings, sample)).collect::<Vec<_>>();
+    let mut swings = Vec::new();
+    for (factor, outcomes) in factors.iter().zip(factors.par_iter().map(swing).collect::<Vec<_>>()) {
+        if let (Origin::Asked, Some(Err(error))) = (factor.origin, outcomes.iter().find(|outcome| outcome.is_err())) {
+            return Err(error.clone());
+        }
+        swings.push(Swing { factor: factor.clone(), worlds: playable(alone(factor), outcomes) });
+    }
+    swings.retain(|swing| !swing.worlds.is_empty());
+
+    // Each world has dice of its own, or one stroke of luck would lean them all the same way.
+    let together = draws.par_iter().enumerate().map(|(number, settings)| {
+        probe.play(settings.clone(), Sample { seed: sample.seed.wrapping_add(1 + number as u64), ..thrifty })
+    });
+    let outcomes = together.collect();
+    let worlds = playable(draws, outcomes);
+    Ok(Sensitivity {
+        margins: probe.metrics.iter().map(|metric| base.margin(metric, options.margin)).collect(),
+        against: probe.against.map(|variant| variant.variant().to_owned()),
+        metrics: probe.metrics,
+        runs_a_world: thrifty.runs,
+        base,
+        as_written,
+        swings,
+        worlds,
+        unplayable,
+    })
+}
+
+type Settings = Vec<(String, String)>;
+
+fn followed(scenario: &Scenario, entry: &Entry, inquiry: &Inquiry) -> Result<Vec<Metric>, Error> {
+    let player =
+        scenario.sides().into_iter().find_or_first(|side| !side.afresh).map(|side| side.name).unwrap_or_default();
+    let usual = ["win_share", "final_strength"].map(|name| format!("{player}.{name}"));
+    let (names, known) = (if inquiry.measures.is_empty() { &usual[..] } else { &inquiry.measures }, entry.metrics());
+    let metrics: Vec<&Metric> = names.iter().map(|name| select(&known, name)).flatten_ok().try_collect()?;
+    Ok(metrics.into_iter().unique_by(|metric| metric.full_name()).cloned().collect())
+}
+
+/// Every assumption at a value drawn evenly from its range, once for each world.
+fn draw_worlds(scenario: &Scenario, inquiry: &Inquiry, seed: u64) -> Vec<Settings> {
+    let assumed = scenario.assumptions().into_iter().map(|guess| Dial { key: guess.key, steps: guess.range });
+    let dials = inquiry.dials.iter().cloned().chain(assumed).unique_by(|dial| dial.key.clone()).collect_vec();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut draw = |dial: &Dial| {
+        let values = dial.steps.values();
+        (dial.key.clone(), values[random.random_range(0..values.len() as u32) as usize].clone())
+    };
+    (0..if dials.is_empty() { 0 } else { inquiry.worlds }).map(|_| dials.iter().map(&mut draw).collect()).collect()
+}
+
+/// Plays the scenario, and the variant if there is one, under other settings.
+struct Probe<'a> {
+    scenario: &'a Scenario,
+    against: Option<&'a Scenario>,
+    metrics: Vec<Metric>,
+}
+
+impl Probe<'_> {
+    fn play(&self, settings: Settings, sample: Sample) -> Result<World, Error> {
+        let depth = Depth::needed_for(&self.metrics);
+        let mut entries = vec![Entry::new(&self.scenario.with_settings(&settings)?, depth)?];
+        if let Some(variant) = self.against {
+            // What the variant itself changes is the thing being tested, so it stays.
+            let is_shared = |key: &str| variant.document().get(key) == self.scenario.document().get(key);
+            let shared = settings.iter().filter(|(key, _)| is_shared(key)).cloned().collect_vec();
+            entries.push(Entry::new(&variant.with_settings(&shared)?, depth)?);
+        }
+        let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
+        let trial =
+            play_together(&entries, &pairs, |metric| self.metrics.iter().any(|own| own.key() == metric.key()), sample)?;
+        let estimate = |metric: &Metric| trial.results[0].figure(metric.side.as_deref(), &metric.name)?.estimate;
+        let effects = trial.contrasts.iter().cartesian_product(&self.metrics).map(|(contrasts, metric)| {
+            contrasts.iter().find(|contrast| contrast.metric.key() == metric.key())?.difference
+        });
+        Ok(World { settings, estimates: self.metrics.iter().map(estimate).collect(), effects: effects.collect() })
+    }
+}

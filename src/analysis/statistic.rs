@@ -1,0 +1,102 @@
+//! From totals to estimates. Every figure is a sum of ratios of totals, some added and some taken away.
+
+use itertools::{Itertools, iproduct};
+
+use super::interval::Estimate;
+use crate::simulate::{Ledger, Operand, Tally};
+
+/// A spread this much smaller than the totals that it came from is rounding error.
+const NEGLIGIBLE: f64 = 1e-14;
+
+/// The total of `top`, over `divisor` times the total of `bottom`. A negative divisor takes the ratio away.
+#[derive(Clone, Copy, Debug)]
+struct Ratio {
+    top: Operand,
+    bottom: Operand,
+    divisor: f64,
+}
+
+impl Ratio {
+    fn is_mean(&self) -> bool {
+        self.bottom == self.top.one()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Statistic {
+    ratios: Vec<Ratio>,
+    /// Whether each ratio counts the runs in which something happened, out of those in which it could.
+    counts_runs: bool,
+}
+
+enum Method {
+    Wilson(Ratio),
+    /// The first share less the second.
+    Tango(Operand, Operand),
+    Delta,
+}
+
+impl Statistic {
+    pub fn ratio(top: Operand, bottom: Option<Operand>, divisor: i64, counts_runs: bool) -> Statistic {
+        let ratio = Ratio { top, bottom: bottom.unwrap_or(top.one()), divisor: divisor as f64 };
+        Statistic { ratios: vec![ratio], counts_runs: counts_runs && divisor == 1 }
+    }
+
+    #[must_use]
+    pub fn less(&self, other: &Statistic) -> Statistic {
+        let taken = other.ratios.iter().map(|ratio| Ratio { divisor: -ratio.divisor, ..*ratio });
+        let ratios = self.ratios.iter().copied().chain(taken).collect();
+        Statistic { ratios, counts_runs: self.counts_runs && other.counts_runs }
+    }
+
+    fn method(&self) -> Method {
+        match self.ratios[..] {
+            [only] if self.counts_runs => Method::Wilson(only),
+            [a, b] if self.counts_runs && a.is_mean() && b.is_mean() => Method::Tango(a.top, b.top),
+            _ => Method::Delta,
+        }
+    }
+
+    /// Asks for the totals that [`estimate`](Self::estimate) will read.
+    pub fn enter(&self, ledger: &mut Ledger) {
+        let operands = self.ratios.iter().flat_map(|ratio| [ratio.top, ratio.bottom]).collect_vec();
+        operands.iter().for_each(|&operand| ledger.want_product(operand, operand.one()));
+        if !matches!(self.method(), Method::Wilson(_)) {
+            iproduct!(&operands, &operands).for_each(|(&a, &b)| ledger.want_product(a, b));
+        }
+    }
+
+    /// `None` when a ratio has nothing to divide by.
+    pub fn estimate(&self, tally: &Tally) -> Option<Estimate> {
+        let count = |total: i128| u64::try_from(total).ok();
+        match self.method() {
+            Method::Wilson(ratio) => Estimate::share(count(tally.total(ratio.top))?, count(tally.total(ratio.bottom))?),
+            Method::Tango(a, b) => {
+                let both = tally.product(a, b);
+                let (only_a, only_b) = (tally.total(a) - both, tally.total(b) - both);
+                let neither = i128::from(tally.runs(a)) - both - only_a - only_b;
+                Estimate::paired_shares(count(both)?, count(only_b)?, count(only_a)?, count(neither)?)
+            }
+            Method::Delta => self.by_delta_method(tally),
+        }
+    }
+
+    /// To first order, a ratio's error is the total of `top - ratio × bottom` over the total of `bottom`. The errors of
+    /// two ratios vary together through the runs that both their games played.
+    fn by_delta_method(&self, tally: &Tally) -> Option<Estimate> {
+        let (mut value, mut weighted) = (0.0, Vec::new());
+        for ratio in &self.ratios {
+            let bottom = Some(tally.total(ratio.bottom)).filter(|&bottom| bottom != 0)? as f64;
+            let (top, scale) = (tally.total(ratio.top) as f64, bottom * ratio.divisor);
+            value += top / scale;
+            weighted.extend([(ratio.top, 1.0 / scale), (ratio.bottom, -top / bottom / scale)]);
+        }
+        let parts = iproduct!(&weighted, &weighted).map(|(&(a, x), &(b, y))| x * y * tally.product(a, b) as f64);
+        let (variance, size) = parts.fold((0.0, 0.0), |(sum, size), part: f64| (sum + part, size + part.abs()));
+        let variance = if variance > size * NEGLIGIBLE { variance } else { 0.0 };
+        let runs = self.ratios.iter().map(|ratio| tally.runs(ratio.top)).min()? as f64;
+        let value = if variance == 0.0 && value.abs() < NEGLIGIBLE { 0.0 } else { value };
+        // One run says nothing of the spread, and gives an interval that is not a number.
+        Some(Estimate::normal(value, (variance * runs / (runs - 1.0)).sqrt()))
+    }
+}

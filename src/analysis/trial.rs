@@ -1,0 +1,222 @@
+//! Playing several scenarios on the same dice, and measuring each and the differences between them.
+
+use rustc_hash::FxHashMap;
+
+use super::catalogue::{Catalogue, Recipe, catalogue};
+use super::interval::Estimate;
+use super::metric::{Figure, Metric};
+use super::results::{Course, CoursePoint, PERCENTILES, Results};
+use super::statistic::Statistic;
+use crate::army::{Curve, Scale, Topic};
+use crate::campaign::{Plan, Scenario};
+use crate::program::ColumnId;
+use crate::simulate::{Game, Ledger, Sample, Tally};
+use crate::source::Error;
+
+/// How much to measure. Each depth has everything in those before it, and takes longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// The measures that need only the end of each campaign.
+    Outcome,
+    /// Comebacks and snowballing, for which the campaigns are played again with no carry-over.
+    Balance,
+    /// Every turn's strengths, and whole distributions.
+    Courses,
+    /// How often each house rule, row of a table and option of a choice comes into play.
+    Usage,
+}
+
+impl Depth {
+    /// The least depth that has all these measures.
+    pub(super) fn needed_for<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> Depth {
+        if metrics.into_iter().any(|metric| metric.topic == Topic::Balance) { Depth::Balance } else { Depth::Outcome }
+    }
+}
+
+/// A scenario compiled to some depth.
+pub(super) struct Entry {
+    game: Game,
+    baseline: Option<Game>,
+    depth: Depth,
+}
+
+impl Entry {
+    pub fn new(scenario: &Scenario, depth: Depth) -> Result<Entry, Error> {
+        let plan = Plan { curves: depth >= Depth::Balance, usage: depth >= Depth::Usage, ..Plan::default() };
+        let baseline = || {
+            let plan = Plan { carry_over: false, curves: true, ..Plan::default() };
+            (depth >= Depth::Balance && scenario.has_baseline()).then(|| Game::compile(scenario, plan)).transpose()
+        };
+        let (game, baseline) = rayon::join(|| Game::compile(scenario, plan), baseline);
+        Ok(Entry { game: game?, baseline: baseline?, depth })
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What playing it would measure.
+    pub fn metrics(&self) -> Vec<Metric> {
+        let mut ledger = Ledger::new(Sample { runs: 0, seed: 0, progress: &|_| {} });
+        self.enter(&mut ledger).measures.into_iter().map(|(metric, _)| metric).collect()
+    }
+
+    pub fn play(&self, sample: Sample) -> Result<Results, Error> {
+        Ok(play_together(std::slice::from_ref(self), &[], |_| false, sample)?.results.remove(0))
+    }
+
+    fn enter<'a>(&'a self, ledger: &mut Ledger<'a>) -> Entered<'a> {
+        let number = ledger.enter(&self.game);
+        let baseline = self.baseline.as_ref().map(|baseline| (ledger.enter(baseline), baseline));
+        let measures = catalogue(ledger, (number, &self.game), baseline);
+        measures.iter().for_each(|(_, recipe)| recipe.enter(ledger));
+        let mut entered = Entered { game: &self.game, number, measures, curves: Vec::new(), spreads: Vec::new() };
+        if self.depth >= Depth::Courses {
+            entered.enter_courses(ledger);
+        }
+        entered
+    }
+}
+
+/// An entry whose totals a ledger has been asked for.
+struct Entered<'a> {
+    game: &'a Game,
+    number: usize,
+    measures: Catalogue,
+    curves: Vec<(&'a Curve, Vec<Statistic>)>,
+    spreads: Vec<(Metric, ColumnId)>,
+}
+
+impl Entered<'_> {
+    fn enter_courses(&mut self, ledger: &mut Ledger) {
+        let (outputs, sides) = (&self.game.playable.outputs, self.game.scenario.sides());
+        for measure in outputs.measures.iter().filter(|measure| measure.spread) {
+            ledger.want_distribution(self.number, measure.top);
+            self.spreads.push((Metric::of(&measure.label, &sides), measure.top));
+        }
+        for curve in &outputs.curves {
+            let means = curve.columns.iter().map(|&column| {
+                if curve.spread {
+                    ledger.want_distribution(self.number, column);
+                }
+                let mean =
+                    Statistic::ratio(ledger.column(self.number, column), None, 1, curve.label.scale == Scale::Chance);
+                mean.enter(ledger);
+                mean
+            });
+            self.curves.push((curve, means.collect()));
+        }
+    }
+
+    fn results(&self, tally: &Tally, sample: Sample) -> Results {
+        let (scenario, sides) = (&self.game.scenario, self.game.scenario.sides());
+        let distribution = |column| tally.distribution(self.number, column);
+        let course = |(curve, means): &(&Curve, Vec<Statistic>)| {
+            let points =
+                (scenario.first_turn() - 1..).zip(&curve.columns).zip(means).filter_map(|((turn, &column), mean)| {
+                    let spread = curve.spread.then(|| distribution(column));
+                    let percentiles = spread.map(|spread| PERCENTILES.map(|percent| spread.percentile(percent)));
+                    Some(CoursePoint { turn, mean: mean.estimate(tally)?, percentiles })
+                });
+            Course { metric: Metric::of(&curve.label, &sides), points: points.collect() }
+        };
+        let figure =
+            |(metric, recipe): &(Metric, Recipe)| Figure { metric: metric.clone(), estimate: recipe.estimate(tally) };
+        Results {
+            scenario: scenario.clone(),
+            runs: sample.runs,
+            seed: sample.seed,
+            figures: self.measures.iter().map(figure).collect(),
+            courses: self.curves.iter().map(course).collect(),
+            distributions: self
+                .spreads
+                .iter()
+                .map(|(metric, column)| (metric.clone(), distribution(*column)))
+                .collect(),
+        }
+    }
+}
+
+/// One measure under two sets of rules.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contrast {
+    /// What was measured.
+    pub metric: Metric,
+    /// Under the first rules.
+    pub before: Option<Estimate>,
+    /// Under the second.
+    pub after: Option<Estimate>,
+    /// The second less the first, paired run by run. `None` when either has no figure.
+    pub difference: Option<Estimate>,
+}
+
+pub(super) struct Trial {
+    /// One for each entry.
+    pub results: Vec<Results>,
+    /// For each pair, the wanted measures that both entries have.
+    pub contrasts: Vec<Vec<Contrast>>,
+}
+
+/// Plays every entry on each batch of dice. Each of `pairs` names two entries to set against each other.
+pub(super) fn play_together(
+    entries: &[Entry],
+    pairs: &[(usize, usize)],
+    wanted: impl Fn(&Metric) -> bool,
+    sample: Sample,
+) -> Result<Trial, Error> {
+    let mut ledger = Ledger::new(sample);
+    let entered: Vec<Entered> = entries.iter().map(|entry| entry.enter(&mut ledger)).collect();
+    let pairings: Vec<Vec<Pairing>> = pairs
+        .iter()
+        .map(|&(first, second)| Pairing::all(&entered[first].measures, &entered[second].measures, &wanted))
+        .collect();
+    pairings.iter().flatten().flat_map(|pairing| &pairing.difference).for_each(|paired| paired.enter(&mut ledger));
+    let tally = ledger.play()?;
+    let contrasts =
+        |pairings: &Vec<Pairing>| pairings.iter().map(|pairing| pairing.contrast(&tally, sample.runs)).collect();
+    Ok(Trial {
+        results: entered.iter().map(|entered| entered.results(&tally, sample)).collect(),
+        contrasts: pairings.iter().map(contrasts).collect(),
+    })
+}
+
+struct Pairing<'a> {
+    metric: &'a Metric,
+    recipes: [&'a Recipe; 2],
+    difference: Option<Statistic>,
+}
+
+impl<'a> Pairing<'a> {
+    fn all(first: &'a Catalogue, second: &'a Catalogue, wanted: impl Fn(&Metric) -> bool) -> Vec<Self> {
+        let others: FxHashMap<_, _> = second.iter().map(|(metric, recipe)| (metric.key(), recipe)).collect();
+        let pair = |(metric, before): &'a (Metric, Recipe)| {
+            let after = *others.get(&metric.key()).filter(|_| wanted(metric))?;
+            let difference = match (before, after) {
+                (Recipe::Statistic(before), Recipe::Statistic(after)) => Some(after.less(before)),
+                _ => None,
+            };
+            Some(Pairing { metric, recipes: [before, after], difference })
+        };
+        first.iter().filter_map(pair).collect()
+    }
+
+    fn contrast(&self, tally: &Tally, runs: u64) -> Contrast {
+        let [before, after] = self.recipes.map(|recipe| recipe.estimate(tally));
+        let difference = match &self.difference {
+            Some(paired) => paired.estimate(tally),
+            None => before.zip(after).map(|(before, after)| Estimate {
+                value: after.value - before.value,
+                low: after.low - before.high,
+                high: after.high - before.low,
+            }),
+        };
+        // Shares that never differed in these runs may yet differ in rarer ones.
+        let difference = match difference {
+            Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }) if self.metric.is_share() => {
+                Estimate::paired_shares(runs, 0, 0, 0)
+            }
+            seen => seen,
+        };
+        Contrast { metric: self.metric.clone(), before, after, difference }
+    }
+}

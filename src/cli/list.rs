@@ -1,0 +1,27 @@
+//! `musterroll list`.
+
+use super::{Finish, terminal};
+use crate::campaign::BUILT_IN;
+use crate::report::table::{Cell, Table};
+use crate::source::{Document, Error, Node};
+
+const COOKBOOK: &str = "cookbook/";
+
+/// The built-in names, less those that are only parts of another scenario.
+pub fn whole_scenarios() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(name, _)| *name).filter(|name| !name.trim_start_matches(COOKBOOK).contains('/'))
+}
+
+pub fn execute() -> Result<Finish, Error> {
+    let mut tables = ["Built-in scenario", "Cookbook recipe"].map(|heading| Table::new([heading, "What it is"]));
+    for (name, text) in BUILT_IN.iter().filter(|(name, _)| whole_scenarios().any(|whole| whole == *name)) {
+        let document = Document::from_text(name, text, BUILT_IN)?;
+        let title = document.get("name").and_then(Node::as_text);
+        tables[usize::from(name.starts_with(COOKBOOK))].push([Some(*name), title].map(Cell::from));
+    }
+    let tables: String =
+        tables.iter().filter(|table| !table.rows.is_empty()).map(|table| table.to_terminal() + "\n\n").collect();
+    terminal::print(
+        tables + "Play one with `musterroll run NAME`, or copy it with `musterroll new FILE --from NAME`.\n",
+    )
+}

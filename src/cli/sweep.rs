@@ -1,0 +1,30 @@
+//! `musterroll sweep`.
+
+use super::Finish;
+use super::shared::Shared;
+use crate::analysis::{Dial, sweep};
+use crate::source::Error;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+
+    /// One setting or two, each with a range or a list: recovery.loser=30%..70%:5% or turns=5,8,12
+    #[arg(value_name = "KEY=VALUES", required = true)]
+    dials: Vec<String>,
+
+    /// A measure to show, such as blue.final_strength or snowball; may be repeated
+    #[arg(long = "measure", value_name = "NAME")]
+    measures: Vec<String>,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Finish, Error> {
+        let dials = self.dials.iter().map(|dial| dial.parse()).collect::<Result<Vec<Dial>, _>>()?;
+        let opened = self.shared.open_for(&dials)?;
+        let swept = opened.analyse(|scenario, options| sweep(scenario, &dials, &self.measures, options))?;
+        opened.warn(&swept.warnings);
+        opened.deliver(&swept, swept.seed, swept.runs)
+    }
+}

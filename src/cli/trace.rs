@@ -1,0 +1,63 @@
+//! `musterroll trace`.
+
+use super::Finish;
+use super::shared::Shared;
+use super::{shared::read_runs, terminal};
+use crate::analysis::{Pick, trace};
+use crate::report::folder::Files;
+use crate::source::Error;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+
+    /// The campaign that `run` counts as this number, from 1 [default: 1]
+    #[arg(long, value_name = "N", value_parser = read_runs, group = "pick")]
+    run: Option<u64>,
+
+    /// Pick a campaign with the commonest result and middling losses
+    #[arg(long, group = "pick")]
+    typical: bool,
+
+    /// Pick the campaign that goes best for a side
+    #[arg(long, groups = ["pick", "extreme"])]
+    best: bool,
+
+    /// Pick the campaign that goes worst for a side
+    #[arg(long, groups = ["pick", "extreme"])]
+    worst: bool,
+
+    /// The side for --best or --worst [default: the first]
+    #[arg(long, value_name = "NAME", requires = "extreme")]
+    side: Option<String>,
+
+    /// Play the same dice under this variant or file too, and show where the two part
+    #[arg(long, value_name = "VARIANT")]
+    against: Option<String>,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Finish, Error> {
+        let pick = if self.typical {
+            Pick::Typical
+        } else if self.best {
+            Pick::Best(self.side)
+        } else if self.worst {
+            Pick::Worst(self.side)
+        } else {
+            Pick::Run(self.run.unwrap_or(1))
+        };
+        let opened = self.shared.open()?;
+        let against = self.against.map(|name| opened.other_rules(&name)).transpose()?;
+        let told = opened.analyse(|scenario, options| trace(scenario, &pick, against.as_ref(), options))?;
+        let diary = told.to_string();
+        terminal::print(&diary)?;
+        if let Some(fault) = told.story.fault.or(told.against.and_then(|story| story.fault)) {
+            return Err(fault);
+        }
+        let mut files = Files::default();
+        files.add("trace.txt", diary);
+        opened.write(|| Ok(files), told.seed, told.runs)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `musterroll` command.
+
+fn main() -> std::process::ExitCode {
+    musterroll::cli::main()
+}

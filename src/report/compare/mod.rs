@@ -1,0 +1,159 @@
+//! What each variant changes, in words, tables and charts.
+
+pub mod charts;
+
+use itertools::Itertools;
+
+use super::chart::Chart;
+use super::table::{Cell, Table};
+use super::wording::{self, Cast, LUCK_ONLY, amount, capital, changed, listed, played};
+use super::{Presentation, sheets};
+use crate::analysis::{Change, Compared, Comparison, Results, Verdict};
+use crate::army::Topic;
+
+/// A sentence names no more changes than this.
+const MOST_TOLD: usize = 3;
+
+/// The changes that a short table has room for: the headlines, and whatever else of a rule's own has moved.
+pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
+    let is_shown = |change: &&Change| {
+        let metric = &change.contrast.metric;
+        let has_moved =
+            matches!(metric.topic, Topic::Rule(_) | Topic::Track) && change.verdict == Some(Verdict::Matters);
+        change.verdict.is_some() && (cast.leads_with(metric) || has_moved)
+    };
+    variant.changes.iter().filter(is_shown).collect()
+}
+
+/// The changes that matter, with one side to speak for each measure. Who wins comes first, then the largest.
+fn leading<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
+    let rank = |change: &Change| match &*change.contrast.metric.name {
+        "win_share" => 0,
+        // The rule's own effect is no news beside what follows from it.
+        "effective_recovery" => 2,
+        _ => 1,
+    };
+    let matter = headlines(cast, variant).into_iter().filter(|change| change.verdict == Some(Verdict::Matters));
+    let ranked = matter.sorted_by(|a, b| rank(a).cmp(&rank(b)).then(b.weight().total_cmp(&a.weight())));
+    ranked.unique_by(|change| &change.contrast.metric.name).collect()
+}
+
+/// What one variant changes, leading with what a player would notice most.
+pub fn sentence(base: &Results, variant: &Compared) -> String {
+    let (cast, name) = (Cast::of(&base.scenario), variant.results.scenario.variant());
+    if variant.plays_identically() {
+        return format!(
+            "`{name}` plays exactly as `{}` does: no difference was seen in any measure.",
+            base.scenario.variant()
+        );
+    }
+    let told = leading(&cast, variant).into_iter().take(MOST_TOLD).filter_map(|Change { contrast, .. }| {
+        let [before, after] = [contrast.before?.value, contrast.after?.value];
+        let [from, to] = [before, after].map(|value| amount(&contrast.metric, value));
+        Some(format!(
+            "{} {} from {from} to {to}",
+            if after > before { "raises" } else { "lowers" },
+            cast.describe(&contrast.metric)
+        ))
+    });
+    let (told, shown) = (listed(told), headlines(&cast, variant));
+    let is_undecided = |change: &&Change| matches!(change.verdict, Some(Verdict::Undecided { .. }));
+    let mut wins = shown.iter().filter(|change| change.contrast.metric.name == "win_share");
+    if told.is_empty() && shown.iter().any(is_undecided) {
+        format!("`{name}` changes nothing that these runs can be sure a player would notice.")
+    } else if told.is_empty() {
+        format!("`{name}` changes too little for a player to notice.")
+    } else if wins.all(|change| change.verdict == Some(Verdict::TooSmall)) {
+        format!("`{name}` {told}. It hardly changes who wins.")
+    } else {
+        format!("`{name}` {told}.")
+    }
+}
+
+/// One variant's headline measures beside the base's, each with its verdict.
+pub fn table(base: &Results, variant: &Compared) -> Table {
+    let cast = Cast::of(&base.scenario);
+    let mut table =
+        Table::new(["", "Side", base.scenario.variant(), variant.results.scenario.variant(), "Change", "Verdict"]);
+    let changes = headlines(&cast, variant);
+    let first_of_its_name =
+        |change: &&&Change| changes.iter().position(|other| other.contrast.metric.name == change.contrast.metric.name);
+    for Change { contrast, verdict, .. } in changes.iter().sorted_by_key(first_of_its_name) {
+        let metric = &contrast.metric;
+        if [contrast.before, contrast.after].iter().flatten().all(|seen| seen.value == 0.0) {
+            continue;
+        }
+        let [before, after] = [contrast.before, contrast.after].map(|seen| seen.map(|seen| amount(metric, seen.value)));
+        let change = contrast.difference.map(|difference| changed(metric, difference));
+        let names = [capital(&metric.words), cast.title(metric.side.as_deref()).to_owned()].map(Some);
+        table.push(names.into_iter().chain([before, after, change, verdict.map(wording::verdict)]).map(Cell::from));
+    }
+    table
+}
+
+impl Comparison {
+    fn all_results(&self) -> Vec<&Results> {
+        [&self.base].into_iter().chain(self.variants.iter().map(|variant| &variant.results)).collect()
+    }
+
+    fn differences(&self) -> Table {
+        let mut table = Table::new(["variant", "side", "metric", "difference", "low", "high", "margin", "verdict"]);
+        for variant in &self.variants {
+            for Change { contrast, margin, verdict } in &variant.changes {
+                let judged = [(*margin).into(), verdict.map(wording::verdict).into()];
+                let name = [variant.results.scenario.variant().into()];
+                table.push(
+                    [&name[..], &sheets::names(&contrast.metric), &sheets::interval(contrast.difference), &judged]
+                        .concat(),
+                );
+            }
+        }
+        table
+    }
+}
+
+impl Presentation for Comparison {
+    fn heading(&self) -> String {
+        played(&self.base.scenario, self.base.runs, " of each set of rules, on the same dice", self.base.seed)
+    }
+
+    fn answer(&self) -> Vec<String> {
+        self.variants.iter().map(|variant| sentence(&self.base, variant)).collect()
+    }
+
+    fn tables(&self) -> Vec<(String, Table)> {
+        let abouts = self.base.scenario.variants();
+        let captioned = |variant: &Compared| {
+            let name = variant.results.scenario.variant();
+            let about = abouts.iter().find(|(own, about)| own == name && !about.is_empty());
+            (about.map_or(String::new(), |(_, about)| format!("{name}: {about}")), table(&self.base, variant))
+        };
+        self.variants.iter().map(captioned).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut shares = self
+            .variants
+            .iter()
+            .flat_map(|variant| &variant.changes)
+            .filter(|change| change.contrast.metric.is_share());
+        let margin = shares.next().map(|change| {
+            format!(
+                "A change matters when it is surely over {}, or the like in other measures.",
+                wording::gap(&change.contrast.metric, change.margin)
+            )
+        });
+        margin.into_iter().chain([LUCK_ONLY.to_owned()]).collect()
+    }
+
+    fn charts(&self) -> Vec<(String, Chart)> {
+        let charts = [("attrition", charts::attrition(self)), ("differences", Some(charts::differences(self)))];
+        charts.into_iter().filter_map(|(name, chart)| Some((name.to_owned(), chart?))).collect()
+    }
+
+    fn sheets(&self) -> Vec<(&'static str, String)> {
+        let mut all = sheets::of_results(&self.all_results());
+        all.push(("differences.csv", self.differences().to_csv()));
+        all
+    }
+}

@@ -1,0 +1,156 @@
+//! How the ways of playing fare against each other, in words, tables and charts.
+
+use itertools::Itertools;
+
+use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, Key, Plot};
+use super::table::{Cell, Table};
+use super::wording::{self, Cast, LUCK_ONLY, axis, capital, cell, changed, listed, played, slug};
+use super::{Presentation, sheets};
+use crate::analysis::{Field, Seat, Tournament};
+use crate::army::Topic;
+
+/// The best policy for one side, if there is one.
+pub fn headline(tournament: &Tournament, seat: &Seat) -> String {
+    let cast = Cast::of(&tournament.scenario);
+    let (side, best) = (cast.title(Some(&seat.side)), &tournament.policies[seat.best]);
+    let is_beaten = |field: &Field| field.beats(field.best_reply(), seat.best);
+    if seat.is_indifferent() {
+        format!("For {side} the choice of policy makes too little difference to notice")
+    } else if !seat.matters() {
+        format!("For {side} no policy is sure to make a difference that a player would notice")
+    } else if seat.fields.iter().any(is_beaten) {
+        format!("For {side} the best policy depends on the opponent's, though {best} does best on average")
+    } else if seat.fields.len() > 1 {
+        format!("For {side} nothing beats {best}, whatever the opponent does")
+    } else {
+        format!("For {side} nothing beats {best}")
+    }
+}
+
+/// The headline, then the retest, the policies not worth playing, and any ring of best replies.
+pub fn paragraph(tournament: &Tournament, seat: &Seat) -> String {
+    let name = |policy: usize| &tournament.policies[policy];
+    let retest = seat.retest.iter().filter(|_| !seat.is_indifferent()).filter_map(|(second, change)| {
+        let (gain, verdict) = (changed(&seat.metric, change.contrast.difference?), wording::verdict(change.verdict?));
+        Some(format!(
+            "On fresh dice, {} against the next best, {}: {gain} in {} ({verdict})",
+            name(seat.best),
+            name(*second),
+            wording::noun(&seat.metric)
+        ))
+    });
+    let dominated =
+        seat.dominated().into_iter().map(|(worse, better)| format!("{} (by {})", name(worse), name(better)));
+    let dominated = Some(listed(dominated)).filter(|told| !told.is_empty()).map(|told| format!("Outclassed: {told}"));
+    let cycle = seat.cycle();
+    let ring =
+        cycle.iter().circular_tuple_windows().map(|(&met, &reply)| format!("{} answers {}", name(reply), name(met)));
+    let ring = (!cycle.is_empty()).then(|| format!("The best replies go round in a circle: {}", listed(ring)));
+    [headline(tournament, seat)].into_iter().chain(retest).chain(dominated).chain(ring).join(". ") + "."
+}
+
+/// A row for each of the side's policies. The columns are its opponents' policies, or in solo play the endings.
+pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
+    let names = &tournament.policies;
+    let solo = seat.fields.iter().filter(|field| field.against.is_none()).collect_vec();
+    let endings = solo.iter().flat_map(|field| &field.results[0].figures).map(|figure| &figure.metric);
+    let endings = endings.filter(|metric| metric.topic == Topic::Ending).collect_vec();
+    let columns = seat
+        .fields
+        .iter()
+        .map(|field| field.against.map_or(seat.metric.name.clone(), |other| format!("v {}", names[other])));
+    let ending_names = endings.iter().map(|metric| metric.name.trim_start_matches("ending.").to_owned());
+    let mut table = Table::new(["Policy".to_owned()].into_iter().chain(columns).chain(ending_names));
+    for (policy, name) in names.iter().enumerate() {
+        let scores = seat.fields.iter().map(|field| cell(&seat.metric, field.scores[policy]));
+        let shares = endings.iter().map(|metric| {
+            solo[0].results[policy].get(&metric.full_name()).map_or(Cell::Blank, |share| Cell::Share(share.value))
+        });
+        table.push([name.as_str().into()].into_iter().chain(scores).chain(shares));
+    }
+    if seat.matters() && solo.is_empty() {
+        table.push(
+            ["Best reply"]
+                .into_iter()
+                .chain(seat.fields.iter().map(|field| &*names[field.best_reply()]))
+                .map(Cell::from),
+        );
+    }
+    table
+}
+
+/// The matrix as a heat map, or in solo play as bars.
+pub fn chart(tournament: &Tournament, seat: &Seat) -> Chart {
+    let (cast, names) = (Cast::of(&tournament.scenario), &tournament.policies);
+    let scores = |policy: usize| {
+        seat.fields.iter().map(|field| field.scores[policy].map_or(f64::NAN, |score| score.value)).collect_vec()
+    };
+    let plot = if seat.fields.len() == 1 {
+        let rows = names.iter().enumerate().map(|(policy, name)| BarRow {
+            label: name.clone(),
+            values: scores(policy),
+            colour: None,
+        });
+        let series = vec![Key::new("", cast.colour(Some(&seat.side)))];
+        Plot::Bars(Bars { axis: axis(&seat.metric), arrangement: Arrangement::Grouped, series, rows: rows.collect() })
+    } else {
+        // Shades must not make much of differences that no player would notice.
+        let (middle, room) =
+            (scores(seat.best)[0], 3.0 * seat.retest.as_ref().map_or(0.0, |(_, change)| change.margin));
+        Plot::HeatMap(HeatMap {
+            x_label: "The opponents' policy".into(),
+            y_label: format!("Policy of {}", cast.title(Some(&seat.side))),
+            columns: names.clone(),
+            rows: names.clone(),
+            values: (0..names.len()).map(scores).collect(),
+            value: axis(&seat.metric).including((middle - room).max(0.0)).including(middle + room),
+            centre: None,
+        })
+    };
+    Chart::new(headline(tournament, seat), tournament.heading(), plot)
+}
+
+impl Presentation for Tournament {
+    fn heading(&self) -> String {
+        played(&self.scenario, self.runs, " of each pairing, on the same dice", self.seed)
+    }
+
+    fn answer(&self) -> Vec<String> {
+        self.seats.iter().map(|seat| paragraph(self, seat)).collect()
+    }
+
+    fn tables(&self) -> Vec<(String, Table)> {
+        let cast = Cast::of(&self.scenario);
+        self.seats.iter().map(|seat| (capital(&cast.describe(&seat.metric)), matrix(self, seat))).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec![LUCK_ONLY.to_owned()]
+    }
+
+    fn charts(&self) -> Vec<(String, Chart)> {
+        self.seats
+            .iter()
+            .zip(1..)
+            .map(|(seat, number)| (format!("policies-{number}-{}", slug(&seat.side)), chart(self, seat)))
+            .collect()
+    }
+
+    fn sheets(&self) -> Vec<(&'static str, String)> {
+        let mut table = Table::new(["seat", "policy", "against", "side", "metric", "estimate", "low", "high"]);
+        for (seat, field) in self.seats.iter().flat_map(|seat| seat.fields.iter().map(move |field| (seat, field))) {
+            for (policy, results) in self.policies.iter().zip(&field.results) {
+                let pairing = [Some(&*seat.side), Some(policy), field.against.map(|other| &*self.policies[other])]
+                    .map(Cell::from);
+                for figure in
+                    results.figures.iter().filter(|figure| figure.metric.side.iter().all(|side| *side == seat.side))
+                {
+                    table.push(
+                        [&pairing[..], &sheets::names(&figure.metric), &sheets::interval(figure.estimate)].concat(),
+                    );
+                }
+            }
+        }
+        vec![("policies.csv", table.to_csv())]
+    }
+}

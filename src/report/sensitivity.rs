@@ -1,0 +1,209 @@
+//! Which settings matter and what rests on the assumptions, in words, tables and charts.
+//!
+//! A measure is named by its place among those that the study followed.
+
+use itertools::Itertools;
+
+use super::chart::{Chart, Plot, Setting, Tornado, TornadoRow};
+use super::table::{Cell, Table};
+use super::wording::{Cast, amount, axis, capital, changed, count, gap, listed, percent, played, slug};
+use super::{Presentation, sheets};
+use crate::analysis::{Estimate, Metric, Origin, Sensitivity, Signs, Swing, World};
+
+/// A tornado has no more rows than this.
+const MOST_ROWS: usize = 20;
+
+fn label(swing: &Swing) -> &str {
+    let key = &swing.factor.key;
+    key.strip_suffix(".enabled").filter(|_| swing.factor.origin == Origin::Switch).unwrap_or(key)
+}
+
+fn value<'a>(swing: &Swing, typed: &'a str) -> &'a str {
+    match (swing.factor.origin, typed) {
+        (Origin::Switch, "false") => "off",
+        (Origin::Switch, _) => "on",
+        _ => typed,
+    }
+}
+
+fn kind(swing: &Swing) -> &'static str {
+    if swing.factor.origin == Origin::Assumption { "assumption" } else { "rule" }
+}
+
+fn describe(study: &Sensitivity, measure: usize) -> String {
+    Cast::of(&study.base.scenario).describe(&study.metrics[measure])
+}
+
+/// The swings that move a measure by more than a player would notice or luck would explain, the furthest first.
+fn telling(study: &Sensitivity, measure: usize) -> Vec<(&Swing, f64)> {
+    let luck = study.as_written.estimates[measure].map_or(0.0, |estimate| 2.0 * estimate.half_width());
+    study.ranked(measure).into_iter().filter(|&(_, width)| width > study.margins[measure].max(luck)).collect()
+}
+
+/// The settings on which a measure depends most.
+pub fn strongest(study: &Sensitivity, measure: usize) -> String {
+    let (what, metric) = (capital(&describe(study, measure)), &study.metrics[measure]);
+    let told = telling(study, measure)
+        .into_iter()
+        .take(3)
+        .map(|(swing, width)| format!("{} ({})", label(swing), gap(metric, width)));
+    match listed(told) {
+        none if none.is_empty() => format!("{what} shows no clear change with any one setting."),
+        told => format!("{what} depends most on {told}."),
+    }
+}
+
+/// How far a measure moves when all the assumptions vary together.
+pub fn together(study: &Sensitivity, measure: usize) -> Option<String> {
+    let (metric, (low, high)) = (&study.metrics[measure], study.plausible_range(measure)?);
+    let [written, low, high] =
+        [study.as_written.estimates[measure]?.value, low, high].map(|value| amount(metric, value));
+    Some(format!("It is {written} as written, and {low} to {high} in nine of ten plausible worlds."))
+}
+
+/// Whether a variant's effect on a measure keeps its sign as the assumptions vary.
+pub fn robustness(study: &Sensitivity, measure: usize) -> Option<String> {
+    let (variant, effect) = (study.against.as_ref()?, study.as_written.effects[measure]?);
+    let (what, size) = (describe(study, measure), gap(&study.metrics[measure], effect.value));
+    let Signs { up, down, unclear } = Signs::of(&study.worlds, measure);
+    let [up, down, unclear] = [up, down, unclear].map(|worlds| percent(worlds as f64 / study.worlds.len() as f64));
+    let holds = |kept, reversed| {
+        format!("That holds in {kept} of plausible worlds, is reversed in {reversed} and is unclear in {unclear}.")
+    };
+    let (written, elsewhere) = if effect.low > 0.0 {
+        (format!("raises {what} by {size}"), holds(&up, &down))
+    } else if effect.high < 0.0 {
+        (format!("lowers {what} by {size}"), holds(&down, &up))
+    } else {
+        (
+            format!("has no clear effect on {what}"),
+            format!("It raises it in {up} of plausible worlds and lowers it in {down}."),
+        )
+    };
+    Some(
+        format!("As written, `{variant}` {written}. {}", if study.worlds.is_empty() { "" } else { &elsewhere })
+            .trim_end()
+            .to_owned(),
+    )
+}
+
+/// Each setting's least and greatest figure for a measure, the most powerful first.
+pub fn table(study: &Sensitivity, measure: usize) -> Table {
+    let metric = &study.metrics[measure];
+    let mut table = Table::new(["Setting", "Kind", "At", "Gives", "At", "Gives", "Swing"]);
+    table.columns.extend(study.against.iter().map(|variant| format!("Effect of {variant}")));
+    for (swing, width) in telling(study, measure).into_iter().take(MOST_ROWS) {
+        let ends = swing.extremes(measure).into_iter().flatten();
+        let ends = ends.flat_map(|(typed, seen)| [value(swing, typed).to_owned(), amount(metric, seen.value)]);
+        let effects = swing.worlds.iter().filter_map(|world| *world.effects.get(measure)?);
+        let effects = effects.minmax_by(|a, b| a.value.total_cmp(&b.value)).into_option().map(|(least, most)| {
+            [least, most].map(|effect| changed(metric, Estimate::normal(effect.value, 0.0))).iter().dedup().join(" to ")
+        });
+        let names = [label(swing), kind(swing)].map(String::from);
+        table.push(names.into_iter().chain(ends).chain([gap(metric, width)]).chain(effects).map(Cell::from));
+    }
+    table
+}
+
+pub fn tornado(study: &Sensitivity, measure: usize) -> Option<Chart> {
+    let rows = study.ranked(measure).into_iter().take(MOST_ROWS).filter_map(|(swing, _)| {
+        let [low, high] = swing
+            .extremes(measure)?
+            .map(|(typed, seen)| Setting { label: value(swing, typed).into(), outcome: seen.value });
+        let assumed = if swing.factor.origin == Origin::Assumption { " (assumed)" } else { "" };
+        Some(TornadoRow { label: format!("{}{assumed}", label(swing)), low, high })
+    });
+    let (base, room) = (study.as_written.estimates[measure]?.value, 3.0 * study.margins[measure]);
+    let plot = Tornado {
+        axis: axis(&study.metrics[measure]).including(base - room).including(base + room),
+        base,
+        rows: rows.collect(),
+    };
+    Some(Chart::new(strongest(study, measure).trim_end_matches('.'), study.heading(), Plot::Tornado(plot)))
+}
+
+impl Sensitivity {
+    /// A row for each measure of each world, after the cells that name the world.
+    fn sheet<'a>(&self, names: Vec<&str>, worlds: impl Iterator<Item = (Vec<Cell>, &'a World)>) -> String {
+        let effect = self.against.iter().flat_map(|_| ["difference", "difference_low", "difference_high"]);
+        let mut table =
+            Table::new(names.into_iter().chain(["side", "metric", "estimate", "low", "high"]).chain(effect));
+        for ((cells, world), (measure, metric)) in worlds.cartesian_product(self.metrics.iter().enumerate()) {
+            let figures = [world.estimates[measure]].into_iter().chain(world.effects.get(measure).copied());
+            table.push(cells.into_iter().chain(sheets::names(metric)).chain(figures.flat_map(sheets::interval)));
+        }
+        table.to_csv()
+    }
+}
+
+impl Presentation for Sensitivity {
+    fn heading(&self) -> String {
+        played(&self.base.scenario, self.base.runs, " at each setting", self.base.seed)
+    }
+
+    fn answer(&self) -> Vec<String> {
+        let measures =
+            (0..self.metrics.len()).sorted_by_key(|&measure| telling(self, measure).is_empty()).collect_vec();
+        let depends =
+            |&measure: &usize| [strongest(self, measure)].into_iter().chain(together(self, measure)).join(" ");
+        measures.iter().filter_map(|&measure| robustness(self, measure)).chain(measures.iter().map(depends)).collect()
+    }
+
+    fn tables(&self) -> Vec<(String, Table)> {
+        (0..self.metrics.len()).map(|measure| (capital(&describe(self, measure)), table(self, measure))).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let worlds = match self.worlds.len() {
+            0 => "No plausible worlds were played: they are drawn from the ranges under [assumptions].".to_owned(),
+            worlds => format!(
+                "A plausible world draws every assumption from its range; {} of {} were played.",
+                count(worlds as u64, "world"),
+                count(self.runs_a_world, "campaign")
+            ),
+        };
+        let tried = format!(
+            "Of {} tried, the tables show those with a clear effect. A rule with no stated range is switched off, or moved by 20 points or by half.",
+            count(self.swings.len() as u64, "setting")
+        );
+        let unplayable = self.unplayable.iter().take(5).map(|(settings, why)| {
+            format!(
+                "Left out: {settings} ({}).",
+                why.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ")
+            )
+        });
+        let more = self
+            .unplayable
+            .len()
+            .checked_sub(5)
+            .filter(|&more| more > 0)
+            .map(|more| format!("Left out: {more} more that could not be played."));
+        [tried, worlds].into_iter().chain(unplayable).chain(more).collect()
+    }
+
+    fn charts(&self) -> Vec<(String, Chart)> {
+        let named = |(measure, metric): (_, &Metric)| {
+            Some((format!("tornado-{}", slug(&metric.full_name())), tornado(self, measure)?))
+        };
+        self.metrics.iter().enumerate().filter_map(named).unique_by(|(name, _)| name.clone()).collect()
+    }
+
+    fn sheets(&self) -> Vec<(&'static str, String)> {
+        let alone = self.swings.iter().flat_map(|swing| {
+            swing
+                .worlds
+                .iter()
+                .map(|world| ([&*swing.factor.key, kind(swing), &world.settings[0].1].map(Cell::from).into(), world))
+        });
+        let keys = self.worlds.iter().take(1).flat_map(|world| &world.settings).map(|(key, _)| &**key);
+        let drawn = self.worlds.iter().zip(1..).map(|(world, number)| {
+            let values = world.settings.iter().map(|(_, value)| value.as_str().into());
+            ([Cell::Whole(number)].into_iter().chain(values).collect(), world)
+        });
+        let written = (vec![Cell::Blank, "as written".into(), Cell::Blank], &self.as_written);
+        vec![
+            ("sensitivity.csv", self.sheet(vec!["key", "kind", "value"], [written].into_iter().chain(alone))),
+            ("worlds.csv", self.sheet(["world"].into_iter().chain(keys).collect(), drawn)),
+        ]
+    }
+}

@@ -1,0 +1,51 @@
+//! The CSV files that hold one or more sets of results.
+
+use super::table::{Cell, Table};
+use crate::analysis::{Estimate, Metric, NO_SIDE, Results};
+
+/// The `side` and `metric` cells.
+pub fn names(metric: &Metric) -> [Cell; 2] {
+    [metric.side.as_deref().unwrap_or(NO_SIDE).into(), metric.name.as_str().into()]
+}
+
+/// The figure, `low` and `high` cells.
+pub fn interval(estimate: Option<Estimate>) -> [Cell; 3] {
+    estimate.map_or([Cell::Blank, Cell::Blank, Cell::Blank], |seen| [seen.value, seen.low, seen.high].map(Cell::Number))
+}
+
+/// `summary.csv`, `attrition.csv`, `outcomes.csv` and `curves.csv`.
+pub fn of_results(all: &[&Results]) -> Vec<(&'static str, String)> {
+    let spread = ["turn", "mean", "low", "high", "p05", "p25", "p50", "p75", "p95"];
+    let mut summary = Table::new(["variant", "side", "metric", "estimate", "low", "high"]);
+    let mut attrition = Table::new([&["variant", "side"][..], &spread, &["still_fighting"]].concat());
+    let mut outcomes = Table::new(["variant", "side", "metric", "value", "runs"]);
+    let mut curves = Table::new([&["variant", "side", "metric"][..], &spread].concat());
+    for results in all {
+        let row = |cells: &[&[Cell]]| [vec![results.scenario.variant().into()], cells.concat()].concat();
+        for figure in &results.figures {
+            summary.push(row(&[&names(&figure.metric), &interval(figure.estimate)]));
+        }
+        for (metric, distribution) in &results.distributions {
+            for &(value, runs) in &distribution.0 {
+                outcomes.push(row(&[&names(metric), &[value.into(), (runs as i64).into()]]));
+            }
+        }
+        let fighting = results.course(None, "still_fighting");
+        for course in &results.courses {
+            let names = names(&course.metric);
+            for (place, point) in course.points.iter().enumerate() {
+                let percentiles = point.percentiles.map_or(Vec::new(), |all| all.map(Cell::Whole).into());
+                let figures = [&[i64::from(point.turn).into()][..], &interval(Some(point.mean)), &percentiles].concat();
+                if course.metric.name == "hits" {
+                    let still = fighting.map(|fighting| fighting.points[place].mean.value);
+                    attrition.push(row(&[&names[..1], &figures, &[still.into()]]));
+                } else {
+                    curves.push(row(&[&names, &figures]));
+                }
+            }
+        }
+    }
+    let sheets =
+        [("summary.csv", summary), ("attrition.csv", attrition), ("outcomes.csv", outcomes), ("curves.csv", curves)];
+    sheets.map(|(name, table)| (name, table.to_csv())).into()
+}

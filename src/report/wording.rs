@@ -1,0 +1,222 @@
+//! Numbers, sides and measures as a reader meets them, the same in every sentence, table and chart.
+
+use itertools::Itertools;
+
+use super::chart::{Axis, Colour, Unit};
+use super::table::Cell;
+use crate::analysis::{Estimate, Metric, Verdict};
+use crate::army::{Scale, Topic};
+use crate::campaign::{Scenario, SideSummary};
+
+/// Said once under every result.
+pub const LUCK_ONLY: &str =
+    "Each ± is a 95% interval. It covers the luck of the dice only, not whether the scenario's assumptions are right.";
+
+/// A side whose name starts with one of these gets that colour.
+const COLOUR_NAMES: [&str; 8] = ["blue", "red", "green", "orange", "pink", "sky", "indigo", "brown"];
+
+/// `100,000`.
+pub fn thousands(number: u64) -> String {
+    Unit::Thousands.format(number as f64, 1.0)
+}
+
+/// `1 campaign` or `2,000 campaigns`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// A share as times in 100. A rare event is not called impossible, nor a likely one certain.
+pub fn in_100(share: f64) -> String {
+    match (share * 100.0).round() {
+        0.0 if share > 0.0 => "under 1".to_owned(),
+        100.0 if share < 1.0 => "over 99".to_owned(),
+        times => times.to_string(),
+    }
+}
+
+/// `41%`.
+pub fn percent(share: f64) -> String {
+    format!("{}%", in_100(share))
+}
+
+/// `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items = items.into_iter().map(|item| item.to_string()).collect_vec();
+    match &items[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// With a capital first letter.
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// What was played: the scenario, how often, and on which dice. `each` follows the number of campaigns.
+pub fn played(scenario: &Scenario, runs: u64, each: &str, seed: u64) -> String {
+    format!("{}: {}{each}, seed {seed}.", named(scenario), count(runs, "campaign"))
+}
+
+/// The scenario's name, with its variant's if it has one.
+pub fn named(scenario: &Scenario) -> String {
+    match scenario.variant() {
+        "base" => scenario.name().to_owned(),
+        variant => format!("{} ({variant})", scenario.name()),
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Matters => "matters".to_owned(),
+        Verdict::TooSmall => "too small to notice".to_owned(),
+        Verdict::Undecided { runs_needed } => format!("undecided, needs about {} runs", thousands(runs_needed)),
+    }
+}
+
+/// Letters and digits with a dash for anything else, for a file's name.
+pub fn slug(text: &str) -> String {
+    text.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect()
+}
+
+/// What a measure is called after "the" or "Blue's".
+pub fn noun(metric: &Metric) -> String {
+    match &*metric.name {
+        "win" => "chance of winning",
+        "draw" => "chance of a draw",
+        "win_share" => "share of the wins",
+        "eliminated" => "chance of being wiped out",
+        "final_strength" => "strength left at the end",
+        "effective_recovery" => "share of losses regained",
+        "turns_played" => "number of turns played",
+        "battles" => "number of battles",
+        "lead_changes" => "number of changes of the lead",
+        "last_battle_gap" => "gap in strength at the last battle",
+        "final_gap" => "gap in strength at the end",
+        "comeback_from_halfway" => "chance of a comeback from halfway",
+        _ if metric.topic == Topic::Ending => return format!("chance of the ending \"{}\"", metric.words),
+        _ => &metric.words,
+    }
+    .to_owned()
+}
+
+fn unit(metric: &Metric) -> Unit {
+    if metric.is_share() { Unit::Percent } else { Unit::Thousands }
+}
+
+/// The smallest change that is worth showing in a figure of this size.
+fn step(metric: &Metric, size: f64) -> f64 {
+    match metric.scale {
+        Scale::Chance | Scale::Share => 0.001,
+        _ if size.abs() >= 1000.0 => 1.0,
+        Scale::Count if size.abs() < 100.0 => 0.01,
+        _ => 0.1,
+    }
+}
+
+/// `41.2%`, `3.25` or `12,400`.
+pub fn amount(metric: &Metric, value: f64) -> String {
+    let is_whole = !metric.is_share() && value.fract() == 0.0;
+    unit(metric).format(value, if is_whole { 1.0 } else { step(metric, value) })
+}
+
+/// The size of a difference: `2.5 points` for a share.
+pub fn gap(metric: &Metric, size: f64) -> String {
+    if metric.is_share() { format!("{:.1} points", size.abs() * 100.0) } else { amount(metric, size.abs()) }
+}
+
+fn give_or_take(metric: &Metric, estimate: Estimate) -> String {
+    if estimate.half_width() > 0.0 {
+        let step = step(metric, estimate.value);
+        let scale = if metric.is_share() { 100.0 } else { 1.0 };
+        format!(" ± {}", Unit::Thousands.format(estimate.half_width().max(step) * scale, step * scale))
+    } else {
+        String::new()
+    }
+}
+
+/// `41.2% ± 0.3`.
+pub fn measured(metric: &Metric, estimate: Estimate) -> String {
+    amount(metric, estimate.value) + &give_or_take(metric, estimate)
+}
+
+/// `+2.5 pts ± 0.3`.
+pub fn changed(metric: &Metric, difference: Estimate) -> String {
+    if difference.value == 0.0 {
+        return "no difference seen".to_owned();
+    }
+    let size = change_axis(metric).unit.format(difference.value.abs(), step(metric, difference.value));
+    format!("{}{size}{}", if difference.value > 0.0 { "+" } else { "−" }, give_or_take(metric, difference))
+}
+
+/// A figure with its interval, or a dash.
+pub fn cell(metric: &Metric, estimate: Option<Estimate>) -> Cell {
+    estimate.map_or("–".to_owned(), |estimate| measured(metric, estimate)).into()
+}
+
+pub fn axis(metric: &Metric) -> Axis {
+    Axis::new(capital(&metric.words), unit(metric))
+}
+
+pub fn change_axis(metric: &Metric) -> Axis {
+    Axis::new("Change", if metric.is_share() { Unit::Points } else { Unit::Thousands })
+}
+
+/// The sides of a scenario, with the names and colours that they keep everywhere.
+pub struct Cast {
+    pub sides: Vec<SideSummary>,
+    colours: Vec<usize>,
+}
+
+impl Cast {
+    pub fn of(scenario: &Scenario) -> Cast {
+        let sides = scenario.sides();
+        let own = |side: &SideSummary| {
+            let name = side.name.to_lowercase();
+            COLOUR_NAMES.iter().position(|&colour| name.split(['_', '-', ' ']).next() == Some(colour))
+        };
+        let claims = sides.iter().map(own).collect_vec();
+        let mut spare = (0..).filter(|colour| !claims.contains(&Some(*colour)));
+        let colours = claims
+            .iter()
+            .enumerate()
+            .filter_map(|(place, claim)| claim.filter(|_| !claims[..place].contains(claim)).or_else(|| spare.next()));
+        Cast { colours: colours.collect(), sides }
+    }
+
+    /// The sides whose armies last from turn to turn.
+    pub fn players(&self) -> impl Iterator<Item = &SideSummary> {
+        self.sides.iter().filter(|side| !side.afresh)
+    }
+
+    /// A side's name for prose. With no side it is empty.
+    pub fn title<'a>(&'a self, side: Option<&'a str>) -> &'a str {
+        self.sides
+            .iter()
+            .find(|known| Some(&*known.name) == side)
+            .map_or(side.unwrap_or_default(), |known| &known.title)
+    }
+
+    pub fn colour(&self, side: Option<&str>) -> Colour {
+        let place = self.sides.iter().position(|known| Some(&*known.name) == side);
+        place.map_or(Colour::Category(0), |place| Colour::Side(self.colours[place]))
+    }
+
+    /// A measure within a sentence: `Blue's share of the wins`, or `the number of battles`.
+    pub fn describe(&self, metric: &Metric) -> String {
+        match self.title(metric.side.as_deref()) {
+            "" => format!("the {}", noun(metric)),
+            title if title.ends_with('s') => format!("{title}' {}", noun(metric)),
+            title => format!("{title}'s {}", noun(metric)),
+        }
+    }
+
+    /// Whether a measure belongs in a short table: it is a headline, and says nothing that another side's does not.
+    pub fn leads_with(&self, metric: &Metric) -> bool {
+        let Some(side) = &metric.side else { return metric.is_headline() };
+        let is_mirrored = self.sides.len() == 2 && matches!(&*metric.name, "win_share" | "draw");
+        let shown = if is_mirrored { 1 } else { usize::MAX };
+        metric.is_headline() && self.players().take(shown).any(|player| player.name == *side)
+    }
+}

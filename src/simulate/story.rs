@@ -1,0 +1,141 @@
+//! One run told step by step, with its dice.
+
+use std::sync::Arc;
+
+use super::batches::{Game, processor};
+use crate::campaign::{Plan, Scenario};
+use crate::machine::{LANES, Luck, Machine, Watcher};
+use crate::program::{Event, Mode, NoteKind, Who};
+use crate::source::Error;
+
+/// A die as it fell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Die {
+    pub face: i64,
+    pub sides: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// Opens a part of the story; level 0 is the largest.
+    Heading {
+        level: u8,
+        text: String,
+    },
+    Line {
+        text: String,
+        dice: Vec<Die>,
+    },
+    /// How matters stand, for comparing two stories. It is not shown.
+    Mark(String),
+}
+
+/// One campaign from start to end.
+#[derive(Clone, Debug)]
+pub struct Story {
+    /// The variant that it was played under.
+    pub variant: String,
+    pub entries: Vec<Entry>,
+    /// The fault that cut it short, if one did.
+    pub fault: Option<Error>,
+}
+
+impl Story {
+    /// Plays the run that every analysis with this seed counts as number `run`, from 1.
+    pub fn tell(scenario: &Scenario, seed: u64, run: u64) -> Result<Story, Error> {
+        let before = run.checked_sub(1).ok_or_else(|| Error::new("runs count from 1, so there is no run 0"))?;
+        let game = Game::compile(scenario, Plan { mode: Mode::Narrated, ..Plan::default() })?;
+        let program = &game.playable.program;
+        let (batch, lane) = (before / LANES as u64, (before % LANES as u64) as usize);
+        let mut diarist = Diarist { lane, events: &program.events, entries: Vec::new(), waiting: Vec::new() };
+        let played =
+            Machine::new(&program.code, processor()?).play(&Luck::new(seed, batch), lane + 1, Some(&mut diarist));
+        diarist.write_waiting_rolls();
+        let fault = played.err().map(|fault| game.fault(fault.id, run - (lane - fault.lane) as u64, seed));
+        Ok(Story { variant: scenario.variant().to_owned(), entries: without_empty_headings(diarist.entries), fault })
+    }
+}
+
+struct Diarist<'a> {
+    lane: usize,
+    events: &'a [Event],
+    entries: Vec<Entry>,
+    /// Dice that no line has shown yet, with who rolled them and what for.
+    waiting: Vec<(&'a Who, &'a Arc<str>, Die)>,
+}
+
+impl Diarist<'_> {
+    fn write_waiting_rolls(&mut self) {
+        for rolls in std::mem::take(&mut self.waiting).chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (who, purpose, _) = rolls[0];
+            let text =
+                if who.name.is_empty() { format!("Roll for {purpose}") } else { format!("{who} rolls for {purpose}") };
+            self.entries.push(Entry::Line { text, dice: rolls.iter().map(|roll| roll.2).collect() });
+        }
+    }
+}
+
+impl Watcher for Diarist<'_> {
+    fn lane(&self) -> usize {
+        self.lane
+    }
+
+    fn see(&mut self, event: u32, values: &[i64]) -> Option<i64> {
+        match &self.events[event as usize] {
+            Event::Roll { purpose, who } => {
+                self.waiting.push((who, purpose, Die { face: values[0], sides: values[1] }))
+            }
+            Event::Note(note) => {
+                let text = note.text(values);
+                let entry = match note.kind {
+                    NoteKind::Heading(level) => {
+                        self.write_waiting_rolls();
+                        Entry::Heading { level, text }
+                    }
+                    NoteKind::Line => {
+                        let rolls = self.waiting.extract_if(.., |roll| roll.0.key == note.who.key);
+                        Entry::Line { text, dice: rolls.map(|roll| roll.2).collect() }
+                    }
+                    NoteKind::Mark => Entry::Mark(text),
+                };
+                self.entries.push(entry);
+            }
+        }
+        None
+    }
+}
+
+fn without_empty_headings(mut entries: Vec<Entry>) -> Vec<Entry> {
+    // Read from the end, a heading is wanted when what follows it is a line or a lesser heading that was wanted.
+    let mut following = 0;
+    entries.reverse();
+    entries.retain(|entry| match *entry {
+        Entry::Heading { level, .. } => {
+            let wanted = level < following;
+            following = following.min(level);
+            wanted
+        }
+        Entry::Line { .. } => {
+            following = u8::MAX;
+            true
+        }
+        Entry::Mark(_) => true,
+    });
+    entries.reverse();
+    entries
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_stays_only_if_a_line_lies_under_it() {
+        let heading = |level, text: &str| Entry::Heading { level, text: text.into() };
+        let line = || Entry::Line { text: "fight".into(), dice: Vec::new() };
+        let [one, battle, merging, two] =
+            [(0, "1"), (1, "battle"), (1, "merging"), (0, "2")].map(|(l, t)| heading(l, t));
+        let told = vec![one.clone(), merging.clone(), battle.clone(), line(), merging.clone(), two, merging];
+        assert_eq!(without_empty_headings(told), [one, battle, line()]);
+    }
+}

@@ -1,0 +1,189 @@
+//! Totals of columns and of their products, run by run, over several games played on the same dice.
+//!
+//! They are whole numbers, so the order in which threads add them up cannot show.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::batches::{Game, Sample, lanes, play_batches, processor};
+use super::histogram::{Distribution, Histogram};
+use crate::machine::{Column, Machine, Processor, Shape};
+use crate::program::ColumnId;
+use crate::source::Error;
+
+/// The windows of one thread's histograms hold about this many values in all.
+const WINDOW_BUDGET: usize = 1 << 23;
+
+/// A number that one game gives for each run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Operand {
+    game: usize,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Kind {
+    Constant(i64),
+    /// A column that is always 0 or 1.
+    Flag(ColumnId),
+    Number(ColumnId),
+    /// By its place among the ledger's mismatches.
+    Mismatch(usize),
+}
+
+impl Operand {
+    /// 1 for each run that the same game plays.
+    #[must_use]
+    pub fn one(self) -> Operand {
+        Operand { kind: Kind::Constant(1), ..self }
+    }
+}
+
+/// The total of one column, or of the product of two, over the first `runs` runs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Term {
+    first: Operand,
+    second: Option<Operand>,
+    runs: u64,
+}
+
+/// The list of what to add up.
+pub struct Ledger<'a> {
+    games: Vec<&'a Game>,
+    sample: Sample<'a>,
+    terms: IndexSet<Term, FxBuildHasher>,
+    mismatches: Vec<(usize, [ColumnId; 2])>,
+    spreads: IndexSet<(usize, ColumnId), FxBuildHasher>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(sample: Sample<'a>) -> Self {
+        let (terms, spreads) = Default::default();
+        Ledger { games: Vec::new(), sample, terms, mismatches: Vec::new(), spreads }
+    }
+
+    /// Adds a game to those played, and gives the number by which to name it.
+    pub fn enter(&mut self, game: &'a Game) -> usize {
+        self.games.push(game);
+        self.games.len() - 1
+    }
+
+    pub fn column(&self, game: usize, column: ColumnId) -> Operand {
+        let kind = match self.games[game].playable.program.code.columns[column.0] {
+            Shape { low, high } if low == high => Kind::Constant(low),
+            Shape { low: 0, high: 1 } => Kind::Flag(column),
+            _ => Kind::Number(column),
+        };
+        Operand { game, kind }
+    }
+
+    /// 1 in the runs in which two columns of small numbers are both set and differ.
+    pub fn mismatch(&mut self, game: usize, columns: [ColumnId; 2]) -> Operand {
+        self.mismatches.push((game, columns));
+        Operand { game, kind: Kind::Mismatch(self.mismatches.len() - 1) }
+    }
+
+    /// Asks for [`Tally::product`].
+    pub fn want_product(&mut self, a: Operand, b: Operand) {
+        self.terms.extend(self.term(a, b).1);
+    }
+
+    /// Asks for [`Tally::distribution`].
+    pub fn want_distribution(&mut self, game: usize, column: ColumnId) {
+        self.spreads.insert((game, column));
+    }
+
+    fn runs(&self, operand: Operand) -> u64 {
+        self.games[operand.game].runs(self.sample.runs)
+    }
+
+    /// A product as a factor and what must be added up to multiply it by, if anything.
+    fn term(&self, a: Operand, b: Operand) -> (i128, Option<Term>) {
+        let runs = self.runs(a).min(self.runs(b));
+        let total = |first| Some(Term { first, second: None, runs });
+        match (a.kind, b.kind) {
+            (Kind::Constant(a), Kind::Constant(b)) => (i128::from(a) * i128::from(b) * i128::from(runs), None),
+            (Kind::Constant(0), _) | (_, Kind::Constant(0)) => (0, None),
+            (Kind::Constant(factor), _) => (factor.into(), total(b)),
+            (_, Kind::Constant(factor)) => (factor.into(), total(a)),
+            (Kind::Flag(_) | Kind::Mismatch(_), _) if a == b => (1, total(a)),
+            _ => (1, Some(Term { first: a.min(b), second: Some(a.max(b)), runs })),
+        }
+    }
+
+    pub fn play(self) -> Result<Tally<'a>, Error> {
+        let processor = processor()?;
+        let widest = (WINDOW_BUDGET / self.spreads.len().max(1)).clamp(1 << 10, 1 << 20);
+        let start = || Share {
+            totals: vec![0; self.terms.len()],
+            histograms: self.spreads.iter().map(|_| Histogram::new(widest)).collect(),
+            mismatches: vec![Column::new(Shape { low: 0, high: 1 }); self.mismatches.len()],
+        };
+        let add = |share: &mut Share, before, machines: &[Machine]| share.add(&self, before, machines, processor);
+        let shares = play_batches(&self.games, self.sample, start, add)?;
+        Ok(Tally { ledger: self, shares })
+    }
+}
+
+/// What one thread has added up.
+struct Share {
+    totals: Vec<i128>,
+    histograms: Vec<Histogram>,
+    mismatches: Vec<Column>,
+}
+
+impl Share {
+    fn add(&mut self, ledger: &Ledger, before: u64, machines: &[Machine], processor: Processor) {
+        let output = |game: usize, column: ColumnId| &machines[game].columns()[column.0];
+        let runs = |game: usize| lanes(ledger.games[game].runs(ledger.sample.runs), before);
+        for (marks, &(game, [a, b])) in self.mismatches.iter_mut().zip(&ledger.mismatches) {
+            if runs(game) > 0 {
+                marks.mark_differences(output(game, a), output(game, b), processor);
+            }
+        }
+        let column = |operand: Operand| match operand.kind {
+            Kind::Flag(column) | Kind::Number(column) => output(operand.game, column),
+            Kind::Mismatch(index) => &self.mismatches[index],
+            Kind::Constant(_) => unreachable!("a constant is a factor, never part of a term"),
+        };
+        for (total, term) in self.totals.iter_mut().zip(&ledger.terms).filter(|(_, term)| before < term.runs) {
+            *total += match term.second {
+                Some(second) => column(term.first).dot(column(second), processor),
+                None => column(term.first).sum(processor),
+            };
+        }
+        for (histogram, &(game, column)) in self.histograms.iter_mut().zip(&ledger.spreads) {
+            histogram.add(output(game, column), runs(game));
+        }
+    }
+}
+
+/// Everything that a [`Ledger`] asked for. Asking it for anything else is a bug, and panics.
+pub struct Tally<'a> {
+    ledger: Ledger<'a>,
+    shares: Vec<Share>,
+}
+
+impl Tally<'_> {
+    /// How many runs the operand's game played.
+    pub fn runs(&self, operand: Operand) -> u64 {
+        self.ledger.runs(operand)
+    }
+
+    /// The total of `a` times `b` over the runs that both their games played.
+    pub fn product(&self, a: Operand, b: Operand) -> i128 {
+        let (factor, term) = self.ledger.term(a, b);
+        let Some(term) = term else { return factor };
+        let index = self.ledger.terms.get_index_of(&term).expect("the ledger asked for this product");
+        factor * self.shares.iter().map(|share| share.totals[index]).sum::<i128>()
+    }
+
+    pub fn total(&self, operand: Operand) -> i128 {
+        self.product(operand, operand.one())
+    }
+
+    pub fn distribution(&self, game: usize, column: ColumnId) -> Distribution {
+        let index = self.ledger.spreads.get_index_of(&(game, column)).expect("the ledger asked for this distribution");
+        Distribution::of(self.shares.iter().map(|share| &share.histograms[index]))
+    }
+}

@@ -1,0 +1,9 @@
+//! The product from outside, as one test binary so that it is linked once.
+
+mod binary;
+mod commands;
+mod duel;
+mod estimates;
+mod questions;
+mod refusals;
+mod repeatable;
