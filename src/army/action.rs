@@ -248,8 +248,7 @@ impl<'a> Call<'a> {
         };
         view.note_use(name);
         let (purpose, words) = (format!("choices.{name}"), options.names().map(String::from).collect::<Vec<_>>());
-        let chosen =
-            view.policy_answer(name).map_or(Int::ZERO, |answer| view.rolling(name, || answer.option(&view, &words)));
+        let chosen = view.picks(name, &words);
         for ((option, actions), place) in options.iter().zip(0..) {
             when(chosen.equals(place), || {
                 view.world

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, Survey, Unit, View};
 use crate::formula::Value;
-use crate::program::{Bool, Cell, Flag, Int, Who, key_of};
+use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
+use crate::source::{Diagnostic, Problems, Spanned};
 
 /// A side as the campaign finds it.
 #[derive(Clone, Debug)]
@@ -110,6 +111,18 @@ impl<'a> Side<'a> {
 
     pub fn who(&self) -> &Who {
         &self.who
+    }
+
+    /// Gives a field a name that the designer chose. One that formulas cannot spell, or that is taken, is reported.
+    pub fn name_own(&mut self, name: &Spanned<String>, field: Field) {
+        let mut problems = Problems::default();
+        super::library::check_spelling(name, &mut problems);
+        problems.into_iter().for_each(report);
+        if self.state.field(name).is_some() || SIDE_NAMES.iter().any(|(known, _)| *known == name.value) {
+            let error = Diagnostic::error(format!("`side.{name}` is already a name in the rules"));
+            report(error.at(name.span).mend("choose another name"));
+        }
+        self.state.name(name, field);
     }
 
     pub fn battles(&self) -> Int {

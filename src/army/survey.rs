@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::SideId;
 use super::ledger::Entry;
+use super::{Lasts, SideId};
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -27,4 +27,11 @@ pub struct Survey {
     /// The decisions that the rules put to a policy.
     pub asked: IndexSet<String>,
     pub(super) entries: Vec<Entry>,
+}
+
+impl Survey {
+    /// How long `side.NAME` lasts: one that decides who wins is carried over even in the baseline.
+    pub fn lasts(&self, name: &str) -> Lasts {
+        if self.scored.contains(&format!("side.{name}")) { Lasts::Score } else { Lasts::Campaign }
+    }
 }

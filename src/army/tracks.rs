@@ -88,8 +88,7 @@ impl Tracks {
             }
         };
         for (name, track) in self.side.iter() {
-            let lasts = if survey.scored.contains(&format!("side.{name}")) { Lasts::Score } else { Lasts::Campaign };
-            declare(&mut side.state, name, track, None, lasts, values);
+            declare(&mut side.state, name, track, None, survey.lasts(name), values);
             clash("side", name, &side.state, SIDE_NAMES.iter().any(|(known, _)| *known == name.value));
         }
         for unit in &mut side.units {

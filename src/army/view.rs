@@ -94,6 +94,12 @@ impl<'a> View<'a> {
         self.test(decision.name, &self.answer(decision))
     }
 
+    /// The place among `options` of the policy's answer, or of the first if it gives none.
+    pub fn picks(self, decision: &str, options: &[String]) -> Int {
+        self.policy_answer(decision)
+            .map_or(Int::ZERO, |answer| self.rolling(decision, || answer.option(&self, options)))
+    }
+
     /// A rank for each slot, as [`least`](crate::program::least) and [`share_out`](crate::program::share_out) take
     /// them: the unit for which `formula` is highest comes first. That of an empty slot means nothing.
     pub fn ranks(self, purpose: &str, formula: &Formula) -> Vec<Int> {

@@ -107,7 +107,9 @@ impl Campaign<'_> {
 
     /// Figures of a side's state that are charted by turn and measured at the end.
     fn standing_figures(self, view: View) -> Vec<(Label, Int)> {
-        self.setup.rules[view.side.id.0].tracks.figures(view)
+        let rules = &self.in_play[view.side.id.0];
+        let stores = rules.supply.iter().flat_map(|train| train.figures(view));
+        rules.rules.tracks.figures(view).into_iter().chain(stores).collect()
     }
 
     pub fn take_measures(self, now: Taken) {

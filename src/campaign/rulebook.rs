@@ -10,6 +10,7 @@ use crate::rules::merging::{self, Merging, Pool};
 use crate::rules::officers::{self, Officers, Staff};
 use crate::rules::recovery::Recovery;
 use crate::rules::replacements::{self, Replacements};
+use crate::rules::supply::{self, Supply, Train};
 use crate::rules::victory::Victory;
 use crate::rules::{melee, targets};
 use crate::source::{Named, Problems, Switch, settings};
@@ -31,6 +32,8 @@ settings! {
         replacements: Switch<Replacements>,
         /// Disbanding worn units to fill others.
         merging: Switch<Merging>,
+        /// Stores that the army uses up, and what hunger does.
+        supply: Switch<Supply>,
         /// Numbers of your own on sides and units.
         tracks: Tracks = "{}",
         /// Rules of your own.
@@ -49,6 +52,11 @@ pub const DECISIONS: &[Decision] = &[
     replacements::REPLACE,
     merging::DISBAND,
     merging::FILL,
+    supply::FEED,
+    supply::EXTRA_RATION,
+    supply::FORAGE,
+    supply::FORAGER,
+    supply::FORAGE_FOR,
 ];
 
 /// A side's rules that are in play, each with the state that it keeps.
@@ -60,6 +68,7 @@ pub struct InPlay<'a> {
     pub recovery: Option<&'a Recovery>,
     pub replacements: Option<&'a Replacements>,
     pub merging: Option<Pool>,
+    pub supply: Option<Train<'a>>,
 }
 
 /// A rule that is switched off still declares its names, which other rules may read, and is still inspected.
@@ -69,11 +78,13 @@ pub fn in_play<'a, T, R>(switch: &'a Switch<T>, declare: impl FnOnce(&'a T) -> R
 
 impl Rules {
     /// The sections that `enabled = false` switches off.
-    pub const SWITCHES: &[&str] = &["cohesion", "casualties", "officers", "recovery", "replacements", "merging"];
+    pub const SWITCHES: &[&str] =
+        &["cohesion", "casualties", "officers", "recovery", "replacements", "merging", "supply"];
 
     pub fn check(&self, problems: &mut Problems) {
         self.cohesion.settings.iter().for_each(|rule| rule.check(problems));
         self.recovery.settings.iter().for_each(|rule| rule.check(problems));
+        self.supply.settings.iter().for_each(|rule| rule.check(problems));
         self.tracks.check(problems);
     }
 
@@ -93,6 +104,7 @@ impl Rules {
             recovery: in_play(&self.recovery, |rule| rule),
             replacements: in_play(&self.replacements, |rule| rule),
             merging: in_play(&self.merging, |rule| rule.declare(side, turns)),
+            supply: in_play(&self.supply, |rule| rule.declare(side, survey, values)),
         };
         self.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));
         values.library.actions().for_each(|actions| actions.declare(side));

@@ -8,10 +8,12 @@ use crate::program::{Bool, Int, Lookup, note, when};
 use crate::rules::house_rules::Moment;
 use crate::rules::measures::Taken;
 use crate::rules::recovery;
+use crate::rules::supply::Served;
 
 impl Campaign<'_> {
     pub fn play_turn(self) {
         self.house_rules(Moment::TurnStart);
+        self.supply(Served::TurnStart);
         self.engage();
         self.house_rules(Moment::BeforeBattle);
         self.battle();
@@ -34,6 +36,7 @@ impl Campaign<'_> {
             |rule, view| rule.earmark(view),
         );
         self.step(Step::new("merging", "merging"), |rules| rules.merging.as_ref(), |pool, view| pool.merge(view));
+        self.supply(Served::TurnEnd);
         self.house_rules(Moment::TurnEnd);
         self.bury();
         self.take_measures(Taken::TurnEnd);
@@ -70,6 +73,16 @@ impl Campaign<'_> {
                 is_due & world.is_playing(side) & world.of_enemy(side, |enemy| world.is_playing(&world.sides[enemy.0])),
             );
         }
+    }
+
+    fn supply(self, now: Served) {
+        self.account("hunger", "hunger", || {
+            self.step(
+                Step::new("supply", "supply"),
+                |rules| rules.supply.as_ref().filter(|train| train.at == now),
+                |train, view| train.hand_out(view),
+            );
+        });
     }
 
     fn dismiss_temporary_units(self) {

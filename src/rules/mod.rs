@@ -12,5 +12,6 @@ pub mod officers;
 pub mod quick;
 pub mod recovery;
 pub mod replacements;
+pub mod supply;
 pub mod targets;
 pub mod victory;

@@ -1,0 +1,95 @@
+//! Foraging: a side sends out stands, which add to one of its stores before it eats.
+
+use itertools::Itertools;
+
+use super::{MOST_STOCK, Stock, TOPIC, is_in_play};
+use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Cell, Claim, Int, note, share_out, when};
+use crate::source::settings;
+
+const MOST_STANDS: i64 = 10_000;
+
+settings! {
+    /// Sending stands out to add to a store.
+    pub struct Foraging {
+        /// Which units can send stands.
+        who: Formula = "true",
+        /// The most stands that the side can send in a turn.
+        most: Formula,
+        /// What they bring in, all together. It may read `side.foraging` and `store`.
+        yields: Formula,
+        /// What becomes of each unit that sends any, as a list of actions.
+        r#do: Actions = "[]",
+    }
+}
+
+pub const FORAGE: Decision = Decision { name: "forage", about: "how many stands a side sends foraging", default: "0" };
+
+pub const FORAGER: Decision =
+    Decision { name: "forager", about: "which units send their stands foraging first", default: "-unit.stands" };
+
+pub const FORAGE_FOR: Decision =
+    Decision { name: "forage_for", about: "the store that foragers add to; by default the first listed", default: "0" };
+
+/// The stands that a side has out, in all and from each slot.
+pub struct Foragers<'a> {
+    rule: &'a Foraging,
+    enabled: bool,
+    total: Cell,
+    sent: Vec<Cell>,
+}
+
+impl Foraging {
+    pub fn declare<'a>(&'a self, enabled: bool, side: &mut Side) -> Foragers<'a> {
+        let count = |state: &mut crate::army::State| {
+            let stands = state.cell(Lasts::Campaign, 0, 0..=MOST_STANDS);
+            state.name("foraging", Field::shown(move || stands.get()));
+            stands
+        };
+        self.r#do.declare(side);
+        let sent = side.units.iter_mut().map(|unit| count(&mut unit.state)).collect();
+        Foragers { rule: self, enabled, total: count(&mut side.state), sent }
+    }
+}
+
+impl Foragers<'_> {
+    pub(super) fn forage(&self, view: View, stocks: &[Stock], names: &std::sync::Arc<[String]>) {
+        when(is_in_play(self.enabled), || {
+            self.send(view);
+            let stands = self.total.get();
+            view.world.ledger.count(view.label("stands_foraging", "stands sent foraging", Scale::Count, TOPIC), stands);
+            when(stands.above(0), || {
+                let sought = view.picks(FORAGE_FOR.name, names);
+                let locals = [("store", crate::formula::Value::Word(sought, names.clone()))];
+                let found =
+                    view.knowing(&locals).whole("supply.foraging.yields", &self.rule.yields).clamp(0, MOST_STOCK);
+                for (stock, place) in stocks.iter().zip(0..) {
+                    when(sought.equals(place), || {
+                        stock.add(found);
+                        note!(view, "{} forages {found} {}: now {}", view.side, stock.words(), stock.held.get());
+                    });
+                }
+                for ((_, view), sent) in view.units().zip(&self.sent) {
+                    when(sent.get().above(0), || self.rule.r#do.take("supply.foraging.do", view));
+                }
+            });
+        });
+    }
+
+    fn send(&self, view: View) {
+        let most = view.whole("supply.foraging.most", &self.rule.most).clamp(0, MOST_STANDS);
+        let wanted = view.whole(FORAGE.name, &view.answer(&FORAGE)).clamp(0, most);
+        let ranks = view.ranks(FORAGER.name, &view.answer(&FORAGER));
+        let claim = |(unit, view): (&Unit, View)| {
+            let can: Bool = unit.is_alive().and_then(|| view.test("supply.foraging.who", &self.rule.who));
+            Claim { rank: ranks[unit.place], want: unit.stands().min(wanted).only_if(can) }
+        };
+        let shares = share_out(wanted, &view.units().map(claim).collect_vec());
+        self.total.set(shares.iter().copied().sum::<Int>().min(wanted));
+        for ((unit, sent), share) in view.side.units.iter().zip(&self.sent).zip(shares) {
+            sent.set(share);
+            note!(if share.above(0), unit, "{unit} sends {} foraging", share.of("stand"));
+        }
+    }
+}

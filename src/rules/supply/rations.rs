@@ -1,0 +1,90 @@
+//! Extra rations: once everyone has been served, each unit may be given one extra out of what is left.
+
+use std::sync::Arc;
+
+use super::{MOST_STOCK, Stock, Store, TOPIC, is_in_play};
+use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View};
+use crate::formula::{Formula, Value};
+use crate::program::{Cell, Int, note, when};
+use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, settings};
+
+const NO_RATION: &str = "none";
+
+settings! {
+    /// An extra that a unit may be given. Formulas can test for it as `unit.ration == NAME`.
+    pub struct Ration {
+        /// The store that it comes out of.
+        store: Spanned<String>,
+        /// What it takes from that store.
+        cost: Formula = "1",
+        /// Which units may have it.
+        who: Formula = "true",
+        /// What it does at once, as a list of actions.
+        r#do: Actions = "[]",
+    }
+}
+
+pub const EXTRA_RATION: Decision = Decision {
+    name: "extra_ration",
+    about: "the extra ration that a unit is given, or `none`; units are asked in the order listed",
+    default: NO_RATION,
+};
+
+pub(super) fn check(rations: &Named<Switch<Ration>>, stores: &Named<Store>, problems: &mut Problems) {
+    for (name, ration) in rations.iter() {
+        if name.value == NO_RATION {
+            problems.push(Diagnostic::error("`none` stands for no ration").at(name.span).mend("choose another name"));
+        }
+        for Ration { store, .. } in ration.settings.iter().filter(|ration| stores.get(&ration.store).is_none()) {
+            problems.push(Diagnostic::unknown("store", store, stores.names()).at(store.span));
+        }
+    }
+}
+
+/// The extra that each slot has been given, by its place among `words`.
+pub struct Issue<'a> {
+    rations: &'a Named<Switch<Ration>>,
+    words: Arc<[String]>,
+    given: Vec<Cell>,
+}
+
+impl<'a> Issue<'a> {
+    pub fn declare(rations: &'a Named<Switch<Ration>>, side: &mut Side) -> Issue<'a> {
+        let words: Arc<[String]> = [NO_RATION].into_iter().chain(rations.names()).map(String::from).collect();
+        rations.iter().flat_map(|(_, ration)| &ration.settings).for_each(|ration| ration.r#do.declare(side));
+        let declare = |unit: &mut Unit| {
+            let (given, words) = (unit.state.cell(Lasts::Campaign, 0, 0..=rations.len() as i64), words.clone());
+            unit.state.name("ration", Field::shown(move || Value::Word(given.get(), words.clone())));
+            given
+        };
+        let given = side.units.iter_mut().filter(|_| !rations.is_empty()).map(declare).collect();
+        Issue { rations, words, given }
+    }
+
+    pub(super) fn give(&self, view: View, stocks: &[Stock]) {
+        for ((unit, view), given) in view.units().zip(&self.given) {
+            given.set(0);
+            when(unit.is_alive(), || {
+                let asked = view.picks(EXTRA_RATION.name, &self.words);
+                for ((name, switch), place) in self.rations.iter().zip(1..) {
+                    let Some(ration) = &switch.settings else { continue };
+                    let Some(stock) = stocks.iter().find(|stock| stock.name == *ration.store) else { continue };
+                    let purpose = |key| format!("supply.rations.{name}.{key}");
+                    let may = (is_in_play(switch.enabled) & asked.equals(place))
+                        .and_then(|| view.test(&purpose("who"), &ration.who));
+                    when(may, || {
+                        let cost: Int = view.whole(&purpose("cost"), &ration.cost).clamp(0, MOST_STOCK);
+                        when(cost.at_most(stock.held.get()), || {
+                            stock.held.take(cost);
+                            given.set(place);
+                            note!(unit, "{unit} gets {cost} extra {}, for {}", stock.words(), name.replace('_', " "));
+                            ration.r#do.take(&purpose("do"), view);
+                        });
+                    });
+                }
+            });
+            let label = view.label("extra_rations", "extra rations given", Scale::Count, TOPIC);
+            view.world.ledger.count(label, given.get().above(0));
+        }
+    }
+}
