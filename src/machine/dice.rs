@@ -174,3 +174,6 @@ pub(super) fn successes<S: Simd>(
         total.store(out);
     }
 }
+
+#[cfg(test)]
+mod tests;

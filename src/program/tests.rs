@@ -1,1 +1,275 @@
+//! The machine against a one-lane evaluator, on random programs.
 
+use proptest::prelude::*;
+
+use super::*;
+use crate::machine::{LANES, Luck, Machine, Processor};
+
+const CELLS: usize = 4;
+
+#[derive(Clone, Debug)]
+enum Number {
+    Constant(i64),
+    Cell(usize),
+    Die(u64, i64),
+    VaryingDie(u64, Box<Number>),
+    Binary(u8, Box<Number>, Box<Number>),
+    Divided(Box<Number>, i64),
+    Select(Box<[Number; 4]>),
+    Sum(Vec<Number>),
+    /// How many of some dice, each with a bonus, pass a target in one of four ways.
+    Successes { key: u64, way: u8, parts: Box<[Number; 3]> },
+    /// What the first of some `(rank, want)` claims gets of a stock, and who is served first.
+    Share(Box<Number>, Vec<(Number, Number)>),
+}
+
+#[derive(Clone, Debug)]
+enum Statement {
+    Set(usize, Number),
+    When(Number, Vec<Statement>),
+    Repeat(u32, Vec<Statement>),
+    /// Repeats as often as a number says, up to five times.
+    CountDown(Number, Vec<Statement>),
+    Swap(usize, usize),
+}
+
+fn number() -> impl Strategy<Value = Number> {
+    let leaf = prop_oneof![
+        prop_oneof![-3..12i64, -200..200i64, -70_000..70_000i64].prop_map(Number::Constant),
+        (0..CELLS).prop_map(Number::Cell),
+        (any::<u64>(), prop_oneof![Just(6), 1..20i64, 100..300i64]).prop_map(|(key, sides)| Number::Die(key, sides)),
+    ];
+    leaf.prop_recursive(4, 24, 4, |inner| {
+        let boxed = || inner.clone().prop_map(Box::new);
+        let claims = prop_oneof![1..6usize, 34..36usize];
+        let claim = (any::<u64>(), any::<u64>()).prop_map(|(rank, want)| (Number::Die(rank, 4), Number::Die(want, 20)));
+        prop_oneof![
+            6 => (0..10u8, boxed(), boxed()).prop_map(|(operation, a, b)| Number::Binary(operation, a, b)),
+            2 => (boxed(), prop_oneof![1..40i64, 100..1000i64]).prop_map(|(a, by)| Number::Divided(a, by)),
+            2 => prop::array::uniform4(inner.clone()).prop_map(|parts| Number::Select(parts.into())),
+            1 => prop::collection::vec(inner.clone(), 0..6).prop_map(Number::Sum),
+            1 => (any::<u64>(), boxed()).prop_map(|(key, sides)| Number::VaryingDie(key, sides)),
+            1 => (any::<u64>(), 0..4u8, prop::array::uniform3((0..CELLS).prop_map(Number::Cell)))
+                .prop_map(|(key, way, parts)| Number::Successes { key, way, parts: parts.into() }),
+            1 => (boxed(), claims.prop_flat_map(move |count| prop::collection::vec(claim.clone(), count)))
+                .prop_map(|(stock, claims)| Number::Share(stock, claims)),
+        ]
+    })
+}
+
+fn statements() -> impl Strategy<Value = Vec<Statement>> {
+    let simple = prop_oneof![
+        6 => (0..CELLS, number()).prop_map(|(cell, value)| Statement::Set(cell, value)),
+        1 => (0..CELLS, 0..CELLS).prop_map(|(a, b)| Statement::Swap(a, b)),
+    ];
+    let statement = simple.prop_recursive(3, 12, 4, |inner| {
+        let body = || prop::collection::vec(inner.clone(), 1..4);
+        prop_oneof![
+            (number(), body()).prop_map(|(test, body)| Statement::When(test, body)),
+            (0..4u32, body()).prop_map(|(times, body)| Statement::Repeat(times, body)),
+            (number(), body()).prop_map(|(times, body)| Statement::CountDown(times, body)),
+        ]
+    });
+    prop::collection::vec(statement, 1..5)
+}
+
+/// Each cell is held within this, either way, so that cells of every width are tried.
+const LIMITS: [i64; CELLS] = [5, 100, 20_000, 3_000_000_000];
+/// Factors are held within this, so that no product overflows.
+const FACTOR: i64 = 1_000_000;
+const STRIDE: u64 = 0x1234_5677;
+
+fn symbolic(number: &Number, cells: &[Cell]) -> Int {
+    let of = |number| symbolic(number, cells);
+    match number {
+        Number::Constant(value) => (*value).into(),
+        Number::Cell(cell) => cells[*cell].get(),
+        Number::Die(key, sides) => keyed(*key, || die(*sides)),
+        Number::VaryingDie(key, sides) => {
+            let sides = of(sides);
+            keyed(*key, || die(sides))
+        }
+        Number::Binary(operation, a, b) => match (operation, of(a), of(b)) {
+            (0, a, b) => a + b,
+            (1, a, b) => a - b,
+            (2, a, b) => a.clamp(-FACTOR, FACTOR) * b.clamp(-FACTOR, FACTOR),
+            (3, a, b) => a.min(b),
+            (4, a, b) => a.max(b),
+            (5, a, b) => a.div_floor(b.max(1)),
+            (6, a, b) => (a.equals(b) | a.above(3)).into(),
+            (7, a, b) => (!a.below(b) & b.differs_from(2)).into(),
+            (8, a, b) => a.remainder(b.abs() + 1),
+            (_, a, b) => Fraction::new(a, b.clamp(1, 1000)).nearest(),
+        },
+        Number::Divided(a, by) => of(a).div_floor(*by),
+        Number::Select(parts) => branch(of(&parts[0]).at_most(of(&parts[1])), || of(&parts[2]), || of(&parts[3])),
+        Number::Sum(items) => items.iter().map(of).sum(),
+        Number::Successes { key, way, parts } => {
+            let [count, bonus, target] = [0, 1, 2].map(|part| of(&parts[part]).remainder(if part == 0 { 15 } else { 7 }));
+            let test = [Int::at_least, Int::above, Int::below, Int::equals][usize::from(*way)];
+            keyed(*key, || count_of(STRIDE, count, || test(die(6) + bonus, target + 2)))
+        }
+        Number::Share(stock, claims) => {
+            let claims: Vec<_> = claims.iter().map(|(rank, want)| Claim { rank: of(rank), want: of(want) - 1 }).collect();
+            let first = least(&claims.iter().map(|claim| (claim.want.above(5), claim.rank)).collect::<Vec<_>>());
+            let shares = share_out(of(stock).clamp(0, 300), &claims);
+            shares.into_iter().zip(first).zip(1..).map(|((share, first), weight)| (share + first) * weight).sum()
+        }
+    }
+}
+
+fn write(statements: &[Statement], cells: &[Cell], depth: usize) {
+    let store = |cell: usize, value: Int| cells[cell].set(value.clamp(-LIMITS[cell], LIMITS[cell]));
+    for statement in statements {
+        match statement {
+            Statement::Set(cell, value) => store(*cell, symbolic(value, cells)),
+            Statement::Swap(a, b) if a != b => simultaneously([(a, b), (b, a)], |(&to, &from)| store(to, cells[from].get())),
+            Statement::Swap(..) => {}
+            Statement::When(test, body) => when(symbolic(test, cells).above(2), || write(body, cells, depth)),
+            Statement::Repeat(times, body) => repeat(&depth.to_string(), *times, |_| write(body, cells, depth + 1)),
+            Statement::CountDown(times, body) => {
+                let times = symbolic(times, cells);
+                repeat_while(&depth.to_string(), 5, None, |done| done.below(times), |_| write(body, cells, depth + 1));
+            }
+        }
+    }
+}
+
+/// Plays one run in plain 64-bit arithmetic.
+struct Lane<'a> {
+    luck: &'a Luck,
+    lane: usize,
+    cells: [i64; CELLS],
+    offset: u64,
+}
+
+impl Lane<'_> {
+    fn die(&self, key: u64, sides: i64) -> i64 {
+        self.luck.face(key.wrapping_add(self.offset), self.lane, sides)
+    }
+
+    fn number(&self, number: &Number) -> i64 {
+        let of = |number| self.number(number);
+        match number {
+            Number::Constant(value) => *value,
+            Number::Cell(cell) => self.cells[*cell],
+            Number::Die(key, sides) => self.die(*key, *sides),
+            Number::VaryingDie(key, sides) => self.die(*key, of(sides)),
+            Number::Binary(operation, a, b) => match (operation, of(a), of(b)) {
+                (0, a, b) => a + b,
+                (1, a, b) => a - b,
+                (2, a, b) => a.clamp(-FACTOR, FACTOR) * b.clamp(-FACTOR, FACTOR),
+                (3, a, b) => a.min(b),
+                (4, a, b) => a.max(b),
+                (5, a, b) => a.div_euclid(b.max(1)),
+                (6, a, b) => (a == b || a > 3).into(),
+                (7, a, b) => (a >= b && b != 2).into(),
+                (8, a, b) => a.rem_euclid(b.abs() + 1),
+                (_, a, b) => (2 * a + b.clamp(1, 1000)).div_euclid(2 * b.clamp(1, 1000)),
+            },
+            Number::Divided(a, by) => of(a).div_euclid(*by),
+            Number::Select(parts) => of(&parts[if of(&parts[0]) <= of(&parts[1]) { 2 } else { 3 }]),
+            Number::Sum(items) => items.iter().map(of).sum(),
+            Number::Successes { key, way, parts } => {
+                let [count, bonus, target] = [0, 1, 2].map(|part| of(&parts[part]).rem_euclid(if part == 0 { 15 } else { 7 }));
+                let test = [i64::ge, i64::gt, i64::lt, i64::eq][usize::from(*way)];
+                let face = |nth: i64| self.die(key.wrapping_add(STRIDE * nth as u64), 6);
+                (0..count).filter(|&nth| test(&(face(nth) + bonus), &(target + 2))).count() as i64
+            }
+            Number::Share(stock, claims) => {
+                let mut queue: Vec<_> = claims.iter().zip(1..).map(|((rank, want), weight)| (of(rank), weight, of(want) - 1)).collect();
+                queue.sort_unstable();
+                let mut left = of(stock).clamp(0, 300);
+                let first = queue.iter().find(|claim| claim.2 > 5).map_or(0, |claim| claim.1);
+                queue.iter().fold(first, |total, &(_, weight, want)| {
+                    let share = want.min(left);
+                    left -= share;
+                    total + share * weight
+                })
+            }
+        }
+    }
+
+    fn store(&mut self, cell: usize, value: i64) {
+        self.cells[cell] = value.clamp(-LIMITS[cell], LIMITS[cell]);
+    }
+
+    fn play(&mut self, statements: &[Statement], depth: usize) {
+        for statement in statements {
+            match statement {
+                Statement::Set(cell, value) => self.store(*cell, self.number(value)),
+                &Statement::Swap(a, b) => {
+                    let before = self.cells;
+                    self.store(a, before[b]);
+                    self.store(b, before[a]);
+                }
+                Statement::When(test, body) if self.number(test) > 2 => self.play(body, depth),
+                Statement::When(..) => {}
+                Statement::Repeat(times, body) => self.repeat((*times).into(), body, depth),
+                Statement::CountDown(times, body) => self.repeat(self.number(times).min(5), body, depth),
+            }
+        }
+    }
+
+    fn repeat(&mut self, times: i64, body: &[Statement], depth: usize) {
+        let entered_at = self.offset;
+        for _ in 0..times {
+            self.play(body, depth + 1);
+            self.offset = self.offset.wrapping_add(key_of(&depth.to_string()));
+        }
+        self.offset = entered_at;
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_processor_agrees_with_one_lane_on_random_programs(statements in statements(), seed: u64) {
+        let luck = Luck::new(seed, 0);
+        let expected: Vec<_> = (0..LANES).map(|lane| {
+            let mut run = Lane { luck: &luck, lane, cells: [1; CELLS], offset: 0 };
+            run.play(&statements, 0);
+            run.cells
+        }).collect();
+        for mode in [Mode::Fast, Mode::Narrated] {
+            let (program, columns) = compile(mode, || {
+                let cells = LIMITS.map(|limit| Cell::new(1, -limit..=limit));
+                write(&statements, &cells, 0);
+                cells.map(|cell| emit(cell.get()))
+            }).unwrap();
+            for processor in Processor::available() {
+                let mut machine = Machine::new(&program.code, processor);
+                // An earlier batch leaves rubbish in the registers.
+                machine.play(&Luck::new(!seed, 0), LANES, None).unwrap();
+                machine.play(&luck, LANES, None).unwrap();
+                for (lane, expected) in expected.iter().enumerate() {
+                    prop_assert_eq!(&columns.map(|column| machine.columns()[column.0].get(lane)), expected, "{:?} on {}", mode, processor.name);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fault_names_the_first_lane_that_fails_even_when_a_later_one_fails_sooner() {
+    let (program, ()) = compile(Mode::Fast, || {
+        repeat("tries", 40, |_| check(die(100).above(1), |_| crate::source::Diagnostic::error("a one")));
+    })
+    .unwrap();
+    let luck = Luck::new(3, 0);
+    let fails = |lane| (0..40).any(|time: u64| luck.face(key_of("tries").wrapping_mul(time), lane, 100) == 1);
+    let fault = Machine::new(&program.code, Processor::chosen().unwrap()).play(&luck, LANES, None).unwrap_err();
+    assert_eq!(Some(fault.lane), (0..LANES).find(|&lane| fails(lane)));
+}
+
+#[test]
+fn a_product_past_the_limit_is_a_fault_and_one_within_it_is_exact() {
+    for (factor, is_fault) in [(100_000_000_000_000_000, false), (900_000_000_000_000_000, true)] {
+        let (program, column) = compile(Mode::Fast, || emit(((die(6) + die(6)) .min(10) * factor).div_floor(factor))).unwrap();
+        let mut machine = Machine::new(&program.code, Processor::chosen().unwrap());
+        let luck = Luck::new(1, 0);
+        assert_eq!(machine.play(&luck, LANES, None).is_err(), is_fault);
+        assert!(is_fault || (0..LANES).all(|lane| machine.columns()[column.0].get(lane) == (2 * luck.face(0, lane, 6)).min(10)));
+    }
+}
