@@ -98,6 +98,7 @@ impl Campaign<'_> {
             self.draw_curves();
             self.draw_race();
         });
+        self.bury();
         self.world.heading(0, || "The end".into());
         self.scoring(|| self.judge.test_endings(self.world, Tested::CampaignEnd));
         self.measure();

@@ -73,6 +73,7 @@ impl Campaign<'_> {
                 is_due & world.is_playing(side) & world.of_enemy(side, |enemy| world.is_playing(&world.sides[enemy.0])),
             );
         }
+        self.bury();
     }
 
     fn supply(self, now: Served) {
@@ -106,7 +107,7 @@ impl Campaign<'_> {
         let before: Vec<Int> = sides().map(|view| view.side.strength()).collect();
         self.step(Step::with_battle("recovery", "recovery"), |rules| rules.recovery, |rule, view| rule.recover(view));
         for ((view, lost), before) in sides().zip(lost).zip(before) {
-            recovery::count(view, lost, view.side.strength().less_part(before));
+            recovery::count(view, lost, (view.side.strength() - before).assume(0..=lost.range().high));
         }
         self.mark_hits("after recovery");
     }
@@ -127,8 +128,9 @@ impl Campaign<'_> {
         });
     }
 
-    /// A unit at 0 with nothing due back is destroyed.
-    fn bury(self) {
+    /// A unit at 0 with nothing due back is destroyed. Who lives follows from that alone, so burying again as each
+    /// turn opens, and at the end, spares the program from carrying it.
+    pub fn bury(self) {
         for unit in self.world.sides.iter().flat_map(|side| &side.units) {
             let lives: Bool = unit.hits.get().above(0) | unit.hits_due().above(0);
             note!(if unit.is_alive() & !lives, unit, "{unit} is destroyed");

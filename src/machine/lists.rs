@@ -8,55 +8,56 @@ use super::arithmetic::by_comparison;
 use super::registers::{Chunk, PAGE, Registers, Vector};
 use super::{Comparison, Register};
 
-/// Chunks worked on in one pass down a list: as many as leave the running totals in the processor's registers.
-const GROUP: usize = 2;
-
+/// `N` chunks of a register. A pass down a list works on as many as leave its running totals in the processor's registers.
 #[inline(always)]
-fn group<'a, S: Simd>(registers: Registers<'a, S>, register: Register, group: usize) -> &'a [Cell<Chunk>; GROUP] {
-    &registers.chunks.as_chunks().0[register.0 as usize * (PAGE / GROUP) + group]
+fn group<'a, S: Simd, const N: usize>(
+    registers: Registers<'a, S>,
+    register: Register,
+    pass: usize,
+) -> &'a [Cell<Chunk>; N] {
+    &registers.chunks.as_chunks().0[register.0 as usize * (PAGE / N) + pass]
 }
 
 #[inline(always)]
-fn load<S: Simd, V: Vector<S>>(registers: Registers<S>, register: Register, index: usize) -> [V; GROUP] {
-    let [first, second] = group(registers, register, index);
-    [V::load(registers.simd, first), V::load(registers.simd, second)]
-}
-
-#[inline(always)]
-fn store<S: Simd, V: Vector<S>>(registers: Registers<S>, register: Register, index: usize, values: [V; GROUP]) {
-    let [first, second] = group(registers, register, index);
-    values[0].store(first);
-    values[1].store(second);
+fn store<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>, out: Register, pass: usize, values: [V; N]) {
+    let out = group::<S, N>(registers, out, pass);
+    for part in 0..N {
+        values[part].store(&out[part]);
+    }
 }
 
 #[inline(always)]
 pub(super) fn sum<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[Register]) {
-    for index in 0..V::CHUNKS / GROUP {
-        let mut total = [V::all(registers.simd, 0); GROUP];
+    const N: usize = 4;
+    for pass in 0..V::CHUNKS / N {
+        let mut total = [V::all(registers.simd, 0); N];
         for &item in items {
-            let item = load::<S, V>(registers, item, index);
-            total = [total[0] + item[0], total[1] + item[1]];
+            let item = group::<S, N>(registers, item, pass);
+            for part in 0..N {
+                total[part] += V::load(registers.simd, &item[part]);
+            }
         }
-        store(registers, out, index, total);
+        store(registers, out, pass, total);
     }
 }
 
 #[inline(always)]
 pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[(Register, Register)]) {
-    let [zero, one, none, worst] = [0, 1, -1, V::WIDTH.largest()];
-    let (zero, one, worst) = (V::all(registers.simd, zero), V::all(registers.simd, one), V::all(registers.simd, worst));
-    for index in 0..V::CHUNKS / GROUP {
-        let (mut best, mut found, mut place) = ([worst; GROUP], [V::all(registers.simd, none); GROUP], zero);
+    const N: usize = 2;
+    let simd = registers.simd;
+    let (zero, one, worst) = (V::all(simd, 0), V::all(simd, 1), V::all(simd, V::WIDTH.largest()));
+    for pass in 0..V::CHUNKS / N {
+        let (mut best, mut found, mut place) = ([worst; N], [V::all(simd, -1); N], zero);
         for &(flag, key) in items {
-            let (flag, key) = (load::<S, V>(registers, flag, index), load::<S, V>(registers, key, index));
-            for part in 0..GROUP {
-                let key = flag[part].simd_eq(zero).select(worst, key[part]);
+            let (flag, key) = (group::<S, N>(registers, flag, pass), group::<S, N>(registers, key, pass));
+            for part in 0..N {
+                let key = V::load(simd, &flag[part]).simd_eq(zero).select(worst, V::load(simd, &key[part]));
                 found[part] = key.simd_lt(best[part]).select(place, found[part]);
                 best[part] = best[part].min(key);
             }
             place += one;
         }
-        store(registers, out, index, found);
+        store(registers, out, pass, found);
     }
 }
 
@@ -67,15 +68,17 @@ pub(super) fn sum_where<S: Simd, V: Vector<S>>(
     [out, key]: [Register; 2],
     items: &[(Register, Register)],
 ) {
-    let zero = V::all(registers.simd, 0);
-    by_comparison!(test, choose => for index in 0..V::CHUNKS / GROUP {
-        let (wanted, mut total) = (load::<S, V>(registers, key, index), [zero; GROUP]);
-        for &(key, amount) in items {
-            let (key, amount) = (load::<S, V>(registers, key, index), load::<S, V>(registers, amount, index));
-            for part in 0..GROUP {
-                total[part] += choose!(key[part], wanted[part], amount[part], zero);
+    const N: usize = 4;
+    let (simd, zero) = (registers.simd, V::all(registers.simd, 0));
+    for pass in 0..V::CHUNKS / N {
+        let (wanted, mut total) = (group::<S, N>(registers, key, pass), [zero; N]);
+        by_comparison!(test, choose => for &(key, amount) in items {
+            let (key, amount) = (group::<S, N>(registers, key, pass), group::<S, N>(registers, amount, pass));
+            for part in 0..N {
+                let (key, wanted) = (V::load(simd, &key[part]), V::load(simd, &wanted[part]));
+                total[part] += choose!(key, wanted, V::load(simd, &amount[part]), zero);
             }
-        }
-        store(registers, out, index, total);
-    })
+        });
+        store(registers, out, pass, total);
+    }
 }

@@ -14,7 +14,7 @@ mod registers;
 mod run;
 
 pub use column::{Column, Shape};
-pub use dice::{Luck, mix};
+pub use dice::{Luck, MOST_SIDES_COUNTED, mix};
 pub use instruction::{Code, Comparison, Instruction, Operation, Register, Sides, Width};
 pub use lookup::Table;
 pub use processor::Processor;

@@ -71,7 +71,8 @@ impl Builder {
     }
 
     pub fn add(&mut self, op: Op, range: Range) -> Id {
-        self.graph.values.push(Value { op, range });
+        let live = if matches!(op, Op::Constant(_) | Op::Carried { .. }) { Id::ONE } else { self.live() };
+        self.graph.values.push(Value { op, range, live, is_stale: false });
         Id(self.graph.values.len() as u32 - 1)
     }
 
@@ -105,6 +106,7 @@ impl Builder {
     pub fn forget_since(&mut self, mark: usize) {
         for id in self.undo.drain(mark..) {
             self.known.remove(self.graph.op(id));
+            self.graph.values[id.index()].is_stale = true;
         }
     }
 

@@ -78,13 +78,16 @@ impl Builder {
     fn end_when(&mut self, condition: Id) {
         let (scope, live) = (self.close(), self.live());
         self.masks.pop();
-        if self.graph.steps.len() - scope.first_step > WORTH_SKIPPING && live != self.live() {
+        let may_skip = self.graph.steps.len() - scope.first_step > WORTH_SKIPPING && live != self.live();
+        if may_skip {
             self.graph.steps[scope.first_step] = Step::SkipUnless(live);
             self.graph.steps.push(Step::EndSkip);
             self.forget_since(scope.first_known);
         }
         for (cell, new) in self.rewind(&scope) {
-            let value = self.select(condition, new, self.cells.states[cell].value);
+            let old = self.cells.states[cell].value;
+            let is_idle = self.graph.agree_unless(condition, [new, old], &self.masks);
+            let value = if is_idle { new } else { self.select(condition, new, old) };
             self.write(cell, value);
         }
     }

@@ -10,7 +10,7 @@ use super::builder::{Builder, Mode, with};
 use super::control::run_loop;
 use super::graph::{Id, Op};
 use super::{Bool, Cell, Event, Fraction, Int, Range, branch, exhausted, guarded, report};
-use crate::machine::{Comparison, Operation, Width, mix};
+use crate::machine::{Comparison, MOST_SIDES_COUNTED, Operation, Width, mix};
 use crate::source::Diagnostic;
 
 /// The most dice in one roll, counting those of rolls inside it.
@@ -150,7 +150,7 @@ fn as_successes(stride: u64, count: Int, passes: Bool, rolled_before: usize) -> 
         let &[face] = &builder.rolling.rolled[rolled_before..] else { return None };
         let Op::Die { key, sides, place } = *builder.graph.op(face) else { return None };
         let Op::Binary(Operation::Compare(test), a, b) = *builder.graph.op(passes.id()) else { return None };
-        let sides = builder.graph.range(sides).constant().filter(|&sides| sides < Width::I8.largest())?;
+        let sides = builder.graph.range(sides).constant().filter(|&sides| sides <= MOST_SIDES_COUNTED.into())?;
         (place == builder.loop_place()).then_some((face, key, sides, test, a, b))
     })?;
     let ((times_left, left), (times_right, right)) = (split(a, face)?, split(b, face)?);

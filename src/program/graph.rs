@@ -87,7 +87,11 @@ impl Op {
 #[derive(Clone, Debug)]
 pub(super) struct Value {
     pub op: Op,
+    /// It holds where `live` does; elsewhere it may not.
     pub range: Range,
+    pub live: Id,
+    /// Whether it was made in steps that may have been skipped, or in a loop that is over.
+    pub is_stale: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::builder::with;
 use super::control::Selectable;
 use super::graph::{Id, Op};
@@ -110,24 +112,46 @@ pub fn choose<O, T: Selectable>(options: &[(Bool, O)], value: &impl Fn(&O) -> T)
 
 /// Of the `(eligible, rank)` candidates, marks the eligible one with the lowest rank; the first on a tie.
 pub fn least(candidates: &[(Bool, Int)]) -> Vec<Bool> {
-    let possible = || candidates.iter().enumerate().filter(|(_, (eligible, _))| *eligible != Bool::NO);
-    let mut chosen = vec![Bool::NO; candidates.len()];
-    let mut fixed: Vec<_> = possible().filter_map(|(place, (_, rank))| Some((rank.constant()?, place))).collect();
-    let count = possible().count();
-    if fixed.len() == count || count == 1 {
-        fixed = if count == 1 { possible().map(|(place, _)| (0, place)).collect() } else { fixed };
-        fixed.sort_unstable();
-        let mut taken = Bool::NO;
-        for (_, place) in fixed {
-            chosen[place] = candidates[place].0 & !taken;
-            taken = taken | candidates[place].0;
+    Choice::least(candidates).marks
+}
+
+/// One of some candidates, or none.
+pub struct Choice {
+    pub marks: Vec<Bool>,
+    /// Whether any was chosen.
+    pub is_made: Bool,
+    /// The one chosen is the one whose key equals `found`.
+    keys: Vec<Int>,
+    found: Int,
+}
+
+impl Choice {
+    /// As [`least`] chooses.
+    pub fn least(candidates: &[(Bool, Int)]) -> Choice {
+        let possible = || candidates.iter().enumerate().filter(|(_, (eligible, _))| *eligible != Bool::NO);
+        let (mut marks, count) = (vec![Bool::NO; candidates.len()], possible().count());
+        if count < 2 || possible().all(|(_, (_, rank))| rank.constant().is_some()) {
+            let mut is_made = Bool::NO;
+            for (place, &(eligible, _)) in possible().sorted_by_key(|(_, (_, rank))| rank.constant()) {
+                marks[place] = eligible & !is_made;
+                is_made = is_made | eligible;
+            }
+            return Choice { keys: marks.iter().map(|&mark| mark.into()).collect(), found: Int::ONE, marks, is_made };
         }
-        return chosen;
+        let items = possible().map(|(_, (eligible, rank))| (eligible.id(), rank.0)).collect();
+        let found = Int(with(|builder| builder.compute(Op::Least(items), Range::new(-1, count as i64 - 1))));
+        let mut keys = vec![Int::from(-2); candidates.len()];
+        for ((place, _), number) in possible().zip(0..) {
+            (keys[place], marks[place]) = (number.into(), found.equals(number));
+        }
+        Choice { marks, is_made: found.at_least(0), keys, found }
     }
-    let items = possible().map(|(_, (eligible, rank))| (eligible.id(), rank.0)).collect();
-    let found = Int(with(|builder| builder.compute(Op::Least(items), Range::new(-1, count as i64 - 1))));
-    possible().zip(0..).for_each(|((place, _), number)| chosen[place] = found.equals(number));
-    chosen
+
+    /// Of some `(place, amount)`s, the amount of the one chosen; 0 if it is none of them.
+    pub fn amount(&self, amounts: impl Iterator<Item = (usize, Int)>) -> Int {
+        let possible = amounts.filter(|&(place, _)| self.marks[place] != Bool::NO);
+        Lookup::new(possible.map(|(place, amount)| (self.keys[place], amount))).get(self.found)
+    }
 }
 
 /// A place in the queue for something, and how much is wanted (0 or more).

@@ -45,7 +45,21 @@ fn fuse_comparisons(graph: &mut Graph) {
     }
 }
 
+/// Arithmetic wraps, so a result that is only used within a smaller range can be worked out in that range's lanes.
+fn narrow_arithmetic(graph: &mut Graph) {
+    let uses = graph.uses();
+    for index in (0..graph.values.len()).rev().filter(|&index| uses[index] > 0) {
+        if let Op::Within(inner, range) = graph.values[index].op
+            && uses[inner.index()] == 1
+            && matches!(graph.op(inner), Op::Binary(Operation::Add | Operation::Subtract | Operation::Multiply, ..))
+        {
+            graph.values[inner.index()].range = graph.range(inner).clip(range);
+        }
+    }
+}
+
 pub(super) fn lower(mut graph: Graph) -> Lowered {
+    narrow_arithmetic(&mut graph);
     fuse_comparisons(&mut graph);
     let (uses, homes) = (graph.uses(), vec![None; graph.values.len()]);
     let mut lowering =

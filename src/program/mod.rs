@@ -15,6 +15,7 @@ mod control;
 mod dice;
 mod fraction;
 mod graph;
+mod idle;
 mod int;
 mod lists;
 mod lower;
@@ -34,7 +35,7 @@ pub use control::{Selectable, branch, guarded, only_where, repeat, repeat_while,
 pub use dice::{MOST_DICE, Who, chance, count_of, die, key_of, keyed, rolling, total_of};
 pub use fraction::Fraction;
 pub use int::Int;
-pub use lists::{Claim, Lookup, choose, least, share_out};
+pub use lists::{Choice, Claim, Lookup, choose, least, share_out};
 pub(crate) use notes::note;
 pub use notes::{Event, Note, NoteKind, write_note};
 pub use range::Range;

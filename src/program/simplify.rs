@@ -86,6 +86,12 @@ impl Builder {
         if range == Range::BOOL && yes == Id::ONE {
             return self.binary(Or, condition, no);
         }
+        if let Some(step) = self.step_from(no, yes).filter(|&step| self.graph.range(step).width() < range.width()) {
+            // Masking what is added is cheaper than choosing between two wider totals.
+            let step = self.select(condition, step, Id::ZERO);
+            let total = self.binary(Add, no, step);
+            return self.narrowed_if_need_be(total, range);
+        }
         match *self.graph.op(yes) {
             Op::Select { a: inner, yes, no: otherwise, .. } if otherwise == no => {
                 let both = self.and(condition, inner);
@@ -93,6 +99,19 @@ impl Builder {
             }
             _ => self.compute(Op::Select { test: Unequal, a: condition, b: Id::ZERO, yes, no }, range),
         }
+    }
+
+    /// What was added to `from` to make `to`, if that is how it was made.
+    fn step_from(&self, from: Id, to: Id) -> Option<Id> {
+        match *self.graph.op(self.graph.root(to)) {
+            Op::Binary(Add, a, b) if a == from => Some(b),
+            Op::Binary(Add, a, b) if b == from => Some(a),
+            _ => None,
+        }
+    }
+
+    pub fn narrowed_if_need_be(&mut self, value: Id, bounds: Range) -> Id {
+        if bounds.covers(self.graph.range(value)) { value } else { self.narrowed(value, bounds) }
     }
 
     fn is_within(&mut self, value: Id, bounds: Range) -> Id {

@@ -14,6 +14,9 @@ const MOST_CUTS: usize = 5;
 /// Bounds the work of filling one table.
 const MOST_STEPS: u16 = 60;
 
+/// What it costs to start any instruction.
+const OVERHEAD: f32 = 0.5;
+
 #[derive(Clone)]
 struct Cut {
     inputs: SmallVec<[Id; MOST_INPUTS]>,
@@ -25,7 +28,7 @@ struct Cut {
 
 impl Cut {
     fn gain(&self) -> f32 {
-        self.saving - (0.7 + 0.6 * self.inputs.len() as f32 + 0.6 * self.entries.div_ceil(16) as f32)
+        self.saving - (OVERHEAD + 0.9 + 0.9 * self.inputs.len() as f32 + 0.8 * self.entries.div_ceil(16) as f32)
     }
 
     fn join(&self, other: &Cut, share: f32, graph: &Graph) -> Option<Cut> {
@@ -57,11 +60,11 @@ fn cost(graph: &Graph, id: Id) -> Option<f32> {
         Op::Binary(Operation::Divide | Operation::SaturatingMultiply | Operation::CommonDivisor, ..) => 100.0,
         Op::Binary(Operation::Multiply, ..) | Op::ShiftRight(..) if widest == Width::I8 => 1.5,
         Op::Binary(..) | Op::ShiftRight(..) => 1.0,
-        Op::Select { .. } => 1.4,
+        Op::Select { .. } => 1.7,
         Op::Sum(items) if items.len() <= 6 => 0.6 * items.len() as f32,
         _ => return None,
     };
-    Some((work + casts as f32 * 0.8) * widest.bytes() as f32)
+    Some((work + casts as f32) * widest.bytes() as f32 + OVERHEAD * (1 + casts) as f32)
 }
 
 pub(super) fn tabulate(graph: &mut Graph) {

@@ -18,7 +18,11 @@ enum Number {
     Select(Box<[Number; 4]>),
     Sum(Vec<Number>),
     /// How many of some dice, each with a bonus, pass a target in one of four ways.
-    Successes { key: u64, way: u8, parts: Box<[Number; 3]> },
+    Successes {
+        key: u64,
+        way: u8,
+        parts: Box<[Number; 3]>,
+    },
     /// What the first of some `(rank, want)` claims gets of a stock, and who is served first.
     Share(Box<Number>, Vec<(Number, Number)>),
 }
@@ -105,12 +109,14 @@ fn symbolic(number: &Number, cells: &[Cell]) -> Int {
         Number::Select(parts) => branch(of(&parts[0]).at_most(of(&parts[1])), || of(&parts[2]), || of(&parts[3])),
         Number::Sum(items) => items.iter().map(of).sum(),
         Number::Successes { key, way, parts } => {
-            let [count, bonus, target] = [0, 1, 2].map(|part| of(&parts[part]).remainder(if part == 0 { 15 } else { 7 }));
+            let [count, bonus, target] =
+                [0, 1, 2].map(|part| of(&parts[part]).remainder(if part == 0 { 15 } else { 7 }));
             let test = [Int::at_least, Int::above, Int::below, Int::equals][usize::from(*way)];
             keyed(*key, || count_of(STRIDE, count, || test(die(6) + bonus, target + 2)))
         }
         Number::Share(stock, claims) => {
-            let claims: Vec<_> = claims.iter().map(|(rank, want)| Claim { rank: of(rank), want: of(want) - 1 }).collect();
+            let claims: Vec<_> =
+                claims.iter().map(|(rank, want)| Claim { rank: of(rank), want: of(want) - 1 }).collect();
             let first = least(&claims.iter().map(|claim| (claim.want.above(5), claim.rank)).collect::<Vec<_>>());
             let shares = share_out(of(stock).clamp(0, 300), &claims);
             shares.into_iter().zip(first).zip(1..).map(|((share, first), weight)| (share + first) * weight).sum()
@@ -123,7 +129,9 @@ fn write(statements: &[Statement], cells: &[Cell], depth: usize) {
     for statement in statements {
         match statement {
             Statement::Set(cell, value) => store(*cell, symbolic(value, cells)),
-            Statement::Swap(a, b) if a != b => simultaneously([(a, b), (b, a)], |(&to, &from)| store(to, cells[from].get())),
+            Statement::Swap(a, b) if a != b => {
+                simultaneously([(a, b), (b, a)], |(&to, &from)| store(to, cells[from].get()))
+            }
             Statement::Swap(..) => {}
             Statement::When(test, body) => when(symbolic(test, cells).above(2), || write(body, cells, depth)),
             Statement::Repeat(times, body) => repeat(&depth.to_string(), *times, |_| write(body, cells, depth + 1)),
@@ -171,13 +179,15 @@ impl Lane<'_> {
             Number::Select(parts) => of(&parts[if of(&parts[0]) <= of(&parts[1]) { 2 } else { 3 }]),
             Number::Sum(items) => items.iter().map(of).sum(),
             Number::Successes { key, way, parts } => {
-                let [count, bonus, target] = [0, 1, 2].map(|part| of(&parts[part]).rem_euclid(if part == 0 { 15 } else { 7 }));
+                let [count, bonus, target] =
+                    [0, 1, 2].map(|part| of(&parts[part]).rem_euclid(if part == 0 { 15 } else { 7 }));
                 let test = [i64::ge, i64::gt, i64::lt, i64::eq][usize::from(*way)];
                 let face = |nth: i64| self.die(key.wrapping_add(STRIDE * nth as u64), 6);
                 (0..count).filter(|&nth| test(&(face(nth) + bonus), &(target + 2))).count() as i64
             }
             Number::Share(stock, claims) => {
-                let mut queue: Vec<_> = claims.iter().zip(1..).map(|((rank, want), weight)| (of(rank), weight, of(want) - 1)).collect();
+                let mut queue: Vec<_> =
+                    claims.iter().zip(1..).map(|((rank, want), weight)| (of(rank), weight, of(want) - 1)).collect();
                 queue.sort_unstable();
                 let mut left = of(stock).clamp(0, 300);
                 let first = queue.iter().find(|claim| claim.2 > 5).map_or(0, |claim| claim.1);
@@ -266,10 +276,14 @@ fn a_fault_names_the_first_lane_that_fails_even_when_a_later_one_fails_sooner() 
 #[test]
 fn a_product_past_the_limit_is_a_fault_and_one_within_it_is_exact() {
     for (factor, is_fault) in [(100_000_000_000_000_000, false), (900_000_000_000_000_000, true)] {
-        let (program, column) = compile(Mode::Fast, || emit(((die(6) + die(6)) .min(10) * factor).div_floor(factor))).unwrap();
+        let (program, column) =
+            compile(Mode::Fast, || emit(((die(6) + die(6)).min(10) * factor).div_floor(factor))).unwrap();
         let mut machine = Machine::new(&program.code, Processor::chosen().unwrap());
         let luck = Luck::new(1, 0);
         assert_eq!(machine.play(&luck, LANES, None).is_err(), is_fault);
-        assert!(is_fault || (0..LANES).all(|lane| machine.columns()[column.0].get(lane) == (2 * luck.face(0, lane, 6)).min(10)));
+        assert!(
+            is_fault
+                || (0..LANES).all(|lane| machine.columns()[column.0].get(lane) == (2 * luck.face(0, lane, 6)).min(10))
+        );
     }
 }

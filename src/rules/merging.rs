@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use crate::army::{Decision, Field, Lasts, Scale, Side, Topic, Unit, View};
-use crate::program::{Bool, Cell, Claim, Int, Lookup, Range, check, least, note, share_out, when};
+use crate::program::{Bool, Cell, Choice, Claim, Int, Range, check, least, note, share_out, when};
 use crate::source::{Diagnostic, keywords, settings};
 
 keywords! {
@@ -61,9 +61,10 @@ impl Merging {
             let reach = units.iter().map(|unit| unit.morale.reach()).reduce(Range::hull).unwrap_or(Range::only(0));
             let grades = units.iter().map(|unit| unit.starting_morale).sorted().dedup().collect_vec();
             let grades_vary = units.iter().any(|unit| unit.morale.reach().constant().is_none());
-            // A slot is disbanded once at most, unless it is raised again.
-            let capacity =
-                units.iter().map(|unit| unit.hits.declared().high * if unit.spare { turns } else { 1 }).sum();
+            // A slot is disbanded once at most, unless it is raised again; and one must be left to take the hits.
+            let most = units.iter().map(|unit| unit.hits.declared().high * if unit.spare { turns } else { 1 });
+            let kept = if units.iter().any(|unit| unit.spare) { 0 } else { most.clone().min().unwrap_or(0) };
+            let capacity = most.sum::<i64>() - kept;
             let mut heap = |morale: &i64| Heap {
                 morale: side.state.cell(Lasts::Campaign, *morale, reach),
                 hits: side.state.cell(Lasts::Campaign, 0, 0..=capacity),
@@ -103,22 +104,21 @@ impl Pool {
                 candidates[unit.place] = (willing, unit.hits.get());
             }
         }
-        let chosen = least(&candidates);
+        let chosen = Choice::least(&candidates);
         for kin in &self.0 {
-            let of_chosen = |read: fn(&Unit) -> Int| {
-                Lookup::new(kin.units(view).map(|unit| (chosen[unit.place].into(), read(unit)))).get(Int::ONE)
-            };
+            let of_chosen =
+                |read: fn(&Unit) -> Int| chosen.amount(kin.units(view).map(|unit| (unit.place, read(unit))));
             let morale = kin.units(view).map(|unit| unit.morale.get()).all_equal_value();
             kin.add(of_chosen(|unit| unit.hits.get()), morale.unwrap_or_else(|_| of_chosen(|unit| unit.morale.get())));
         }
         for unit in units {
-            when(chosen[unit.place], || {
+            when(chosen.marks[unit.place], || {
                 note!(unit, "{unit} is disbanded, and its {} go into the pool", unit.hits.get().of("hit"));
                 unit.remove();
             });
         }
         let label = view.label("units_disbanded", "units disbanded", Scale::Count, Topic::Rule("merging"));
-        view.world.ledger.count(label, Bool::any(chosen));
+        view.world.ledger.count(label, chosen.is_made);
     }
 }
 
@@ -160,7 +160,8 @@ impl Kin {
                 self.heaps.iter().zip(&lowest).fold(Int::ZERO, |other, (heap, &is)| is.select(read(heap).get(), other))
             };
             let (morale, stock) = (of_lowest(|heap| heap.morale), of_lowest(|heap| heap.hits));
-            when(stock.above(0), || {
+            // Only the heaps kept ready are often empty in every run.
+            when(stock.above(0) | (!self.grades_vary).into(), || {
                 let claim =
                     |unit: &Unit| Claim { rank: ranks[unit.place], want: unit.missing().only_if(takes(unit, morale)) };
                 let shares = share_out(stock, &self.units(view).map(claim).collect_vec());

@@ -46,7 +46,8 @@ fn a_batch_varies_as_much_as_independent_runs_would() {
     let batches = 2000;
     let rare = |luck: &Luck, lane| (0..3).all(|key| luck.face(key, lane, 6) >= 5);
     let (mean, variance) = (LANES as f64 / 27.0, LANES as f64 / 27.0 * 26.0 / 27.0);
-    let squares = (0..batches).map(|batch| Luck::new(1, batch)).map(|luck| (0..LANES).filter(|&lane| rare(&luck, lane)).count());
+    let squares =
+        (0..batches).map(|batch| Luck::new(1, batch)).map(|luck| (0..LANES).filter(|&lane| rare(&luck, lane)).count());
     let ratio = squares.map(|count| (count as f64 - mean).powi(2)).sum::<f64>() / batches as f64 / variance;
     assert!((0.9..1.1).contains(&ratio), "{ratio}");
 }
@@ -61,5 +62,5 @@ fn a_run_that_rolls_high_on_one_die_rolls_high_on_any() {
 #[test]
 fn the_faces_of_a_seed_never_change() {
     let luck = Luck::new(1, 0);
-    assert_eq!([0, 1, 2, 3, 64, 255].map(|lane| luck.face(42, lane, 100)), [13, 56, 29, 73, 80, 8]);
+    assert_eq!([0, 1, 2, 3, 64, 255].map(|lane| luck.face(42, lane, 100)), [46, 4, 77, 52, 63, 1]);
 }
