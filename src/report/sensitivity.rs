@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::chart::{Chart, Plot, Setting, Tornado, TornadoRow};
 use super::table::{Cell, Table};
-use super::wording::{Cast, amount, axis, capital, changed, count, gap, listed, percent, played, slug};
+use super::wording::{Cast, amount, axis, capital, count, gap, listed, percent, played, signed, slug};
 use super::{Presentation, sheets};
-use crate::analysis::{Estimate, Metric, Origin, Sensitivity, Signs, Swing, World};
+use crate::analysis::{Metric, Origin, Sensitivity, Signs, Swing, World};
 
 /// A tornado has no more rows than this.
 const MOST_ROWS: usize = 20;
@@ -96,9 +96,10 @@ pub fn table(study: &Sensitivity, measure: usize) -> Table {
         let ends = swing.extremes(measure).into_iter().flatten();
         let ends = ends.flat_map(|(typed, seen)| [value(swing, typed).to_owned(), amount(metric, seen.value)]);
         let effects = swing.worlds.iter().filter_map(|world| *world.effects.get(measure)?);
-        let effects = effects.minmax_by(|a, b| a.value.total_cmp(&b.value)).into_option().map(|(least, most)| {
-            [least, most].map(|effect| changed(metric, Estimate::normal(effect.value, 0.0))).iter().dedup().join(" to ")
-        });
+        let effects = effects
+            .minmax_by(|a, b| a.value.total_cmp(&b.value))
+            .into_option()
+            .map(|(least, most)| [least, most].map(|effect| signed(metric, effect.value)).iter().dedup().join(" to "));
         let names = [label(swing), kind(swing)].map(String::from);
         table.push(names.into_iter().chain(ends).chain([gap(metric, width)]).chain(effects).map(Cell::from));
     }

@@ -80,6 +80,11 @@ pub fn slug(text: &str) -> String {
     text.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect()
 }
 
+/// What a row of a table or an axis calls a measure. A gap is plainly a share once it is shown as one.
+pub fn label(metric: &Metric) -> String {
+    capital(metric.words.trim_end_matches(", as a share of both armies"))
+}
+
 /// What a measure is called after "the" or "Blue's".
 pub fn noun(metric: &Metric) -> String {
     match &*metric.name {
@@ -146,8 +151,19 @@ pub fn changed(metric: &Metric, difference: Estimate) -> String {
     if difference.value == 0.0 {
         return "no difference seen".to_owned();
     }
-    let size = change_axis(metric).unit.format(difference.value.abs(), step(metric, difference.value));
-    format!("{}{size}{}", if difference.value > 0.0 { "+" } else { "−" }, give_or_take(metric, difference))
+    signed(metric, difference.value) + &give_or_take(metric, difference)
+}
+
+/// `+2.5 pts`.
+pub fn signed(metric: &Metric, change: f64) -> String {
+    let sign = if change == 0.0 {
+        ""
+    } else if change > 0.0 {
+        "+"
+    } else {
+        "−"
+    };
+    format!("{sign}{}", change_axis(metric).unit.format(change.abs(), step(metric, change)))
 }
 
 /// A figure with its interval, or a dash.
@@ -156,7 +172,7 @@ pub fn cell(metric: &Metric, estimate: Option<Estimate>) -> Cell {
 }
 
 pub fn axis(metric: &Metric) -> Axis {
-    Axis::new(capital(&metric.words), unit(metric))
+    Axis::new(label(metric), unit(metric))
 }
 
 pub fn change_axis(metric: &Metric) -> Axis {

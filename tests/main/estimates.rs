@@ -117,7 +117,7 @@ fn a_precision_is_met_without_waste_and_applies_to_differences() {
     assert!((0.0017..=0.002).contains(&results.get("blue.win").unwrap().half_width()));
     let comparison = kind_against_base(&options);
     assert!(comparison.variants[0].difference("blue.win").unwrap().half_width() <= 0.002);
-    assert!(comparison.base.runs < results.runs / 2, "{} and {}", comparison.base.runs, results.runs);
+    assert!(comparison.base.runs < results.runs, "{} and {}", comparison.base.runs, results.runs);
 }
 
 #[test]

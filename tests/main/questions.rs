@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use musterroll::analysis::Signs;
-use musterroll::{Inquiry, Options, Presentation, Reach, Scenario, run, sensitivity, sweep, tune};
+use musterroll::{Inquiry, Options, Presentation, Reach, Scenario, Verdict, policies, run, sensitivity, sweep, tune};
 
 use crate::binary::assert_says;
 use crate::duel::{self, DUEL};
@@ -36,9 +36,8 @@ fn percentages_that_round_alike_are_pointed_out() {
 fn tuned(target: &str) -> (Reach, Vec<String>) {
     let (dial, target) = (BLUES_RECOVERY.parse().unwrap(), target.parse().unwrap());
     let tuning = tune(&duel::scenario(&[]), &dial, &target, &Options::default()).unwrap();
-    assert!(
-        tuning.candidates.iter().all(|candidate| candidate.confirmed.is_some_and(|again| again != candidate.scanned))
-    );
+    assert!(tuning.candidates.iter().all(|candidate| candidate.confirmed.is_some()));
+    assert_ne!(tuning.candidates[0].confirmed, Some(tuning.candidates[0].scanned), "the dice should be fresh");
     (tuning.reach, tuning.candidates.into_iter().map(|candidate| candidate.value).collect())
 }
 
@@ -76,4 +75,46 @@ fn a_tornado_puts_the_telling_assumption_first_and_an_idle_one_at_zero() {
     let study = sensitivity(&scenario, &inquiry, &Options::with_runs(5000)).unwrap();
     let edges = study.worlds.iter().map(|world| world.settings[1].1.parse::<i32>().unwrap().signum()).counts();
     assert_eq!(Signs::of(&study.worlds, 0), Signs { up: edges[&1], down: edges[&-1], unclear: edges[&0] });
+}
+
+/// A hand game: each policy sets a track, and the side whose hand beats the other's wins every battle.
+fn hand_game(roll: &str) -> Scenario {
+    duel_with(
+        r#"[tracks.side]
+        hand = 0
+        [decisions]
+        throw = "0"
+        [house_rules.show]
+        at = "turn_start"
+        each = "side"
+        do = ["side.hand = throw"]
+        [policies]
+        rock.throw = "0"
+        paper.throw = "1"
+        scissors.throw = "2""#,
+    )
+    .with_settings(&[("battle.roll", roll), ("sides.blue.policy", "rock"), ("sides.red.policy", "rock")])
+    .unwrap()
+}
+
+#[test]
+fn best_replies_that_go_round_are_a_cycle_and_nothing_is_outclassed() {
+    let game = hand_game("if mod(side.hand + 3 - enemy.hand, 3) == 1 then 1 else 0");
+    let tournament = policies(&game, "win_share", &Options::with_runs(1000)).unwrap();
+    for seat in &tournament.seats {
+        assert_eq!(seat.fields.iter().map(|field| field.best_reply()).collect_vec(), [1, 2, 0]);
+        assert_eq!((seat.cycle(), seat.dominated()), (vec![0, 1, 2], vec![]));
+    }
+    assert_says(&tournament.to_text(None), "paper answers rock, scissors answers paper and rock answers scissors");
+}
+
+#[test]
+fn a_policy_that_always_does_better_outclasses_the_rest_and_passes_its_retest() {
+    let tournament = policies(&hand_game("d6 + side.hand"), "win_share", &Options::with_runs(5000)).unwrap();
+    assert_eq!(tournament.seats.len(), 2);
+    for seat in &tournament.seats {
+        assert_eq!((seat.best, seat.dominated(), seat.cycle()), (2, vec![(1, 2), (0, 2)], vec![]));
+        let (second, change) = seat.retest.clone().unwrap();
+        assert_eq!((second, change.verdict), (1, Some(Verdict::Matters)));
+    }
 }

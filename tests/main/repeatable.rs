@@ -71,7 +71,7 @@ fn a_trace_tells_the_very_campaign_that_run_counted() {
 
 #[test]
 fn the_best_typical_and_worst_campaigns_rank_in_that_order() {
-    let scenario = Scenario::from_text("even.toml", EVEN_ARMIES).unwrap();
+    let scenario = Scenario::from_text("even.toml", EVEN_ARMIES).unwrap().with_settings(&[("turns", "4")]).unwrap();
     let [best, typical, worst] =
         [Pick::Best(None), Pick::Typical, Pick::Worst(None)].map(|pick| traced_hits(&scenario, pick, 5000));
     assert!(best > typical && typical > worst, "{best}, {typical}, {worst}");

@@ -7,7 +7,7 @@ use crate::analysis::{Change, Compared, Comparison, Results, Verdict};
 use crate::report::Presentation;
 use crate::report::chart::{Chart, Colour, CurvePanel, IntervalPanel, IntervalRow, Intervals, PanelSize, Plot, Series};
 use crate::report::run::charts::{by_turn, course_series, still_fighting, strength_axis};
-use crate::report::wording::{self, Cast, capital, change_axis, gap, percent};
+use crate::report::wording::{self, Cast, change_axis, gap, percent};
 
 /// The chart of differences has no more panels than this.
 const MOST_PANELS: usize = 4;
@@ -110,7 +110,7 @@ fn panel(comparison: &Comparison, cast: &Cast, name: &str) -> Option<IntervalPan
     });
     let (_, Change { contrast, margin, .. }) = changes.first()?;
     Some(IntervalPanel {
-        title: capital(&contrast.metric.words),
+        title: wording::label(&contrast.metric),
         axis: change_axis(&contrast.metric),
         margin: *margin,
         rows: rows.collect(),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::chart::Chart;
 use super::table::{Cell, Table};
-use super::wording::{self, Cast, LUCK_ONLY, amount, capital, changed, listed, played};
+use super::wording::{self, Cast, LUCK_ONLY, amount, changed, label, listed, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Change, Compared, Comparison, Results, Verdict};
 use crate::army::Topic;
@@ -80,12 +80,13 @@ pub fn table(base: &Results, variant: &Compared) -> Table {
         |change: &&&Change| changes.iter().position(|other| other.contrast.metric.name == change.contrast.metric.name);
     for Change { contrast, verdict, .. } in changes.iter().sorted_by_key(first_of_its_name) {
         let metric = &contrast.metric;
-        if [contrast.before, contrast.after].iter().flatten().all(|seen| seen.value == 0.0) {
+        let is_fixed = contrast.before.is_some_and(|seen| seen.value == 0.0 || seen.half_width() == 0.0);
+        if is_fixed && contrast.before == contrast.after {
             continue;
         }
         let [before, after] = [contrast.before, contrast.after].map(|seen| seen.map(|seen| amount(metric, seen.value)));
         let change = contrast.difference.map(|difference| changed(metric, difference));
-        let names = [capital(&metric.words), cast.title(metric.side.as_deref()).to_owned()].map(Some);
+        let names = [label(metric), cast.title(metric.side.as_deref()).to_owned()].map(Some);
         table.push(names.into_iter().chain([before, after, change, verdict.map(wording::verdict)]).map(Cell::from));
     }
     table

@@ -136,12 +136,12 @@ pub fn snowball(results: &Results) -> Option<String> {
         return Some(format!("{played}; a comparison with no carry-over is not applicable here."));
     };
     let size = (snowball.value.abs() * 100.0).round();
-    let verdict = if snowball.low > 0.01 {
-        format!("So carrying losses over snowballs, by {size} points")
-    } else if snowball.high < -0.01 {
-        format!("So the campaign rules help the loser to catch up, by {size} points")
+    let verdict = if snowball.low > 0.0 && size >= 2.0 {
+        format!("So the campaign snowballs: carry-over makes that battle count for {size} points more")
+    } else if snowball.high < 0.0 && size >= 2.0 {
+        format!("So it does not snowball: carry-over makes that battle count for {size} points less")
     } else {
-        "So no snowballing shows".to_owned()
+        "So little or no snowballing shows".to_owned()
     };
     Some(format!("{played}; with no carry-over it would be {won} and {lost}. {verdict}."))
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::{Metric, Results};
 use crate::report::table::Table;
-use crate::report::wording::{Cast, capital, cell};
+use crate::report::wording::{Cast, cell, label};
 
 /// The chosen measures of sides: a row for each measure, and a column for each side.
 pub fn by_side(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> Table {
@@ -16,7 +16,7 @@ pub fn by_side(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> Table {
         let cells = cast
             .players()
             .map(|side| cell(metric, results.figure(Some(&side.name), &metric.name).and_then(|own| own.estimate)));
-        table.push([capital(&metric.words).into()].into_iter().chain(cells));
+        table.push([label(metric).into()].into_iter().chain(cells));
     }
     table
 }
@@ -26,7 +26,7 @@ pub fn of_campaign(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> Tab
     let mut table = Table::new(["", "Whole campaign"]);
     for figure in &results.figures {
         if figure.metric.side.is_none() && figure.estimate.is_some() && is_shown(&figure.metric) {
-            table.push([capital(&figure.metric.words).into(), cell(&figure.metric, figure.estimate)]);
+            table.push([label(&figure.metric).into(), cell(&figure.metric, figure.estimate)]);
         }
     }
     table

@@ -48,7 +48,7 @@ pub fn sentence(sweep: &Sweep, swept: &Swept) -> String {
     let keys = listed(sweep.dials.iter().map(|dial| &dial.key));
     if swept.movement() < 1.0 {
         let range = ends.iter().map(|(_, seen)| figure(seen.value)).dedup().join(" to ");
-        return format!("{what} shows no clear change with {keys}: it stays at {range}.");
+        return format!("{what} changes little, if at all, with {keys}: {range}.");
     }
     ends.sort_by_key(|&(point, _)| point);
     let points = sweep.points();
