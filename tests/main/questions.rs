@@ -87,7 +87,7 @@ fn hand_game(roll: &str) -> Scenario {
         [house_rules.show]
         at = "turn_start"
         each = "side"
-        do = ["side.hand = throw"]
+        do = ["set(side.hand, throw)"]
         [policies]
         rock.throw = "0"
         paper.throw = "1"
