@@ -10,6 +10,28 @@ use crate::simulate::{Game, Ledger, Tally};
 /// A comeback rarer than this is as good as impossible.
 const HOPELESS: f64 = 0.05;
 
+/// How much to measure. Each depth has everything in those before it, and takes longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// The measures that need only the end of each campaign.
+    Outcome,
+    /// Comebacks and the point of no return, which need the leader after each turn.
+    Comebacks,
+    /// Snowballing and the baseline's figures, for which the campaigns are played again with no carry-over.
+    Balance,
+    /// Every turn's strengths, and whole distributions.
+    Courses,
+    /// How often each house rule, row of a table and option of a choice comes into play.
+    Usage,
+}
+
+impl Depth {
+    /// The least depth that has all these measures.
+    pub(super) fn needed_for<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> Depth {
+        metrics.into_iter().map(depth_of).max().unwrap_or(Depth::Outcome)
+    }
+}
+
 /// How a measure is worked out.
 #[derive(Clone, Debug)]
 pub(super) enum Recipe {
@@ -71,6 +93,15 @@ pub(super) fn catalogue(ledger: &mut Ledger, played: (usize, &Game), baseline: O
 
 const EDGE: &str = "first_battle_edge";
 const NO_RETURN: &str = "point_of_no_return";
+
+/// The least depth at which a measure is taken.
+fn depth_of(metric: &Metric) -> Depth {
+    match &*metric.name {
+        name if name == "snowball" || name.starts_with("baseline_") => Depth::Balance,
+        name if name == NO_RETURN || name.starts_with("comeback") => Depth::Comebacks,
+        _ => Depth::Outcome,
+    }
+}
 
 fn balance(side: Option<String>, name: &str, words: &str, scale: Scale) -> Metric {
     Metric { side, name: name.to_owned(), words: words.to_owned(), scale, topic: Topic::Balance }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::catalogue::Depth;
 use super::options::Options;
-use super::trial::{Depth, Entry};
+use super::trial::Entry;
 use crate::campaign::Scenario;
 use crate::simulate::{ExampleOutcome, play_examples};
 use crate::source::Error;

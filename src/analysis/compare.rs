@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::catalogue::Depth;
 use super::interval::Estimate;
 use super::metric::Metric;
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Contrast, Depth, Entry, play_together};
+use super::trial::{Contrast, Entry, play_together};
 use super::verdict::{Difference, Verdict, verdicts};
 use crate::campaign::Scenario;
 use crate::source::{Diagnostic, Error};

@@ -18,6 +18,7 @@ mod trial;
 mod tune;
 pub mod verdict;
 
+pub use catalogue::Depth;
 pub use check::{Checkup, check};
 pub use compare::{Change, Compared, Comparison, compare};
 pub use factors::{Factor, Origin};
@@ -30,6 +31,6 @@ pub use run::{run, run_to_depth};
 pub use sensitivity::{Inquiry, Sensitivity, Signs, Swing, World, sensitivity};
 pub use sweep::{Dial, Sweep, Swept, sweep};
 pub use trace::{Parting, Pick, Trace, trace};
-pub use trial::{Contrast, Depth};
+pub use trial::Contrast;
 pub use tune::{Candidate, Reach, Target, Tuning, read_figure, tune};
 pub use verdict::Verdict;

@@ -3,12 +3,13 @@
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
+use super::catalogue::Depth;
 use super::compare::{Change, judge};
 use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Contrast, Depth, Entry, Trial, play_together};
+use super::trial::{Contrast, Entry, Trial, play_together};
 use super::verdict::Verdict;
 use crate::campaign::{Scenario, SideSummary};
 use crate::simulate::Sample;

@@ -1,8 +1,9 @@
 //! How does my campaign go?
 
+use super::catalogue::Depth;
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Depth, Entry};
+use super::trial::Entry;
 use crate::campaign::Scenario;
 use crate::source::Error;
 

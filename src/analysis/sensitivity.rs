@@ -5,13 +5,14 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use super::catalogue::Depth;
 use super::factors::{Factor, Origin, factors};
 use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
 use super::sweep::Dial;
-use super::trial::{Depth, Entry, play_together};
+use super::trial::{Entry, play_together};
 use crate::campaign::Scenario;
 use crate::simulate::Sample;
 use crate::source::{Error, MOST_POINTS};

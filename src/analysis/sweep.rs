@@ -7,11 +7,12 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::catalogue::Depth;
 use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Depth, Entry};
+use super::trial::Entry;
 use crate::campaign::Scenario;
 use crate::simulate::Sample;
 use crate::source::{Diagnostic, Error, MOST_POINTS, Steps};
@@ -119,11 +120,14 @@ fn points(dials: &[Dial]) -> Vec<Vec<&str>> {
 
 /// Plays a scenario at every value of one or two settings.
 ///
-/// Every measure is taken. `measures` names those to lead with, and may be empty.
+/// `measures` names those to lead with, and may be empty. Every measure is taken, except that a grid of two settings
+/// plays the no-carry-over baseline, which doubles its time, only when one of `measures` needs it.
 pub fn sweep(scenario: &Scenario, dials: &[Dial], measures: &[String], options: &Options) -> Result<Sweep, Error> {
     let known = metrics_at_the_ends(scenario, dials)?;
     let chosen: Vec<&Metric> = measures.iter().map(|typed| select(&known, typed)).flatten_ok().try_collect()?;
-    let mut sweep = scan(scenario, dials, Depth::Balance, options.sample_for_any_share()?, options.margin)?;
+    let usual = if dials.len() == 1 { Depth::Balance } else { Depth::Comebacks };
+    let depth = Depth::needed_for(chosen.iter().copied()).max(usual);
+    let mut sweep = scan(scenario, dials, depth, options.sample_for_any_share()?, options.margin)?;
     let place = |metric: &Metric| sweep.measures.iter().position(|swept| swept.metric.key() == metric.key());
     sweep.chosen = chosen.into_iter().filter_map(place).unique().collect();
     Ok(sweep)

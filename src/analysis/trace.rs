@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::catalogue::Depth;
 use super::options::Options;
-use super::trial::{Depth, Entry as Compiled};
+use super::trial::Entry as Compiled;
 use crate::army::SideId;
 use crate::campaign::Scenario;
 use crate::simulate::{Entry, Sample, Story, least_run};

@@ -2,36 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::catalogue::{Catalogue, Recipe, catalogue};
+use super::catalogue::{Catalogue, Depth, Recipe, catalogue};
 use super::interval::Estimate;
 use super::metric::{Figure, Metric};
 use super::results::{Course, CoursePoint, PERCENTILES, Results};
 use super::statistic::Statistic;
-use crate::army::{Curve, Scale, Topic};
+use crate::army::{Curve, Scale};
 use crate::campaign::{Plan, Scenario};
 use crate::program::ColumnId;
 use crate::simulate::{Game, Ledger, Sample, Tally};
 use crate::source::Error;
-
-/// How much to measure. Each depth has everything in those before it, and takes longer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    /// The measures that need only the end of each campaign.
-    Outcome,
-    /// Comebacks and snowballing, for which the campaigns are played again with no carry-over.
-    Balance,
-    /// Every turn's strengths, and whole distributions.
-    Courses,
-    /// How often each house rule, row of a table and option of a choice comes into play.
-    Usage,
-}
-
-impl Depth {
-    /// The least depth that has all these measures.
-    pub(super) fn needed_for<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> Depth {
-        if metrics.into_iter().any(|metric| metric.topic == Topic::Balance) { Depth::Balance } else { Depth::Outcome }
-    }
-}
 
 /// A scenario compiled to some depth.
 pub(super) struct Entry {
@@ -42,7 +22,7 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn new(scenario: &Scenario, depth: Depth) -> Result<Entry, Error> {
-        let plan = Plan { curves: depth >= Depth::Balance, usage: depth >= Depth::Usage, ..Plan::default() };
+        let plan = Plan { curves: depth >= Depth::Comebacks, usage: depth >= Depth::Usage, ..Plan::default() };
         let baseline = || {
             let plan = Plan { carry_over: false, curves: true, ..Plan::default() };
             (depth >= Depth::Balance && scenario.has_baseline()).then(|| Game::compile(scenario, plan)).transpose()

@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use super::catalogue::Depth;
 use super::interval::Estimate;
 use super::metric::{Metric, select_one};
 use super::options::Options;
 use super::sweep::{Dial, Sweep, Swept, metrics_at_the_ends, scan};
-use super::trial::Depth;
 use crate::campaign::Scenario;
 use crate::source::{Diagnostic, Error, Steps};
 

@@ -7,3 +7,4 @@ mod estimates;
 mod questions;
 mod refusals;
 mod repeatable;
+mod tutorial;

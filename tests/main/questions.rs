@@ -16,7 +16,7 @@ fn duel_with(more: &str) -> Scenario {
 #[test]
 fn a_point_of_a_sweep_is_the_run_with_those_settings() {
     let dials = ["recovery.loser=25%,75%", "turns=2..4"].map(|dial| dial.parse().unwrap());
-    let swept = sweep(&duel::scenario(&[]), &dials, &[], &Options::with_runs(3000)).unwrap();
+    let swept = sweep(&duel::scenario(&[]), &dials, &["snowball".into()], &Options::with_runs(3000)).unwrap();
     let alone = run(&duel::scenario(&[("recovery.loser", "75%"), ("turns", "3")]), &Options::with_runs(3000)).unwrap();
     assert_eq!(swept.points()[4], ["75%", "3"]);
     for figure in &alone.figures {

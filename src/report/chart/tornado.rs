@@ -37,7 +37,8 @@ pub struct Setting {
 
 impl Setting {
     fn short_label(&self) -> String {
-        Style::LABEL.wrap(&format!("at {}", self.label), 110.0, 1).concat()
+        let at = if matches!(&*self.label, "on" | "off") { "" } else { "at " };
+        Style::LABEL.wrap(&format!("{at}{}", self.label), 110.0, 1).concat()
     }
 }
 
