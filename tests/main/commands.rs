@@ -120,3 +120,11 @@ fn a_closed_pipe_ends_a_command_quietly() {
 fn completions_know_the_flags() {
     assert_says(&desk().run("completions bash"), "--precision");
 }
+
+#[test]
+fn a_sweep_warns_once_when_its_key_misses_a_side() {
+    let desk = Desk::with(&[("own.toml", &format!("sides.red.recovery.loser = '50%'\n{DUEL}"))]);
+    let finished = desk.attempt("sweep own.toml recovery.loser=30%..70% --runs 100");
+    assert_eq!((finished.code, finished.err.matches("warning:").count()), (0, 1), "{}", finished.err);
+    assert_says(&finished.err, "red");
+}

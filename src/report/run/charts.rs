@@ -158,8 +158,9 @@ pub fn recovery(results: &Results) -> Option<Chart> {
 pub fn topic_bars(results: &Results, topic: &Topic, axis: Axis) -> Option<Bars> {
     let cast = Cast::of(&results.scenario);
     let rows = results.figures.iter().filter(|figure| figure.metric.topic == *topic).filter_map(|figure| {
-        let (label, colour) = (capital(&cast.describe(&figure.metric)), cast.colour(figure.metric.side.as_deref()));
-        Some(BarRow { label, values: vec![figure.estimate?.value], colour: Some(colour) })
+        let (side, words) = (figure.metric.side.as_deref(), &figure.metric.words);
+        let label = side.map_or_else(|| capital(words), |_| format!("{}: {words}", cast.title(side)));
+        Some(BarRow { label, values: vec![figure.estimate?.value], colour: Some(cast.colour(side)) })
     });
     let rows = Some(rows.collect_vec()).filter(|rows| !rows.is_empty())?;
     Some(Bars { axis, arrangement: Arrangement::Grouped, series: vec![Key::new("", Colour::Category(0))], rows })

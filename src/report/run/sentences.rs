@@ -139,7 +139,7 @@ pub fn snowball(results: &Results) -> Option<String> {
     let verdict = if snowball.low > 0.0 && size >= 2.0 {
         format!("So the campaign snowballs: carry-over makes that battle count for {size} points more")
     } else if snowball.high < 0.0 && size >= 2.0 {
-        format!("So it does not snowball: carry-over makes that battle count for {size} points less")
+        format!("So carry-over makes that battle count for {size} points less, not more")
     } else {
         "So little or no snowballing shows".to_owned()
     };
