@@ -3,48 +3,34 @@
 use fearless_simd::{i8x64, i16x32, i32x16, i64x8, prelude::*};
 
 use super::registers::{Registers, Vector};
-use super::{Comparison, Operation, Register, Width};
+use super::{Comparison, Operation, Register, Then, Width};
 
-/// Expands `$body` once for each comparison, with `$choose!(a, b, yes, no)` fixed, so that no loop tests it.
-macro_rules! by_comparison {
-    ($test:expr, $choose:ident => $body:expr) => {
-        match $test {
-            Comparison::Equal => {
-                macro_rules! $choose {
-                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
-                        $a.simd_eq($b).select($yes, $no)
-                    };
-                }
-                $body
-            }
-            Comparison::Unequal => {
-                macro_rules! $choose {
-                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
-                        $a.simd_eq($b).select($no, $yes)
-                    };
-                }
-                $body
-            }
-            Comparison::Less => {
-                macro_rules! $choose {
-                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
-                        $a.simd_lt($b).select($yes, $no)
-                    };
-                }
-                $body
-            }
-            Comparison::AtMost => {
-                macro_rules! $choose {
-                    ($a:expr, $b:expr, $yes:expr, $no:expr) => {
-                        $b.simd_lt($a).select($no, $yes)
-                    };
-                }
-                $body
-            }
-        }
-    };
+/// `yes` in the lanes where `test` holds, else `no`.
+#[inline(always)]
+pub(super) fn choose<S: Simd, V: Vector<S>>(test: Comparison, [a, b, yes, no]: [V; 4]) -> V {
+    match test {
+        Comparison::Equal => a.simd_eq(b).select(yes, no),
+        Comparison::Unequal => a.simd_eq(b).select(no, yes),
+        Comparison::Less => a.simd_lt(b).select(yes, no),
+        Comparison::AtMost => b.simd_lt(a).select(no, yes),
+    }
 }
-pub(super) use by_comparison;
+
+/// Only for the operations that are not [`Operation::is_slow`].
+#[inline(always)]
+fn apply<S: Simd, V: Vector<S>>(simd: S, operation: Operation, a: V, b: V) -> V {
+    match operation {
+        Operation::Add => a + b,
+        Operation::Subtract => a - b,
+        Operation::Multiply => a * b,
+        Operation::Min => a.min(b),
+        Operation::Max => a.max(b),
+        Operation::And => a & b,
+        Operation::Or => a | b,
+        Operation::Compare(test) => choose(test, [a, b, V::all(simd, 1), V::all(simd, 0)]),
+        Operation::Divide | Operation::SaturatingMultiply | Operation::CommonDivisor => unreachable!(),
+    }
+}
 
 /// Sets each chunk of `out` to an expression of the same chunk of the named registers.
 macro_rules! each_chunk {
@@ -65,26 +51,34 @@ pub(super) fn copy<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register
 
 #[inline(always)]
 pub(super) fn binary<S: Simd, V: Vector<S>>(registers: Registers<S>, operation: Operation, [out, a, b]: [Register; 3]) {
-    match operation {
-        Operation::Add => each_chunk!(registers, out, [a, b] => a + b),
-        Operation::Subtract => each_chunk!(registers, out, [a, b] => a - b),
-        Operation::Multiply => each_chunk!(registers, out, [a, b] => a * b),
-        Operation::Min => each_chunk!(registers, out, [a, b] => a.min(b)),
-        Operation::Max => each_chunk!(registers, out, [a, b] => a.max(b)),
-        Operation::And => each_chunk!(registers, out, [a, b] => a & b),
-        Operation::Or => each_chunk!(registers, out, [a, b] => a | b),
-        Operation::Compare(test) => {
-            let (one, zero) = (V::all(registers.simd, 1), V::all(registers.simd, 0));
-            by_comparison!(test, choose => each_chunk!(registers, out, [a, b] => choose!(a, b, one, zero)))
-        }
-        Operation::Divide | Operation::SaturatingMultiply | Operation::CommonDivisor => {
-            lane_by_lane(registers, operation, V::WIDTH, [out, a, b])
-        }
-    }
+    each_chunk!(registers, out, [a, b] => apply(registers.simd, operation, a, b))
+}
+
+#[inline(always)]
+pub(super) fn chain<S: Simd, V: Vector<S>>(
+    registers: Registers<S>,
+    first: Operation,
+    then: Then,
+    operands: [Register; 4],
+) {
+    let ([out, a, b, c], simd) = (operands, registers.simd);
+    each_chunk!(registers, out, [a, b, c] => match (then, apply(simd, first, a, b)) {
+        (Then::Add, so_far) => so_far + c,
+        (Then::Subtract, so_far) => so_far - c,
+        (Then::SubtractFrom, so_far) => c - so_far,
+        (Then::Min, so_far) => so_far.min(c),
+        (Then::Max, so_far) => so_far.max(c),
+        (Then::And, so_far) => so_far & c,
+    })
 }
 
 #[inline(never)]
-fn lane_by_lane<S: Simd>(registers: Registers<S>, operation: Operation, width: Width, [out, a, b]: [Register; 3]) {
+pub(super) fn lane_by_lane<S: Simd>(
+    registers: Registers<S>,
+    operation: Operation,
+    width: Width,
+    [out, a, b]: [Register; 3],
+) {
     let mut lanes = registers.read(width, a);
     for (a, b) in lanes.iter_mut().zip(registers.read(width, b)) {
         *a = operation.apply(*a, b);
@@ -100,7 +94,16 @@ pub(super) fn shift_right<S: Simd, V: Vector<S>>(registers: Registers<S>, out: R
 #[inline(always)]
 pub(super) fn select<S: Simd, V: Vector<S>>(registers: Registers<S>, test: Comparison, operands: [Register; 5]) {
     let [out, a, b, yes, no] = operands;
-    by_comparison!(test, choose => each_chunk!(registers, out, [a, b, yes, no] => choose!(a, b, yes, no)))
+    each_chunk!(registers, out, [a, b, yes, no] => choose(test, [a, b, yes, no]))
+}
+
+#[inline(always)]
+pub(super) fn keep<S: Simd, V: Vector<S>>(
+    registers: Registers<S>,
+    test: Comparison,
+    [out, a, b, value]: [Register; 4],
+) {
+    each_chunk!(registers, out, [a, b, value] => choose(test, [a, b, value, V::all(registers.simd, 0)]))
 }
 
 /// Expands `$body` with `$Narrow` as the vector of a width and `$Wide` as that of the next width up.

@@ -44,6 +44,16 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The comparison, and the order of its two sides, that holds exactly where this does not.
+    pub fn opposite<T>(self, a: T, b: T) -> (Comparison, T, T) {
+        match self {
+            Comparison::Equal => (Comparison::Unequal, a, b),
+            Comparison::Unequal => (Comparison::Equal, a, b),
+            Comparison::Less => (Comparison::AtMost, b, a),
+            Comparison::AtMost => (Comparison::Less, b, a),
+        }
+    }
+
     pub fn holds(self, a: i64, b: i64) -> bool {
         match self {
             Comparison::Equal => a == b,
@@ -65,7 +75,7 @@ pub enum Operation {
     Or,
     /// Gives 1 or 0.
     Compare(Comparison),
-    /// Rounds down. A divisor below 1 counts as 1. This and the next two work lane by lane, slowly.
+    /// Rounds down. A divisor below 1 counts as 1.
     Divide,
     SaturatingMultiply,
     /// The greatest common divisor, and at least 1.
@@ -73,6 +83,11 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// Whether it is worked out lane by lane.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Operation::Divide | Operation::SaturatingMultiply | Operation::CommonDivisor)
+    }
+
     /// What the operation gives in one 64-bit lane.
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> i64 {
@@ -90,6 +105,17 @@ impl Operation {
             Operation::CommonDivisor => a.unsigned_abs().gcd(&b.unsigned_abs()).max(1) as i64,
         }
     }
+}
+
+/// The second step of a chain, between the result of the first and one more value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Then {
+    Add,
+    Subtract,
+    SubtractFrom,
+    Min,
+    Max,
+    And,
 }
 
 /// How many faces a die has.
@@ -117,6 +143,15 @@ pub enum Instruction {
         a: Register,
         b: Register,
     },
+    /// Two steps with no store between them. `first` is neither slow nor a multiplication.
+    Chain {
+        first: Operation,
+        then: Then,
+        out: Register,
+        a: Register,
+        b: Register,
+        c: Register,
+    },
     ShiftRight {
         width: Width,
         out: Register,
@@ -132,6 +167,15 @@ pub enum Instruction {
         b: Register,
         yes: Register,
         no: Register,
+    },
+    /// `value` where `test` holds between `a` and `b`, else 0.
+    Keep {
+        test: Comparison,
+        width: Width,
+        out: Register,
+        a: Register,
+        b: Register,
+        value: Register,
     },
     /// To the next width up.
     Widen {
@@ -232,6 +276,7 @@ impl Instruction {
         match self {
             Copy { a, .. } | ShiftRight { a, .. } | Widen { a, .. } | Narrow { a, .. } => read(a),
             Binary { a, b, .. } | Successes { count: a, target: b, .. } => [a, b].into_iter().for_each(read),
+            Chain { a, b, c, .. } | Keep { a, b, value: c, .. } => [a, b, c].into_iter().for_each(read),
             Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(read),
             Lookup { table, .. } => table.inputs().for_each(read),
             Sum { items, .. } => items.iter_mut().for_each(read),
@@ -246,7 +291,7 @@ impl Instruction {
             Copy { out, .. } | Binary { out, .. } | ShiftRight { out, .. } | Select { out, .. } => Some(out),
             Widen { out, .. } | Narrow { out, .. } | Lookup { out, .. } | Iteration { out, .. } => Some(out),
             Sum { out, .. } | Least { out, .. } | SumWhere { out, .. } => Some(out),
-            Die { out, .. } | Successes { out, .. } => Some(out),
+            Die { out, .. } | Successes { out, .. } | Chain { out, .. } | Keep { out, .. } => Some(out),
             Check { .. } | Emit { .. } | Watch { .. } => None,
             SkipUnless { .. } | EnterLoop | ExitUnless { .. } | Again { .. } => None,
         }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
-use super::arithmetic::by_comparison;
+use super::arithmetic::choose;
 use super::registers::{Chunk, PAGE, Registers, Vector};
 use super::{Comparison, Register};
 
@@ -72,13 +72,13 @@ pub(super) fn sum_where<S: Simd, V: Vector<S>>(
     let (simd, zero) = (registers.simd, V::all(registers.simd, 0));
     for pass in 0..V::CHUNKS / N {
         let (wanted, mut total) = (group::<S, N>(registers, key, pass), [zero; N]);
-        by_comparison!(test, choose => for &(key, amount) in items {
+        for &(key, amount) in items {
             let (key, amount) = (group::<S, N>(registers, key, pass), group::<S, N>(registers, amount, pass));
             for part in 0..N {
                 let (key, wanted) = (V::load(simd, &key[part]), V::load(simd, &wanted[part]));
-                total[part] += choose!(key, wanted, V::load(simd, &amount[part]), zero);
+                total[part] += choose(test, [key, wanted, V::load(simd, &amount[part]), zero]);
             }
-        });
+        }
         store(registers, out, pass, total);
     }
 }

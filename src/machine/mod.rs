@@ -7,6 +7,7 @@ mod arithmetic;
 mod column;
 mod dice;
 mod instruction;
+mod link;
 mod lists;
 mod lookup;
 mod processor;
@@ -15,7 +16,7 @@ mod run;
 
 pub use column::{Column, Shape};
 pub use dice::{Luck, MOST_SIDES_COUNTED, mix};
-pub use instruction::{Code, Comparison, Instruction, Operation, Register, Sides, Width};
+pub use instruction::{Code, Comparison, Instruction, Operation, Register, Sides, Then, Width};
 pub use lookup::Table;
 pub use processor::Processor;
 pub use run::{Fault, Machine, Watcher};

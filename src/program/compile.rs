@@ -3,7 +3,7 @@
 use super::builder::{Builder, Mode, with};
 use super::cell::Cells;
 use super::graph::Step;
-use super::{Event, Int, Range, allocate, lower, tabulate};
+use super::{Event, Int, Range, allocate, fuse, lower, tabulate};
 use crate::machine::{Code, Shape};
 use crate::source::Diagnostic;
 
@@ -70,6 +70,7 @@ pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, 
     if mode == Mode::Fast {
         tabulate::tabulate(&mut graph);
     }
+    fuse::fuse(&mut graph);
     let code = Code { columns, ..allocate::allocate(lower::lower(graph)) };
     Ok((Program { code, faults: faults.into_iter().collect(), events }, result))
 }

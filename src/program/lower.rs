@@ -34,33 +34,7 @@ struct Lowering<'a> {
     scopes: Vec<(usize, Vec<Id>)>,
 }
 
-/// Lets a select make its own comparison, where that needs no change of width.
-fn fuse_comparisons(graph: &mut Graph) {
-    for index in 0..graph.values.len() {
-        let Op::Select { a: condition, yes, no, .. } = graph.values[index].op else { continue };
-        let Op::Binary(Operation::Compare(test), a, b) = *graph.op(condition) else { continue };
-        if graph.range(a).hull(graph.range(b)).width() == graph.values[index].range.width() {
-            graph.values[index].op = Op::Select { test, a, b, yes, no };
-        }
-    }
-}
-
-/// Arithmetic wraps, so a result that is only used within a smaller range can be worked out in that range's lanes.
-fn narrow_arithmetic(graph: &mut Graph) {
-    let uses = graph.uses();
-    for index in (0..graph.values.len()).rev().filter(|&index| uses[index] > 0) {
-        if let Op::Within(inner, range) = graph.values[index].op
-            && uses[inner.index()] == 1
-            && matches!(graph.op(inner), Op::Binary(Operation::Add | Operation::Subtract | Operation::Multiply, ..))
-        {
-            graph.values[inner.index()].range = graph.range(inner).clip(range);
-        }
-    }
-}
-
-pub(super) fn lower(mut graph: Graph) -> Lowered {
-    narrow_arithmetic(&mut graph);
-    fuse_comparisons(&mut graph);
+pub(super) fn lower(graph: Graph) -> Lowered {
     let (uses, homes) = (graph.uses(), vec![None; graph.values.len()]);
     let mut lowering =
         Lowering { graph: &graph, out: Lowered::default(), homes, casts: Default::default(), scopes: Vec::new() };
@@ -205,7 +179,7 @@ impl Lowering<'_> {
         let mut width = self.width(id);
         match self.graph.op(id) {
             Op::Binary(Operation::Add | Operation::Subtract | Operation::Multiply, ..) | Op::Sum(_) => {}
-            Op::Lookup { .. } | Op::Successes { .. } => {}
+            Op::Lookup { .. } | Op::Successes { .. } | Op::Chain(..) => {}
             Op::Select { a, b, .. } => width = width.max(self.width(*a)).max(self.width(*b)),
             // The greatest number of the width stands for "none".
             Op::Least(items) => {
@@ -226,6 +200,14 @@ impl Lowering<'_> {
                 Instruction::Binary { operation, width, out, a: self.get(a, width), b: self.get(b, width) }
             }
             Op::ShiftRight(a, by) => Instruction::ShiftRight { width, out, a: self.get(a, width), by },
+            Op::Chain(first, then, inputs) => {
+                let [a, b, c] = inputs.map(|input| self.small(input));
+                Instruction::Chain { first, then, out, a, b, c }
+            }
+            Op::Select { test, a, b, yes, no: Id::ZERO } => {
+                let [a, b, value] = [a, b, yes].map(|input| self.get(input, width));
+                Instruction::Keep { test, width, out, a, b, value }
+            }
             Op::Select { test, a, b, yes, no } => {
                 let [a, b, yes, no] = [a, b, yes, no].map(|input| self.get(input, width));
                 Instruction::Select { test, width, out, a, b, yes, no }

@@ -14,6 +14,7 @@ mod compile;
 mod control;
 mod dice;
 mod fraction;
+mod fuse;
 mod graph;
 mod idle;
 mod int;

@@ -64,10 +64,10 @@ impl Builder {
 
     pub fn not(&mut self, condition: Id) -> Id {
         match *self.graph.op(condition) {
-            Op::Binary(Compare(Equal), a, b) => self.binary(Compare(Unequal), a, b),
-            Op::Binary(Compare(Unequal), a, b) => self.binary(Compare(Equal), a, b),
-            Op::Binary(Compare(Less), a, b) => self.binary(Compare(AtMost), b, a),
-            Op::Binary(Compare(AtMost), a, b) => self.binary(Compare(Less), b, a),
+            Op::Binary(Compare(test), a, b) => {
+                let (test, a, b) = test.opposite(a, b);
+                self.binary(Compare(test), a, b)
+            }
             _ => self.binary(Compare(Equal), condition, Id::ZERO),
         }
     }

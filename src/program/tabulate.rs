@@ -28,7 +28,7 @@ struct Cut {
 
 impl Cut {
     fn gain(&self) -> f32 {
-        self.saving - (OVERHEAD + 0.9 + 0.9 * self.inputs.len() as f32 + 0.8 * self.entries.div_ceil(16) as f32)
+        self.saving - (OVERHEAD + 1.2 + 1.1 * self.inputs.len() as f32 + 1.0 * self.entries.div_ceil(16) as f32)
     }
 
     fn join(&self, other: &Cut, share: f32, graph: &Graph) -> Option<Cut> {
@@ -57,8 +57,10 @@ fn cost(graph: &Graph, id: Id) -> Option<f32> {
     });
     let work = match graph.op(id) {
         Op::Within(..) => return Some(0.0),
-        Op::Binary(Operation::Divide | Operation::SaturatingMultiply | Operation::CommonDivisor, ..) => 100.0,
+        Op::Binary(operation, ..) if operation.is_slow() => 100.0,
         Op::Binary(Operation::Multiply, ..) | Op::ShiftRight(..) if widest == Width::I8 => 1.5,
+        // Many of these end up sharing an instruction.
+        Op::Binary(..) if widest == Width::I8 => 0.7,
         Op::Binary(..) | Op::ShiftRight(..) => 1.0,
         Op::Select { .. } => 1.7,
         Op::Sum(items) if items.len() <= 6 => 0.6 * items.len() as f32,
