@@ -2,8 +2,7 @@
 
 use super::{Field, Table, Unit, View};
 use crate::formula::{Expr, Formula, Kind, Scope};
-use crate::machine::mix;
-use crate::program::{Int, Mode, at, check, deeper, keyed, mode, note, report, when};
+use crate::program::{Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
 use crate::source::Diagnostic;
 
 /// Each action's name, and how it is written.
@@ -32,6 +31,9 @@ struct Call<'a> {
 impl<'a> View<'a> {
     /// Takes one action as this unit or side.
     pub fn take(self, action: &Formula) {
+        if matches!(action.expr.kind, Kind::Mistake) {
+            return;
+        }
         if let Err(problem) = at(action.span, || Call { formula: action, view: self }.take()) {
             report(if problem.span.is_placed() { problem } else { problem.at(action.span) });
         }
@@ -203,7 +205,7 @@ impl<'a> Call<'a> {
 
     /// The argument in this place, with dice of its own.
     fn whole(&self, place: u64, argument: &Expr) -> Int {
-        keyed(mix(place), || self.formula.part(argument).whole(&self.view))
+        keyed(key_of(&format!("argument {place}")), || self.formula.part(argument).whole(&self.view))
     }
 
     /// The place among `known` of the name that an argument gives.

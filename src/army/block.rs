@@ -4,11 +4,14 @@ use serde_json::json;
 
 use super::{Field, Lasts, Side, State, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Claim, Flag, Int, deeper, key_of, keyed, repeat_while, report, share_out, when};
-use crate::source::{Diagnostic, Node, Problems, Read, Value, keywords, settings};
+use crate::program::{Bool, Claim, Flag, Int, check, deeper, key_of, keyed, repeat_while, report, share_out, when};
+use crate::source::{Diagnostic, Node, Problems, Read, Span, Value, keywords, settings};
 
 /// The most times that a block is repeated in one go.
 const MOST_REPEATS: u32 = 1000;
+/// The most times in a turn that a side repeats anything, which stops repeats inside repeats from going on for hours.
+const MOST_REPEATS_IN_A_TURN: i64 = 1_000_000;
+const REPEATS: &str = "repeats this turn";
 
 keywords! {
     /// Who takes the actions.
@@ -131,8 +134,12 @@ impl Block {
         if self.terms.times.is_some() {
             for state in side.units.iter_mut().map(|unit| &mut unit.state).chain([&mut side.state]) {
                 let count = state.cell(Lasts::Campaign, 0, 0..=i64::from(i16::MAX));
-                state.hide(&self.counter_name(), Field::Held(count));
+                state.name(&self.counter_name(), Field::Held(count));
             }
+        }
+        if (self.terms.repeat.is_some() || self.terms.repeat_while.is_some()) && side.state.field(REPEATS).is_none() {
+            let count = side.state.cell(Lasts::Battle, 0, 0..=MOST_REPEATS_IN_A_TURN);
+            side.state.name(REPEATS, Field::Held(count));
         }
         self.terms.r#do.declare(side);
     }
@@ -221,7 +228,19 @@ impl Block {
             if let Some(test) = test {
                 going.set(self.part("repeat_while", || view.test(purpose, test)));
             }
-            when(going.get(), act);
+            when(going.get(), || {
+                count_repeat(view.side, *span);
+                act();
+            });
         });
     }
+}
+
+fn count_repeat(side: &Side, span: Span) {
+    let Some(&Field::Held(count)) = side.state.field(REPEATS) else { return };
+    check(count.get().below(MOST_REPEATS_IN_A_TURN), |_| {
+        let mend = format!("the limit is {MOST_REPEATS_IN_A_TURN} repeats for a side, counting repeats inside repeats");
+        Diagnostic::error("the rules repeat too often in one turn").at(span).mend(mend)
+    });
+    count.set((count.get() + 1).min(MOST_REPEATS_IN_A_TURN));
 }

@@ -25,6 +25,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// A designer's measure is never added to a rule's, even if it has the same name.
+    fn key(&self) -> (Option<SideId>, String, bool) {
+        (self.label.side, self.label.name.clone(), self.label.topic == Topic::Own)
+    }
+
     fn totals(&self) -> [Total; 2] {
         let key = key_of(&self.label.name).wrapping_add(self.label.side.map_or(0, |side| side.0 as u64 + 1) << 1);
         [Total(key), Total(!key)]
@@ -32,7 +37,7 @@ impl Entry {
 }
 
 pub struct Ledger {
-    entries: RefCell<IndexMap<(Option<SideId>, String), Entry>>,
+    entries: RefCell<IndexMap<(Option<SideId>, String, bool), Entry>>,
     outputs: RefCell<Outputs>,
     turns: usize,
     /// Whether figures of [`Topic::Use`] are kept.
@@ -50,7 +55,7 @@ impl Ledger {
     fn enter(&self, entry: Entry, amounts: [Int; 2]) {
         if entry.label.topic != Topic::Use || self.usage {
             entry.totals().into_iter().zip(amounts).for_each(|(total, amount)| total.add(amount));
-            self.entries.borrow_mut().insert((entry.label.side, entry.label.name.clone()), entry);
+            self.entries.borrow_mut().insert(entry.key(), entry);
         }
     }
 
@@ -80,7 +85,7 @@ impl Ledger {
 
     /// The top and the bottom counted under a name, once the campaign is over.
     pub fn counted(&self, side: Option<SideId>, name: &str) -> [Int; 2] {
-        self.entries.borrow().get(&(side, name.into())).map_or([Int::ZERO; 2], |entry| entry.totals().map(Total::get))
+        self.entries.borrow().get(&(side, name.into(), false)).map_or([Int::ZERO; 2], |entry| entry.totals().map(Total::get))
     }
 
     fn push(&self, label: Label, top: Fraction, bottom: Option<Int>, spread: bool) {

@@ -49,10 +49,10 @@ impl Read for Table {
         let mut rows = node.as_table().into_iter().flat_map(|table| table.iter());
         if rows.any(|(_, row)| matches!(row.value, Value::Array(_))) {
             let ActionRows { roll, rows, .. } = Read::read(node, path, problems)?;
-            DiceTable::new(path, roll, &rows, problems).map(Table::Actions)
+            Some(Table::Actions(DiceTable::new(path, roll, &rows, problems)))
         } else {
             let ValueRows { roll, rows, .. } = Read::read(node, path, problems)?;
-            DiceTable::new(path, roll, &rows, problems).map(Table::Values)
+            Some(Table::Values(DiceTable::new(path, roll, &rows, problems)))
         }
     }
 
@@ -87,6 +87,9 @@ impl Library {
                 let error = Diagnostic::error(format!("`{name}` in [{section}] is already a name in {other}"));
                 problems.push(error.at(name.span).mend("give one of them another name"));
             }
+        }
+        for (name, _) in self.troops.iter().flat_map(|(_, troops)| troops.attributes.iter()) {
+            check_spelling(name, problems);
         }
         for (name, _) in self.choices.iter().filter(|(_, options)| options.is_empty()) {
             let error = Diagnostic::error(format!("the choice `{name}` has no options")).at(name.span);

@@ -62,6 +62,9 @@ settings! {
     }
 }
 
+/// A name of the designer's own, and its number.
+pub(super) type Attribute = (Spanned<String>, i64);
+
 /// A unit as it joins its side, with every formula worked out.
 #[derive(Clone, Debug)]
 pub struct Recruit {
@@ -78,10 +81,10 @@ pub struct Recruit {
     pub morale: i64,
     pub reserve: bool,
     /// Later entries win.
-    pub attributes: Vec<(Spanned<String>, i64)>,
+    pub attributes: Vec<Attribute>,
 }
 
-fn attributes<'a>(given: &'a Named<Formula>, values: &'a Values) -> impl Iterator<Item = (Spanned<String>, i64)> + 'a {
+fn attributes<'a>(given: &'a Named<Formula>, values: &'a Values) -> impl Iterator<Item = Attribute> + 'a {
     given.iter().map(|(name, value)| (name.clone(), values.fixed(value, name, -LARGEST..=LARGEST)))
 }
 
@@ -132,7 +135,7 @@ pub fn muster(entries: &[UnitEntry], kinds: &[Recruit], values: &Values) -> Vec<
             );
             continue;
         };
-        let count = values.fixed(&entry.count, "count", 0..=MOST_UNITS);
+        let count = values.fixed(&entry.count, "count", 0..=LARGEST);
         if units.len() as i64 + count > MOST_UNITS {
             let mend = format!("the limit is {MOST_UNITS} units a side");
             report(Diagnostic::error("this side has too many units").at(entry.span).mend(mend));

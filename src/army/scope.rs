@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, View};
-use crate::formula::{DiceTable, Formula, Members, Scope, Value};
+use crate::formula::{DiceTable, Formula, Members, Mistakes, Scope, Value};
 use crate::program::{Fraction, Int, Lookup};
 
 impl<'a> View<'a> {
@@ -91,6 +91,10 @@ impl Scope for View<'_> {
         }
     }
 
+    fn mistakes(&self) -> &Mistakes {
+        self.world.values.mistakes()
+    }
+
     fn names(&self) -> Vec<String> {
         let mut names = self.world.values.names();
         names.extend(["turn"].into_iter().chain(self.world.library.decisions.names()).map(String::from));
@@ -120,6 +124,9 @@ impl Scope for View<'_> {
             )),
             "target" if self.target.is_none() => {
                 Some("only an attack, a melee and the `target` decision have a target".into())
+            }
+            _ if self.world.library.choices.get(&whole).is_some() => {
+                Some(format!("this is a choice, so use it as the action `choose({whole})`"))
             }
             _ if self.world.library.tables.get(&whole).is_some() => {
                 Some(format!("the rows of this table are actions, so use it as the action `roll({whole})`"))

@@ -50,8 +50,6 @@ impl Field {
 pub struct State {
     kept: Vec<(Cell, i64, Lasts)>,
     fields: IndexMap<String, Field>,
-    /// Names that were given twice.
-    pub(super) clashes: Vec<String>,
 }
 
 impl State {
@@ -65,15 +63,9 @@ impl State {
         Flag(self.cell(lasts, start.into(), Range::BOOL))
     }
 
-    /// Lets formulas and actions use a field, as `unit.NAME`, `side.NAME` or `battle.NAME`.
+    /// Lets formulas and actions use a field, as `unit.NAME`, `side.NAME` or `battle.NAME`. One whose name has a
+    /// space in it is hidden, as no formula can spell that.
     pub fn name(&mut self, name: &str, field: Field) {
-        if self.fields.insert(name.into(), field).is_some() {
-            self.clashes.push(name.into());
-        }
-    }
-
-    /// Keeps a field under a name that has a space in it, which no formula can spell.
-    pub(super) fn hide(&mut self, name: &str, field: Field) {
         self.fields.insert(name.into(), field);
     }
 

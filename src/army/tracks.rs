@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::roster::LARGEST;
-use super::{Field, Lasts, Recruit, SIDE_NAMES, Scale, Side, State, Survey, Topic, UNIT_NAMES, Values, View};
+use super::roster::{Attribute, LARGEST};
+use super::{Field, Lasts, Recruit, Scale, Side, State, Survey, Topic, UNIT_NAMES, Values, View};
 use crate::formula::{Formula, Value};
-use crate::program::{Int, report};
-use crate::source::{Diagnostic, Either, Named, Problems, Spanned, keywords, settings};
+use crate::program::{Flag, Int, exhausted, report};
+use crate::source::{Diagnostic, Either, Named, Problems, keywords, settings};
 
 keywords! {
     /// How long a track keeps its value.
@@ -31,94 +31,129 @@ settings! {
 
     /// A track with limits, or with words for values.
     pub struct Track {
-        /// Where it starts: a number, or `true` or `false`.
-        start: Formula = "0",
+        /// Where it starts: a number, `true` or `false`, or one of its `options`. Left out, as near to 0 as it can be.
+        start: Option<Formula>,
         /// It is held at this if it would go lower.
         min: Option<Formula>,
         /// It is held at this if it would go higher.
         max: Option<Formula>,
-        /// The words that it can be, in place of a number. It starts as the first.
+        /// The words that it can be, in place of a number. It starts as the first, unless `start` says otherwise.
         options: Option<Vec<String>>,
         /// How long it keeps its value.
         lasts: Keeps = r#""campaign""#,
     }
 }
 
-fn declare(
-    state: &mut State,
-    name: &Spanned<String>,
-    track: &Either<Formula, Track>,
-    given: Option<i64>,
-    lasts: Lasts,
-    values: &Values,
-) {
-    let (start, min, max, options, lasts) = match track {
-        Either::Plain(start) => (start, &None, &None, &None, lasts),
-        Either::Table(Track { start, min, max, options, lasts: keeps, .. }) => {
-            (start, min, max, options, if *keeps == Keeps::Turn { Lasts::Battle } else { lasts })
+impl Track {
+    fn of(written: &Either<Formula, Track>) -> Track {
+        match written {
+            Either::Table(track) => track.clone(),
+            Either::Plain(start) => Track {
+                start: Some(start.clone()),
+                min: None,
+                max: None,
+                options: None,
+                lasts: Keeps::Campaign,
+                span: start.span,
+            },
         }
-    };
-    let limit = |limit: &Option<Formula>, key, range| limit.as_ref().map(|limit| values.fixed(limit, key, range));
-    let low = limit(min, "min", -LARGEST..=LARGEST).unwrap_or(-LARGEST);
-    let high = limit(max, "max", low..=LARGEST).unwrap_or(LARGEST);
-    let number = given.unwrap_or_else(|| values.fixed(start, name, low..=high));
-    let field = match options.as_ref().filter(|options| !options.is_empty()) {
-        Some(options) => Field::Word(state.cell(lasts, number, 0..=options.len() as i64 - 1), Arc::from(&options[..])),
-        None if matches!(start.value(values), Value::Truth(_)) => Field::Flag(state.flag(lasts, number != 0)),
-        None if min.is_some() || max.is_some() => Field::Held(state.cell(lasts, number, low..=high)),
-        None => Field::Number(state.cell(lasts, number, low..=high)),
-    };
-    state.name(name, field);
+    }
+
+    fn check(&self, problems: &mut Problems) {
+        let Some(options) = &self.options else { return };
+        if let Some(limit) = self.min.as_ref().or(self.max.as_ref()) {
+            let error = Diagnostic::error("a track with `options` has no `min` or `max`").at(limit.span);
+            problems.push(error.mend("take it out: the first and last options are its limits"));
+        }
+        if options.is_empty() || !options.iter().all_unique() {
+            let error = Diagnostic::error("`options` must be a list of different words").at(self.span);
+            problems.push(error.mend(r#"write them in order, as in ["raw", "trained", "veteran"]"#));
+        }
+    }
+
+    /// Makes its cell. `given` is where one unit starts, if that unit's attributes say.
+    fn field(&self, state: &mut State, given: Option<&Attribute>, lasts: Lasts, values: &Values) -> Field {
+        let lasts = if self.lasts == Keeps::Turn { Lasts::Battle } else { lasts };
+        let options = self.options.as_deref().filter(|options| !options.is_empty());
+        let limit = |limit: &Option<Formula>, key, range| limit.as_ref().map(|limit| values.fixed(limit, key, range));
+        let low = limit(&self.min, "min", -LARGEST..=LARGEST).unwrap_or(-LARGEST);
+        let high = limit(&self.max, "max", low..=LARGEST).unwrap_or(LARGEST);
+        let is_word = |start: &Formula| start.expr.word().is_some_and(|word| values.get(word).is_none());
+        let is_flag = options.is_none()
+            && self.start.as_ref().is_some_and(|start| matches!(start.value(values), Value::Truth(_)));
+        let (low, high) = match options {
+            Some(options) => (0, options.len() as i64 - 1),
+            None if is_flag => (0, 1),
+            None => (low, high),
+        };
+        let mut start = match (&self.start, options) {
+            (Some(start), Some(options)) if is_word(start) => start.option(values, options).constant().unwrap_or(0),
+            (Some(start), _) => values.fixed(start, "start", low..=high),
+            (None, _) => 0.clamp(low, high),
+        };
+        match given {
+            Some((_, number)) if (low..=high).contains(number) => start = *number,
+            Some((name, number)) => report(
+                Diagnostic::error(format!("`{name}` cannot be {number}"))
+                    .at(name.span)
+                    .mend(format!("its track runs from {low} to {high}")),
+            ),
+            None => {}
+        }
+        let cell = state.cell(lasts, start, low..=high);
+        match options {
+            Some(options) => Field::Word(cell, Arc::from(options)),
+            None if is_flag => Field::Flag(Flag(cell)),
+            None if self.min.is_some() || self.max.is_some() => Field::Held(cell),
+            None => Field::Number(cell),
+        }
+    }
 }
 
 impl Tracks {
     pub fn check(&self, problems: &mut Problems) {
-        self.side.iter().chain(self.unit.iter()).for_each(|(name, _)| super::library::check_spelling(name, problems));
+        for (name, track) in self.side.iter().chain(self.unit.iter()) {
+            super::library::check_spelling(name, problems);
+            Track::of(track).check(problems);
+        }
     }
 
     /// Gives a side its tracks, and its units theirs and their attributes. Call it after the rules have named their fields.
     pub fn declare(&self, side: &mut Side, kinds: &[Recruit], survey: &Survey, values: &Values) {
-        let attributes = kinds.iter().flat_map(|kind| &kind.attributes).map(|(name, _)| name);
-        let attributes =
-            attributes.unique_by(|name| &name.value).filter(|name| self.unit.get(name).is_none()).collect_vec();
-        let clash = |owner: &str, name: &Spanned<String>, state: &State, is_standard: bool| {
-            if is_standard || state.clashes.contains(name) {
-                let error = Diagnostic::error(format!("`{owner}.{name}` is already a name in the rules"));
-                report(error.at(name.span).mend("choose another name"));
-            }
-        };
         for (name, track) in self.side.iter() {
-            declare(&mut side.state, name, track, None, survey.lasts(name), values);
-            clash("side", name, &side.state, SIDE_NAMES.iter().any(|(known, _)| *known == name.value));
+            let field = Track::of(track).field(&mut side.state, None, survey.lasts(name), values);
+            side.name_own(name, field);
         }
-        for unit in &mut side.units {
+        let attributes = kinds.iter().flat_map(|kind| &kind.attributes).map(|(name, _)| (name, None));
+        let tracks = self.unit.iter().map(|(name, track)| (name, Some(Track::of(track))));
+        let own = tracks.chain(attributes).unique_by(|(name, _)| &name.value).collect_vec();
+        for unit in side.units.iter_mut().take_while(|_| !exhausted()) {
             let given = &side.start.units.get(unit.place).unwrap_or(&kinds[unit.troops]).attributes;
-            let start = |name: &str| given.iter().rfind(|(known, _)| known.value == name).map(|(_, start)| *start);
-            for (name, track) in self.unit.iter() {
-                declare(&mut unit.state, name, track, start(name), Lasts::Campaign, values);
+            for (name, track) in &own {
+                let given = given.iter().rfind(|(known, _)| known.value == name.value);
+                let field = match track {
+                    Some(track) => track.field(&mut unit.state, given, Lasts::Campaign, values),
+                    None => {
+                        let start = given.map_or(0, |(_, start)| *start);
+                        Field::Number(unit.state.cell(Lasts::Campaign, start, -LARGEST..=LARGEST))
+                    }
+                };
+                let is_standard = name.value == "fielded" || UNIT_NAMES.iter().any(|(known, _)| *known == name.value);
+                if is_standard || unit.state.field(name).is_some() {
+                    let error = Diagnostic::error(format!("`unit.{name}` is already a name in the rules"));
+                    report(error.at(name.span).mend("choose another name"));
+                }
+                unit.state.name(name, field);
             }
-            for name in &attributes {
-                let cell = unit.state.cell(Lasts::Campaign, start(name).unwrap_or(0), -LARGEST..=LARGEST);
-                unit.state.name(name, Field::Number(cell));
-            }
-            let own = || self.unit.iter().map(|(name, _)| name).chain(attributes.iter().copied());
-            for name in own() {
-                clash(
-                    "unit",
-                    name,
-                    &unit.state,
-                    name.value == "fielded" || UNIT_NAMES.iter().any(|(known, _)| *known == name.value),
-                );
-            }
-            for (name, _) in given.iter().filter(|(name, _)| !own().any(|known| known.value == name.value)) {
-                report(Diagnostic::unknown("attribute", name, own()).at(name.span));
+            for (name, _) in given.iter().filter(|(name, _)| own.iter().all(|(known, _)| known.value != name.value)) {
+                report(Diagnostic::unknown("attribute", name, own.iter().map(|(known, _)| known)).at(name.span));
             }
         }
     }
 
     /// Each track that is a number and lasts from turn to turn, with its value; for units, the side's total.
     pub fn figures(&self, view: View) -> Vec<(super::Label, Int)> {
-        let charted = |(_, track): &(_, &Either<Formula, Track>)| !matches!(track, Either::Table(track) if track.options.is_some() || track.lasts == Keeps::Turn);
+        let charted = |&(_, track): &(_, _)| matches!(Track::of(track), Track { options: None, lasts: Keeps::Campaign, .. });
         let value = |state: &State, name: &str| state.field(name).map_or(Int::ZERO, |field| field.value().number().top);
         let label = |name: &str, words| view.label(format!("track.{name}"), words, Scale::Count, Topic::Track);
         let of_side = self

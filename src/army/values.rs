@@ -6,18 +6,20 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::{Library, Table};
-use crate::formula::{DiceTable, Formula, Kind, Scope, Value};
+use crate::formula::{DiceTable, Formula, Kind, Mistakes, Scope, Value};
 use crate::program::{Bool, Fraction, NoteKind, Who, deeper, guarded, key_of, report, rolling, write_note};
 use crate::source::Diagnostic;
 
 pub struct Values<'a> {
     pub library: &'a Library,
-    known: RefCell<FxHashMap<String, Value>>,
+    /// `None` for one with a mistake in it.
+    known: RefCell<FxHashMap<String, Option<Value>>>,
+    mistakes: Mistakes,
 }
 
 impl<'a> Values<'a> {
     pub fn new(library: &'a Library) -> Values<'a> {
-        let values = Values { library, known: RefCell::default() };
+        let values = Values { library, known: RefCell::default(), mistakes: Mistakes::default() };
         for (name, formula) in library.values.iter() {
             values.work_out(name, formula);
         }
@@ -29,32 +31,33 @@ impl<'a> Values<'a> {
             return value;
         }
         let campaign = Who { key: key_of("campaign"), name: "The campaign".into() };
-        let value = rolling(&format!("values.{name}"), &campaign, || deeper(8, || formula.value(self)));
-        let value = value.unwrap_or(Value::Truth(Bool::NO));
-        if value.number().constant().is_none() {
+        let roll = || rolling(&format!("values.{name}"), &campaign, || deeper(8, || formula.value(self)));
+        let value = self.mistakes.unless_met(roll).flatten();
+        if let Some(value) = value.as_ref().filter(|value| value.number().constant().is_none()) {
             write_note(NoteKind::Line, &campaign, || format!("For this campaign, {name} is {value}"));
         }
         self.known.borrow_mut().insert(name.into(), value.clone());
-        value
+        value.unwrap_or_else(|| self.mistakes.meet())
     }
 
     pub fn get(&self, name: &str) -> Option<Value> {
-        self.known.borrow().get(name).cloned()
+        Some(self.known.borrow().get(name)?.clone().unwrap_or_else(|| self.mistakes.meet()))
     }
 
     /// A whole number that must be the same in every campaign. One that is not, or is out of range, is reported.
     pub fn fixed(&self, formula: &Formula, key: &str, range: RangeInclusive<i64>) -> i64 {
         let (low, high) = (*range.start(), *range.end());
-        let problem = match formula.whole(self).constant() {
+        let stand_in = high.min(1).max(low);
+        let Some(number) = self.mistakes.unless_met(|| formula.whole(self)) else { return stand_in };
+        let problem = match number.constant() {
             Some(number) if range.contains(&number) => return number,
-            _ if self.has_unknown_name(formula) => return low,
             Some(number) => Diagnostic::error(format!("`{key}` cannot be {number}"))
                 .mend(format!("it must be from {low} to {high}")),
             None => Diagnostic::error(format!("`{key}` must be the same in every campaign"))
                 .mend("use numbers, and [values] that roll no dice"),
         };
         report(problem.at(formula.span));
-        low
+        stand_in
     }
 
     /// A formula's number, if it uses nothing but numbers and values that are the same in every campaign.
@@ -67,17 +70,16 @@ impl<'a> Values<'a> {
         });
         is_plain.then(|| guarded(Bool::NO, || formula.number(self))).filter(|number| number.constant().is_some())
     }
-
-    fn has_unknown_name(&self, formula: &Formula) -> bool {
-        formula.expr.word().is_some_and(|word| !self.names().iter().any(|name| name == word))
-    }
 }
 
 impl Scope for Values<'_> {
     fn value(&self, name: &[String]) -> Option<Value> {
         let [name] = name else { return None };
-        let (name, formula) = self.library.values.iter().find(|(known, _)| known.value == *name)?;
-        Some(self.work_out(name, formula))
+        self.get(name).or_else(|| Some(self.work_out(name, self.library.values.get(name)?)))
+    }
+
+    fn mistakes(&self) -> &Mistakes {
+        &self.mistakes
     }
 
     fn names(&self) -> Vec<String> {

@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 
-use super::build::{self, Campaign, Plan};
-use super::scenario::Scenario;
-use super::setup::layered;
+use super::build::Campaign;
+use super::rehearsal::{Cue, cue};
 use crate::army::{BattleResult, SideId, Unit, View, World};
 use crate::formula::{Formula, Value};
-use crate::program::{Int, Mode, NoteKind, Program, Who, compile, guarded, report, write_note};
-use crate::source::{self, Diagnostic, Error, Named, Node, OneOrMany, Problems, Read, Span, Spanned, settings};
+use crate::program::{Int, guarded, report};
+use crate::source::{self, Diagnostic, Named, Node, OneOrMany, Problems, Read, Span, Spanned, settings};
 
 settings! {
     /// One turn of a worked example.
@@ -42,8 +41,8 @@ settings! {
 
 #[derive(Clone, Debug)]
 pub struct Example {
-    about: String,
-    given: Option<Node>,
+    pub about: String,
+    pub given: Option<Node>,
     scripts: Vec<Script>,
 }
 
@@ -58,55 +57,6 @@ impl Read for Example {
     fn schema() -> serde_json::Value {
         source::join_schemas(Frame::schema(), Script::schema())
     }
-}
-
-/// What a mark in a rehearsal's story means. The mark's `who.key` is its place in [`Rehearsal::cues`].
-#[derive(Clone, Debug)]
-pub enum Cue {
-    /// A turn begins, with these faces for each purpose.
-    Dice { faces: Vec<(String, Spanned<Vec<i64>>)>, span: Span },
-    /// An expectation has failed. The mark's text is what was found.
-    Miss { what: String, expected: String, span: Span },
-}
-
-impl Cue {
-    /// The `who.name` of a mark that is a cue.
-    pub const WHO: &str = "";
-}
-
-/// A worked example, ready to be played.
-pub struct Rehearsal {
-    pub name: String,
-    pub about: String,
-    /// The scenario with the example's own changes.
-    pub scenario: Scenario,
-    pub program: Program,
-    pub cues: Vec<Cue>,
-}
-
-impl Scenario {
-    /// Builds every worked example.
-    pub fn rehearsals(&self) -> Result<Vec<Rehearsal>, Error> {
-        let examples = self.setup().outline.examples.iter().filter(|(_, example)| example.enabled);
-        examples.filter_map(|(name, example)| Some(self.rehearse(name, example.settings.as_ref()?))).collect()
-    }
-
-    fn rehearse(&self, name: &str, example: &Example) -> Result<Rehearsal, Error> {
-        let mut document = self.document().clone();
-        document.root = layered(&document.root, example.given.as_ref().unwrap_or(&Node::empty()))
-            .split(&["examples", "assumptions"])
-            .1;
-        let scenario = Scenario::new(document, self.variant())?;
-        let plan = Plan { mode: Mode::Narrated, ..Plan::default() };
-        let write = || build::declare(scenario.setup(), plan, |campaign| example.write(campaign));
-        let (program, cues) = compile(Mode::Narrated, write).map_err(|errors| scenario.refuse(errors))?;
-        Ok(Rehearsal { name: name.into(), about: example.about.clone(), scenario, program, cues })
-    }
-}
-
-fn cue(cues: &mut Vec<Cue>, cue: Cue, text: impl FnOnce() -> String) {
-    write_note(NoteKind::Mark, &Who { key: cues.len() as u64, name: Cue::WHO.into() }, text);
-    cues.push(cue);
 }
 
 /// Reads a part of an example as the program is written, where its mistakes are reported.
@@ -162,7 +112,7 @@ fn miscounted(view: View, given: usize, span: Span) -> Diagnostic {
 }
 
 impl Example {
-    fn write(&self, campaign: Campaign) -> Vec<Cue> {
+    pub fn write(&self, campaign: Campaign) -> Vec<Cue> {
         let (mut cues, mut turn) = (Vec::new(), campaign.setup.turns.start() - 1);
         for (script, number) in self.scripts.iter().zip(0..) {
             turn = script.turn.unwrap_or(turn + 1);

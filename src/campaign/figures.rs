@@ -63,8 +63,7 @@ fn only_one(marked: &[Bool]) -> Int {
 impl Campaign<'_> {
     pub fn follow_the_lead(self) {
         let Figures { leader, last_leader, lead_changes, .. } = *self.figures;
-        let alive = self.world.sides.iter().map(|side| side.alive.get()).collect_vec();
-        leader.set(only_one(&self.scoring(|| self.judge.ahead(self.world, &alive))));
+        leader.set(only_one(&self.scoring(|| self.judge.leaders(self.world))));
         when(leader.get().above(0), || {
             lead_changes.add_within_range(last_leader.get().above(0) & last_leader.get().differs_from(leader.get()));
             last_leader.set(leader.get());

@@ -9,7 +9,7 @@ use crate::army::{Library, UnitEntry};
 use crate::formula::Formula;
 use crate::rules::measures::OwnMeasure;
 use crate::rules::victory::Ending;
-use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned, Steps, Switch, join_schemas, settings};
+use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned, Steps, Switch, closest, join_schemas, settings};
 
 settings! {
     /// A campaign for musterroll to play.
@@ -77,7 +77,7 @@ pub struct SideFile {
     pub army: Army,
 }
 
-/// Splits a table into parts by their keys. A key that belongs to none is reported.
+/// Splits a table into parts by their keys. A key that belongs to none is reported, and read as the one that was meant.
 fn deal<const N: usize>(
     node: &Node,
     parts: [&[&str]; N],
@@ -86,13 +86,17 @@ fn deal<const N: usize>(
     problems: &mut Problems,
 ) -> [Node; N] {
     let known = || parts.iter().flat_map(|part| part.iter().copied()).chain([also]);
-    for (key, _) in node.as_table().into_iter().flat_map(|table| table.iter()) {
-        if !known().any(|known| known == key.value) {
-            let message = format!("unknown key `{key}` in {place}");
-            problems.push(Diagnostic { message, ..Diagnostic::unknown("key", &key, known()).at(key.span) });
+    let mut mended = node.clone();
+    let entries = node.as_table().into_iter().flat_map(|table| table.iter());
+    for (key, value) in entries.filter(|(key, _)| !known().any(|known| known == key.value)) {
+        let message = format!("unknown key `{key}` in {place}");
+        problems.push(Diagnostic { message, ..Diagnostic::unknown("key", &key, known()).at(key.span) });
+        let meant = closest(&key, known()).filter(|meant| node.get(meant).is_none());
+        if let Some((meant, table)) = meant.zip(mended.as_table_mut()) {
+            table.insert(meant, key.span, value.clone());
         }
     }
-    parts.map(|keys| node.split(keys).0)
+    parts.map(|keys| mended.split(keys).0)
 }
 
 impl Read for SideFile {

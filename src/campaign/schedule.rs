@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde_json::json;
 
+use super::setup::MOST_TURNS;
 use crate::army::SideId;
 use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, mismatch};
 
@@ -17,6 +18,11 @@ impl Read for Schedule {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Schedule> {
         let turns = match &node.value {
             Value::Text(word) if word == "round_robin" => return Some(Schedule::RoundRobin),
+            Value::Array(turns) if turns.len() > MOST_TURNS as usize => {
+                let error = Diagnostic::error("the schedule is longer than any campaign").at(node.span);
+                problems.push(error.mend(format!("the limit is {MOST_TURNS} turns")));
+                return None;
+            }
             Value::Array(turns)
                 if !turns.is_empty() && turns.iter().all(|turn| matches!(turn.value, Value::Array(_))) =>
             {

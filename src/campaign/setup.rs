@@ -13,7 +13,7 @@ use crate::program::{inspect, report};
 use crate::source::{Diagnostic, Node, Problems, Read, Spanned};
 
 const MOST_SIDES: usize = 8;
-const MOST_TURNS: i64 = 2_000;
+pub const MOST_TURNS: i64 = 2_000;
 
 #[derive(Debug)]
 pub struct Setup {

@@ -1,17 +1,43 @@
 //! Things in a scenario that are lawful but surely, or probably, not what was meant.
 
+use itertools::Either::{Left, Right};
 use itertools::Itertools;
 
+use super::rulebook::Rules;
 use super::setup::Setup;
 use crate::army::SideId;
-use crate::source::{Diagnostic, Document, Node, Problems, Span, Value, join_key};
+use crate::source::{Diagnostic, Document, Node, Problems, Span, Spanned, Switch, Value, join_key};
 
 pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
     unknown_assumptions(document, setup, problems);
-    names_made_by_a_slip(document, problems);
-    changes_that_miss_a_side(document, setup, problems);
-    dead_settings(setup, problems);
-    unequal_battles(setup, problems);
+    switches_for_nothing(setup, problems);
+    // Any of the rest may be no more than what follows from an error.
+    if !problems.has_errors() {
+        names_made_by_a_slip(document, problems);
+        changes_that_miss_a_side(document, setup, problems);
+        dead_settings(setup, problems);
+        unequal_battles(setup, problems);
+    }
+}
+
+/// Whether a dotted key is `outer`, or lies inside it.
+fn is_within(key: &str, outer: &str) -> bool {
+    key.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// `house_rules.wintr.enabled = false` would leave `winter` in play.
+fn switches_for_nothing(setup: &Setup, problems: &mut Problems) {
+    fn split<'a, T: 'a>(
+        switches: impl Iterator<Item = (&'a Spanned<String>, &'a Switch<T>)>,
+    ) -> (Vec<&'a str>, Vec<&'a Spanned<String>>) {
+        switches.partition_map(|(name, switch)| if switch.settings.is_some() { Left(name.as_str()) } else { Right(name) })
+    }
+    let house_rules = split(setup.rules.iter().flat_map(|rules| rules.house_rules.iter()));
+    for (what, (known, bare)) in [("house rule", house_rules), ("ending", split(setup.outline.endings.iter()))] {
+        for name in bare.into_iter().filter(|name| !known.contains(&name.as_str())) {
+            problems.push(Diagnostic::unknown(what, name, known.iter().unique()).at(name.span));
+        }
+    }
 }
 
 fn unknown_assumptions(document: &Document, setup: &Setup, problems: &mut Problems) {
@@ -26,19 +52,19 @@ fn unknown_assumptions(document: &Document, setup: &Setup, problems: &mut Proble
 /// Setting `values.persuit` makes a new value that nothing uses, and would show "no effect".
 fn names_made_by_a_slip(document: &Document, problems: &mut Problems) {
     const SECTIONS: [&str; 7] = ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit"];
+    let leaves = document.root.leaves();
     for key in document.added() {
         let Some((section, rest)) =
             SECTIONS.iter().find_map(|section| Some((*section, key.strip_prefix(section)?.strip_prefix('.')?)))
         else {
             continue;
         };
-        let (name, leaves) = (rest.split('.').next().unwrap_or(rest), document.root.leaves());
+        let name = rest.split('.').next().unwrap_or(rest);
         let own = format!("{section}.{name}");
-        let is_own = |path: &str| path.strip_prefix(&own).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        let mentions = |node: &Node| matches!(&node.value, Value::Text(text) if text.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name) || text == name);
-        let is_new = leaves
-            .iter()
-            .all(|(path, _)| !is_own(path) || document.added().iter().any(|added| path.starts_with(added)));
+        let has_word = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
+        let mentions = |node: &Node| matches!(&node.value, Value::Text(text) if text == name || has_word(text));
+        let is_added = |path: &str| document.added().iter().any(|added| is_within(path, added));
+        let is_new = leaves.iter().all(|(path, _)| !is_within(path, &own) || is_added(path));
         if is_new && !leaves.iter().any(|(_, node)| mentions(node)) {
             let known = document
                 .get(section)
@@ -56,22 +82,34 @@ fn names_made_by_a_slip(document: &Document, problems: &mut Problems) {
     }
 }
 
+/// The places where a side's rules replace a general value with another: the key, the general value and the side's.
+fn overridden<'a>(key: String, general: &'a Node, own: &'a Node) -> Vec<(String, &'a Node, &'a Node)> {
+    match (general.as_table(), own.as_table()) {
+        (Some(general), Some(own)) => own
+            .iter()
+            .filter_map(|(name, own)| Some(overridden(join_key(&key, &name), general.get(&name)?, own)))
+            .concat(),
+        _ if general == own => Vec::new(),
+        _ => vec![(key, general, own)],
+    }
+}
+
 fn changes_that_miss_a_side(document: &Document, setup: &Setup, problems: &mut Problems) {
-    let file_of = |span| document.sources.place(span).map(|place| place.split(':').next().map(String::from));
-    let is_changed = |key: &str| document.changed().iter().any(|changed| key.starts_with(changed.as_str()));
+    let is_changed = |key: &str| document.changed().iter().any(|set| is_within(key, set) || is_within(set, key));
+    let last_layer = |node: &Node| node.leaves().iter().map(|(_, leaf)| document.sources.layer(leaf.span)).max();
     for side in &setup.starts {
         let path = join_key("sides", &side.name);
-        let overrides =
-            document.get(&path).map(|side| side.split(super::rulebook::Rules::FIELDS).0).unwrap_or_else(Node::empty);
-        for (key, own) in overrides.leaves() {
-            let Some(general) = document.get(&key).filter(|general| *general != own) else { continue };
-            // A file's text comes before that of the files which it extends.
-            let is_in_later_layer = general.span < own.span && file_of(general.span) != file_of(own.span);
-            if (is_changed(&key) || is_in_later_layer) && !is_changed(&format!("{path}.{key}")) {
-                let warning =
-                    Diagnostic::warning(format!("the change to `{key}` misses {}, which overrides it", side.name));
-                problems
-                    .push(warning.at(own.span).mend(format!("to change it for {} too, set `{path}.{key}`", side.name)));
+        let overrides = document.get(&path).map_or_else(Node::empty, |side| side.split(Rules::FIELDS).0);
+        for (key, general, own) in overridden(String::new(), &document.root, &overrides) {
+            let is_missed = match (is_changed(&key), is_changed(&format!("{path}.{key}"))) {
+                (true, false) => true,
+                (false, true) => false,
+                _ => last_layer(general) > last_layer(own),
+            };
+            if is_missed {
+                let name = &side.name;
+                let warning = Diagnostic::warning(format!("the change to `{key}` misses {name}, which overrides it"));
+                problems.push(warning.at(own.span).mend(format!("to change it for {name} too, set `{path}.{key}`")));
             }
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Expr, Formula, Kind, Operator, Scope, Value};
 use crate::machine::mix;
-use crate::program::{Bool, Fraction, Int, Mode, at, branch, check, deeper, keyed, mode, report};
+use crate::program::{Bool, Fraction, Int, Mode, at, branch, check, deeper, mode};
 use crate::source::Diagnostic;
 
 /// Levels of depth charged for going into a term or a table.
@@ -17,29 +17,6 @@ pub(super) struct Emitter<'a> {
     pub formula: &'a Formula,
     /// The key of each part that can roll dice. It goes by their order, so respacing a formula moves no die.
     places: &'a FxHashMap<*const Expr, u64>,
-}
-
-impl Expr {
-    /// Visits this part and all that are in it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
-        visit(self);
-        match &self.kind {
-            Kind::Number(_) | Kind::Bool(_) | Kind::Name(_) | Kind::Quoted(_) => {}
-            Kind::Neg(a) | Kind::Not(a) | Kind::Dice { count: a, .. } => a.walk(visit),
-            Kind::Binary(_, a, b) => [a, b].into_iter().for_each(|part| part.walk(visit)),
-            Kind::If(a, b, c) => [a, b, c].into_iter().for_each(|part| part.walk(visit)),
-            Kind::Call(_, arguments) => arguments.iter().for_each(|part| part.walk(visit)),
-        }
-    }
-
-    /// The one bare or quoted word that this is, if it is.
-    pub fn word(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Name(name) if name.len() == 1 => Some(&name[0]),
-            Kind::Quoted(word) => Some(word),
-            _ => None,
-        }
-    }
 }
 
 impl Formula {
@@ -75,11 +52,6 @@ impl Formula {
                 || part.word().is_some_and(by_name);
         });
         rolls
-    }
-
-    /// One part of this formula, as a formula.
-    pub fn part(&self, expr: &Expr) -> Formula {
-        Formula { expr: expr.clone().into(), text: self.text.clone(), span: expr.span }
     }
 
     pub fn value(&self, scope: &dyn Scope) -> Value {
@@ -119,13 +91,11 @@ impl Emitter<'_> {
     }
 
     pub fn refuse(&self, expr: &Expr, problem: Diagnostic) -> Value {
-        report(problem.at(expr.span));
-        // Passes for a number and for a condition, so one mistake makes one message.
-        Value::Truth(Bool::NO)
+        self.scope.mistakes().report(expr, || problem)
     }
 
     pub fn value(&self, expr: &Expr) -> Value {
-        at(expr.span, || deeper(1, || self.work_out(expr))).unwrap_or(Value::Truth(Bool::NO))
+        at(expr.span, || deeper(1, || self.work_out(expr))).unwrap_or_else(|| self.scope.mistakes().meet())
     }
 
     fn work_out(&self, expr: &Expr) -> Value {
@@ -143,36 +113,8 @@ impl Emitter<'_> {
             Kind::If(test, yes, no) => branch(self.truth(test), || self.value(yes), || self.value(no)),
             Kind::Dice { count, die } => self.dice(expr, count, *die).into(),
             Kind::Call(name, arguments) => self.call(expr, name, arguments),
+            Kind::Mistake => self.scope.mistakes().meet(),
         }
-    }
-
-    fn name(&self, expr: &Expr, name: &[String]) -> Value {
-        if let Some(value) = self.scope.value(name) {
-            return value;
-        }
-        let (place, bare) = (self.place(expr), expr.word().unwrap_or_default());
-        let detour = |emit: &dyn Fn() -> Value| deeper(DETOUR, || keyed(place, emit)).unwrap_or(Value::Truth(Bool::NO));
-        if let Some(term) = self.scope.term(bare) {
-            return detour(&|| term.emit(self.scope, place, |emitter, expr| emitter.value(expr)));
-        }
-        if let Some(table) = self.scope.table(bare) {
-            return detour(&|| table.value(bare, self.scope, place));
-        }
-        let unknown = Diagnostic::unknown("name", &name.join("."), self.suggestions(name));
-        self.refuse(expr, self.scope.excuse(name).into_iter().fold(unknown, Diagnostic::mend))
-    }
-
-    /// Names with the same ending if there are any (`hits` for `unit.hits`), else those with the same owner, else all.
-    fn suggestions(&self, name: &[String]) -> Vec<String> {
-        let names = self.scope.names();
-        let those = |keep: &dyn Fn(&str) -> bool| {
-            Some(names.iter().filter(|known| keep(known)).cloned().collect::<Vec<_>>())
-                .filter(|found| !found.is_empty())
-        };
-        let same_ending = || those(&|known| known.rsplit('.').next() == name.last().map(String::as_str));
-        let same_owner =
-            || those(&|known| name.len() > 1 && known.split_once('.').is_some_and(|(owner, _)| owner == name[0]));
-        same_owner().or_else(same_ending).unwrap_or(names)
     }
 
     fn binary(&self, operator: Operator, a: &Expr, b: &Expr) -> Value {
@@ -184,7 +126,7 @@ impl Emitter<'_> {
             Operator::Add => (self.number(a) + self.number(b)).into(),
             Operator::Sub => (self.number(a) - self.number(b)).into(),
             Operator::Mul => (self.number(a) * self.number(b)).into(),
-            Operator::Div => (self.number(a) / self.number(b)).into(),
+            Operator::Div => (self.number(a) / self.divisor(b)).into(),
             Operator::Eq => compare(Int::equals),
             Operator::Ne => compare(Int::differs_from),
             Operator::Lt => compare(Int::below),
@@ -196,26 +138,6 @@ impl Emitter<'_> {
         }
     }
 
-    fn comparable(&self, a: &Expr, b: &Expr) -> (Int, Int) {
-        if a.word().is_some()
-            && matches!(&b.kind, Kind::Name(name) if matches!(self.scope.value(name), Some(Value::Word(..))))
-            && b.word().is_none()
-        {
-            let (b, a) = self.comparable(b, a);
-            return (a, b);
-        }
-        match self.value(a) {
-            Value::Word(place, words) => (place, self.option(b, &words)),
-            // After a mistake on the left, a word on the right is no second mistake.
-            Value::Truth(Bool::NO) if b.word().is_some() && self.is_unknown(a) => (Int::ZERO, Int::ZERO),
-            number => number.number().comparable(self.number(b)),
-        }
-    }
-
-    fn is_unknown(&self, expr: &Expr) -> bool {
-        matches!(&expr.kind, Kind::Name(name) if name.len() > 1 && self.scope.value(name).is_none())
-    }
-
     pub fn number(&self, expr: &Expr) -> Fraction {
         let value = self.value(expr);
         if let Value::Word(_, words) = &value {
@@ -224,6 +146,11 @@ impl Emitter<'_> {
             self.refuse(expr, error.mend(format!("compare it, as in `{text} == {first}`")));
         }
         value.number()
+    }
+
+    /// A number to divide by. A mistake in it is not also a division by zero.
+    pub fn divisor(&self, expr: &Expr) -> Fraction {
+        self.scope.mistakes().unless_met(|| self.number(expr)).unwrap_or(Int::ONE.into())
     }
 
     pub fn whole(&self, expr: &Expr) -> Int {
@@ -250,38 +177,16 @@ impl Emitter<'_> {
     }
 
     pub fn share(&self, expr: &Expr) -> Fraction {
-        let (share, text) = (self.number(expr), self.text(expr));
-        let lawful = share.top.at_least(0) & share.top.at_most(share.bottom);
-        let problem = |verb: &str, mend: String| {
-            Diagnostic::error(format!("the share `{text}` {verb} outside 0% to 100%")).at(expr.span).mend(mend)
-        };
+        let Some(share) = self.scope.mistakes().unless_met(|| self.number(expr)) else { return Int::ZERO.into() };
+        let (lawful, text) = (share.top.at_least(0) & share.top.at_most(share.bottom), self.text(expr));
+        let problem = |verb: &str| Diagnostic::error(format!("the share `{text}` {verb} outside 0% to 100%"));
         if lawful == Bool::NO && mode() == Mode::Inspecting {
-            let meant = share.constant().filter(|share| (Ratio::ONE..=Ratio::from(100)).contains(share));
-            let example = if meant.is_some() && matches!(expr.kind, Kind::Number(_)) { text } else { "70" };
-            report(problem("is", format!("write a share with its sign, as \"{example}%\"")));
+            let is_bare = matches!(expr.kind, Kind::Number(number) if number <= Ratio::from(100));
+            let example = if is_bare && !text.contains('%') { text } else { "70" };
+            self.refuse(expr, problem("is").mend(format!("write a share with its sign, as \"{example}%\"")));
+            return Int::ZERO.into();
         }
-        check(lawful, |_| problem("went", "hold it in with `clamp(..., 0%, 100%)`".into()));
+        check(lawful, |_| problem("went").at(expr.span).mend("hold it in with `clamp(..., 0%, 100%)`"));
         Fraction { top: share.top.assume(0..=share.bottom.range().high), ..share }
-    }
-
-    fn option(&self, expr: &Expr, words: &[String]) -> Int {
-        if let Some(place) = words.iter().position(|word| Some(word.as_str()) == expr.word()) {
-            return Int::from(place as i64);
-        }
-        if let Kind::If(test, yes, no) = &expr.kind {
-            return branch(self.truth(test), || self.option(yes, words), || self.option(no, words));
-        }
-        if let Some(term) = expr.word().and_then(|word| self.scope.term(word)) {
-            let place = self.place(expr);
-            let emit = || term.emit(self.scope, place, |emitter, expr| emitter.option(expr, words));
-            return deeper(DETOUR, || keyed(place, emit)).unwrap_or(Int::ZERO);
-        }
-        match expr.word().is_none().then(|| self.value(expr)) {
-            Some(Value::Word(place, others)) if *others == *words => place,
-            _ => {
-                self.refuse(expr, Diagnostic::unknown("word", expr.word().unwrap_or(self.text(expr)), words));
-                Int::ZERO
-            }
-        }
     }
 }

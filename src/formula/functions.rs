@@ -3,7 +3,7 @@
 use super::emit::Emitter;
 use super::{Expr, Scope, Value};
 use crate::machine::mix;
-use crate::program::{Bool, Fraction, Int, branch, chance, count_of, keyed};
+use crate::program::{Bool, Fraction, Int, branch, chance, count_of, exhausted, keyed};
 use crate::source::Diagnostic;
 
 /// Each function's name, and how it is written.
@@ -43,17 +43,19 @@ impl Emitter<'_> {
             return self
                 .refuse(expr, Diagnostic::unknown("function", &name.join("."), FUNCTIONS.map(|(name, _)| name)));
         };
-        let numbers = || arguments.iter().map(|argument| self.number(argument));
+        let fold = |first, rest: &[Expr], join: fn(Fraction, Fraction) -> Fraction| {
+            rest.iter().fold(self.number(first), |so_far, next| join(so_far, self.number(next))).into()
+        };
         match (function, arguments) {
             ("floor", [x]) => self.number(x).floor().into(),
             ("ceil", [x]) => self.number(x).ceil().into(),
             ("round", [x]) => self.number(x).nearest().into(),
             ("abs", [x]) => self.number(x).abs().into(),
-            ("min", [first, _, ..]) => numbers().skip(1).fold(self.number(first), Fraction::min).into(),
-            ("max", [first, _, ..]) => numbers().skip(1).fold(self.number(first), Fraction::max).into(),
+            ("min", [first, rest @ ..]) if !rest.is_empty() => fold(first, rest, Fraction::min),
+            ("max", [first, rest @ ..]) if !rest.is_empty() => fold(first, rest, Fraction::max),
             ("clamp", [x, low, high]) => self.number(x).max(self.number(low)).min(self.number(high)).into(),
             ("mod", [x, n]) => {
-                let (x, n) = (self.number(x), self.number(n));
+                let (x, n) = (self.number(x), self.divisor(n));
                 match (x.whole(), n.whole()) {
                     (Some(x), Some(n)) if n.range().low > 0 => x.remainder(n).into(),
                     _ => (x - n * (x / n).floor()).into(),
@@ -64,7 +66,7 @@ impl Emitter<'_> {
                 keyed(self.place(expr), || chance(odds)).into()
             }
             ("successes", [count, test]) => {
-                count_of(mix(self.place(expr)) | 1, self.whole(count), || self.truth(test)).into()
+                count_of(mix(self.place(expr)) | 1, self.how_many(count), || self.truth(test)).into()
             }
             ("best" | "worst", [dice]) => self.keep(Int::ONE, dice, function == "best"),
             ("best" | "worst", [kept, dice]) => self.keep(self.whole(kept), dice, function == "best"),
@@ -79,6 +81,9 @@ impl Emitter<'_> {
     fn total(&self, expr: &Expr, function: &str, owner: &[String], item: &Expr) -> Value {
         let mut items: Vec<(Bool, Fraction)> = Vec::new();
         let found = self.scope.members(owner, &mut |counts, key, scope: &dyn Scope| {
+            if exhausted() {
+                return;
+            }
             let mut emitter = *self;
             emitter.scope = scope;
             let work_out = || match function {

@@ -3,6 +3,8 @@
 mod emit;
 mod functions;
 mod lex;
+mod mistakes;
+mod names;
 mod parse;
 mod rolls;
 mod syntax;
@@ -12,6 +14,7 @@ mod tests;
 mod value;
 
 pub use functions::FUNCTIONS;
+pub use mistakes::Mistakes;
 pub use syntax::{Die, Expr, Formula, Kind, Operator};
 pub use table::DiceTable;
 pub use value::{Members, Scope, Value};

@@ -3,11 +3,11 @@
 use super::emit::Emitter;
 use super::{Die, Expr, Kind, Value};
 use crate::machine::mix;
-use crate::program::{Int, branch, die, keyed, total_of};
+use crate::program::{Cell, Int, MOST_DICE, die, keyed, total_of};
 use crate::source::Diagnostic;
 
-/// The most dice that `best` and `worst` choose among.
-const MOST_TO_CHOOSE_FROM: i64 = 40;
+/// The most dice that `best` and `worst` keep.
+const MOST_KEPT: i64 = 100;
 
 impl Die {
     fn roll(self) -> Int {
@@ -15,6 +15,14 @@ impl Die {
             Die::Sided(sides) => die(i64::from(sides)),
             Die::D66 => die(6) * 10 + keyed(mix(66), || die(6)),
             Die::Average => (die(6) + 4).div_floor(2),
+        }
+    }
+
+    fn highest_face(self) -> i64 {
+        match self {
+            Die::Sided(sides) => sides.into(),
+            Die::D66 => 66,
+            Die::Average => 5,
         }
     }
 
@@ -29,13 +37,22 @@ impl Die {
 
 impl Emitter<'_> {
     pub fn dice(&self, expr: &Expr, count: &Expr, die: Die) -> Int {
-        let (place, count) = (self.place(expr), self.whole(count));
-        if count.constant().is_some_and(|count| count > crate::program::MOST_DICE) {
-            let mend = format!("the limit is {}", crate::program::MOST_DICE);
-            self.refuse(expr, Diagnostic::error("too many dice in one roll").mend(mend));
+        self.each_die(expr, self.how_many(count), |_| die.roll())
+    }
+
+    /// The number of dice in a roll.
+    pub fn how_many(&self, count: &Expr) -> Int {
+        let number = self.whole(count);
+        if number.range().low > MOST_DICE {
+            self.refuse(count, Diagnostic::error("too many dice in one roll").mend(format!("the limit is {MOST_DICE}")));
             return Int::ZERO;
         }
-        keyed(place, || total_of(mix(place) | 1, count, |_| die.roll()))
+        number.max(0)
+    }
+
+    fn each_die(&self, dice: &Expr, count: Int, roll: impl FnMut(Int) -> Int) -> Int {
+        let place = self.place(dice);
+        keyed(place, || total_of(mix(place) | 1, count, roll))
     }
 
     /// The total of the best, or the worst, `kept` dice of a roll.
@@ -43,23 +60,28 @@ impl Emitter<'_> {
         let Kind::Dice { count, die } = &dice.kind else {
             return self.refuse(dice, Diagnostic::error("dice are needed here").mend("write dice, such as `4d6`"));
         };
-        let count = self.whole(count).require(i64::MIN..=MOST_TO_CHOOSE_FROM, |span| {
-            let mend = format!("the limit is {MOST_TO_CHOOSE_FROM}");
-            Diagnostic::error("too many dice to choose among").at(span).mend(mend)
-        });
-        let (place, sign) = (self.place(dice), if best { 1 } else { -1 });
-        // Kept in order, best first. A die that is not rolled sorts last.
-        let unrolled = if best { 0 } else { -die.faces().size_hint().1.map_or(66, |faces| (faces as i64).max(66)) };
-        let mut ranked: Vec<Int> = Vec::new();
-        for number in 0..count.range().high {
-            let key = place.wrapping_add((mix(place) | 1).wrapping_mul(number as u64));
-            let mut face = branch(count.above(number), || keyed(key, || die.roll()) * sign, || unrolled.into());
-            for held in &mut ranked {
-                (*held, face) = (face.max(*held), face.min(*held));
-            }
-            ranked.push(face);
+        let (count, past_top) = (self.how_many(count), die.highest_face() + 1);
+        let too_many = Diagnostic::error("too many dice to keep").mend(format!("the limit is {MOST_KEPT}"));
+        let kept = kept.clamp(0, count);
+        if kept.range().low > MOST_KEPT {
+            return self.refuse(dice, too_many);
         }
-        let wanted = ranked.into_iter().zip(0..).map(|(face, number)| face.only_if(kept.min(count).above(number)));
-        (wanted.sum::<Int>() * sign).into()
+        let kept = kept.require(0..=MOST_KEPT, |span| too_many.at(span));
+        // The highest scores so far, in order. The worst face scores most for `worst`, and a die not rolled scores 0.
+        let held: Vec<_> = (0..kept.range().high).map(|_| Cell::new(0, 0..=past_top - 1)).collect();
+        held.iter().for_each(|cell| cell.will_hold(cell.declared()));
+        self.each_die(dice, count, |nth| {
+            let face = die.roll();
+            let mut score = if best { face } else { -face + past_top }.only_if(count.above(nth));
+            for cell in &held {
+                let before = cell.get();
+                cell.set(before.max(score));
+                score = before.min(score);
+            }
+            Int::ZERO
+        });
+        let total: Int = held.iter().zip(0..).map(|(cell, place)| cell.get().only_if(kept.above(place))).sum();
+        let total = if best { total } else { kept * past_top - total };
+        total.assume(kept.range().low..=kept.range().high * (past_top - 1)).into()
     }
 }

@@ -25,6 +25,11 @@ impl Formula {
     pub fn parse(text: &str, span: Span) -> Result<Formula, Diagnostic> {
         Ok(Formula { expr: Arc::new(super::parse::parse(text, span)?), text: text.into(), span })
     }
+
+    /// One part of this formula, as a formula.
+    pub fn part(&self, expr: &Expr) -> Formula {
+        Formula { expr: expr.clone().into(), text: self.text.clone(), span: expr.span }
+    }
 }
 
 impl fmt::Display for Formula {
@@ -33,13 +38,16 @@ impl fmt::Display for Formula {
     }
 }
 
+/// One that cannot be parsed is reported and read as a [`Kind::Mistake`], so that the rest of the file is checked too.
 impl Read for Formula {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
-        problems.keep(match &node.value {
+        let parsed = problems.keep(match &node.value {
             Value::Text(text) | Value::Number(text) => Formula::parse(text, node.span),
             Value::Bool(truth) => Formula::parse(&truth.to_string(), node.span),
             Value::Table(_) | Value::Array(_) => Err(mismatch(node, path, "a number or a formula")),
-        })
+        });
+        let mistake = Expr { kind: Kind::Mistake, span: node.span, range: 0..0 };
+        parsed.or_else(|| Some(Formula { expr: mistake.into(), text: "".into(), span: node.span }))
     }
 
     fn schema() -> serde_json::Value {
@@ -56,6 +64,29 @@ pub struct Expr {
     pub span: Span,
     /// Its bytes in the formula's text, with any brackets round it.
     pub range: Range<usize>,
+}
+
+impl Expr {
+    /// Visits this part and all that are in it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        match &self.kind {
+            Kind::Number(_) | Kind::Bool(_) | Kind::Name(_) | Kind::Quoted(_) | Kind::Mistake => {}
+            Kind::Neg(a) | Kind::Not(a) | Kind::Dice { count: a, .. } => a.walk(visit),
+            Kind::Binary(_, a, b) => [a, b].into_iter().for_each(|part| part.walk(visit)),
+            Kind::If(a, b, c) => [a, b, c].into_iter().for_each(|part| part.walk(visit)),
+            Kind::Call(_, arguments) => arguments.iter().for_each(|part| part.walk(visit)),
+        }
+    }
+
+    /// The one bare or quoted word that this is, if it is.
+    pub fn word(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Name(name) if name.len() == 1 => Some(&name[0]),
+            Kind::Quoted(word) => Some(word),
+            _ => None,
+        }
+    }
 }
 
 /// The forms that a part of a formula takes.
@@ -86,6 +117,8 @@ pub enum Kind {
     },
     /// A function or an action: `floor(x)`, `enemy.sum(x)`, `remove()`.
     Call(Vec<String>, Vec<Expr>),
+    /// Text that is no formula. That has been reported.
+    Mistake,
 }
 
 /// What stands between two values.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Expr, Formula, Kind, Operator, Scope, Value};
 use crate::machine::mix;
-use crate::program::{Bool, Int, Range, check, choose, keyed};
+use crate::program::{Bool, Int, Range, check, choose, key_of, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned};
 
 /// A roll with more results than this is checked against its table only as it is played.
@@ -62,43 +62,55 @@ fn describe(faces: Range) -> String {
     }
 }
 
+/// Joins runs of faces, given in order, that touch or overlap.
+fn joined(runs: impl Iterator<Item = Range>) -> Vec<Range> {
+    runs.coalesce(|a, b| if b.low <= a.high.saturating_add(1) { Ok(a.hull(b)) } else { Err((a, b)) }).collect()
+}
+
 impl<T: Clone> DiceTable<T> {
-    /// Checks that the rows leave no gap and do not overlap.
-    pub fn new(path: &str, roll: Formula, rows: &Named<T>, problems: &mut Problems) -> Option<DiceTable<T>> {
+    /// Reports rows that leave a gap or overlap.
+    pub fn new(path: &str, roll: Formula, written: &Named<T>, problems: &mut Problems) -> DiceTable<T> {
         let row = |(key, row): (&Spanned<String>, &T)| {
             let error = Diagnostic::error(format!("`{key}` in [{path}] is not a face or a run of faces")).at(key.span);
             let mend = "write \"3\", \"2-5\", \"11+\" (or more) or \"2-\" (or less)";
             Some((problems.keep(faces_of(key).ok_or(error.mend(mend)))?, key.clone(), row.clone()))
         };
-        let mut rows: Vec<_> = rows.iter().map(row).collect_vec().into_iter().collect::<Option<_>>()?;
-        rows.sort_by_key(|(faces, ..)| faces.low);
-        let mut gaps = Vec::new();
+        let rows = written.iter().filter_map(row).sorted_by_key(|(faces, ..)| faces.low).collect();
+        let table = DiceTable { roll, rows };
+        table.find_overlaps(path, problems);
+        let gaps = table.gaps().into_iter().take(10).map(describe).join(", ");
+        if (!gaps.is_empty() || written.is_empty()) && table.rows.len() == written.len() {
+            let faces = if gaps.is_empty() { "any face" } else { &gaps };
+            let error = Diagnostic::error(format!("[{path}] has no row for {faces}")).at(table.roll.span);
+            problems.push(error.mend("add a row for each face that this can roll"));
+        }
+        table
+    }
+
+    fn find_overlaps(&self, path: &str, problems: &mut Problems) {
         let mut reached: Option<(i64, &str)> = None;
-        for (faces, key, _) in &rows {
-            match reached {
-                Some((high, other)) if faces.low <= high => {
-                    let both = describe(Range::new(faces.low, faces.high.min(high)));
-                    let error = Diagnostic::error(format!("[{path}] has two rows for {both}")).at(key.span);
-                    problems.push(error.mend(format!("this overlaps the row `{other}`; give each face one row")));
-                }
-                Some((high, _)) if faces.low > high + 1 => gaps.push(Range::new(high + 1, faces.low - 1)),
-                _ => {}
+        for (faces, key, _) in &self.rows {
+            if let Some((high, other)) = reached.filter(|&(high, _)| faces.low <= high) {
+                let both = describe(Range::new(faces.low, faces.high.min(high)));
+                let error = Diagnostic::error(format!("[{path}] has two rows for {both}")).at(key.span);
+                problems.push(error.mend(format!("this overlaps the row `{other}`; give each face one row")));
             }
             reached = reached.max(Some((faces.high, key)));
         }
-        if let Some(results) = results(&roll.expr) {
-            let missed =
-                results.into_iter().map(Range::only).filter(|&face| !rows.iter().any(|row| row.0.covers(face)));
-            gaps = missed.coalesce(|a, b| if a.high + 1 == b.low { Ok(a.hull(b)) } else { Err((a, b)) }).collect();
-        }
-        if !gaps.is_empty() || rows.is_empty() {
-            let faces =
-                if gaps.is_empty() { "any face".into() } else { gaps.into_iter().take(10).map(describe).join(", ") };
-            let error = Diagnostic::error(format!("[{path}] has no row for {faces}")).at(roll.span);
-            problems.push(error.mend("add a row for each face that this can roll"));
-            return None;
-        }
-        Some(DiceTable { roll, rows })
+    }
+
+    fn covered(&self) -> Vec<Range> {
+        joined(self.rows.iter().map(|(faces, ..)| *faces))
+    }
+
+    /// The faces that the roll can give and no row has; or, if those are not known, the faces between the rows.
+    fn gaps(&self) -> Vec<Range> {
+        let covered = self.covered();
+        let Some(results) = results(&self.roll.expr) else {
+            return covered.iter().tuple_windows().map(|(a, b)| Range::new(a.high + 1, b.low - 1)).collect();
+        };
+        let has_row = |&face: &i64| covered[..covered.partition_point(|run| run.low <= face)].last().is_some_and(|run| face <= run.high);
+        joined(results.into_iter().filter(|face| !has_row(face)).map(Range::only))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &T> {
@@ -108,9 +120,7 @@ impl<T: Clone> DiceTable<T> {
     /// Each row, with its key and whether `face` falls on it. A face that falls on none is a fault.
     pub fn rows_for(&self, face: Int) -> Vec<(Bool, (&str, &T))> {
         let falls_on = |faces: &Range| face.at_least(faces.low) & face.at_most(faces.high);
-        let runs = self.rows.iter().map(|row| row.0);
-        let runs = runs.coalesce(|a, b| if a.high + 1 == b.low { Ok(a.hull(b)) } else { Err((a, b)) });
-        check(Bool::any(runs.map(|faces| falls_on(&faces))), |_| {
+        check(Bool::any(self.covered().iter().map(falls_on)) | self.rows.is_empty().into(), |_| {
             let mend = "open the first and last rows, as in \"1-\" (1 or less) and \"6+\" (6 or more)";
             Diagnostic::error("this roll fell outside its table").at(self.roll.span).mend(mend)
         });
@@ -123,9 +133,10 @@ impl DiceTable<Formula> {
         let face = self.roll.emit(scope, place, |emitter, expr| emitter.whole(expr));
         let rows = self.rows_for(face);
         for &(rolled, (key, _)) in &rows {
-            crate::program::when(rolled, || scope.row_used(name, key));
+            when(rolled, || scope.row_used(name, key));
         }
-        let work_out = |&(_, row): &(&str, &Formula)| row.emit(scope, mix(place), |emitter, expr| emitter.value(expr));
-        keyed(mix(place), || choose(&rows, &work_out)).unwrap_or(Value::Truth(Bool::NO))
+        let of_rows = mix(place ^ key_of("rows"));
+        let work_out = |&(_, row): &(&str, &Formula)| row.emit(scope, of_rows, |emitter, expr| emitter.value(expr));
+        choose(&rows, &work_out).unwrap_or_else(|| scope.mistakes().meet())
     }
 }

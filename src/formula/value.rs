@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{DiceTable, Formula};
+use super::{DiceTable, Formula, Mistakes};
 use crate::program::{Bool, Fraction, Int, Selectable};
 
 #[derive(Clone, Debug)]
@@ -77,6 +77,8 @@ pub type Members<'a> = dyn FnMut(Bool, u64, &dyn Scope) + 'a;
 /// The names that a formula may use at one place in the rules.
 pub trait Scope {
     fn value(&self, name: &[String]) -> Option<Value>;
+
+    fn mistakes(&self) -> &Mistakes;
 
     /// Every name that has a value, a term or a table, for suggestions.
     fn names(&self) -> Vec<String>;

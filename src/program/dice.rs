@@ -97,12 +97,14 @@ pub fn total_of(stride: u64, count: Int, mut item: impl FnMut(Int) -> Int) -> In
     });
     let most = count.range().high;
     let (outer, span) = with(|builder| (builder.rolling.repeats + 1, builder.span));
-    if outer * most > MOST_DICE {
+    // While inspecting, any cell may hold anything, so only the dice that are sure to be rolled count.
+    let counted = if super::mode() == Mode::Inspecting { count.range().low } else { most };
+    if outer * counted > MOST_DICE {
         let mend = format!("rolls inside rolls can come to over {MOST_DICE} dice here; cap their numbers with `min`");
         report(Diagnostic::error("too many dice in one roll").at(span).mend(mend));
         return Int::ZERO;
     }
-    with(|builder| builder.rolling.repeats = outer * most.max(1) - 1);
+    with(|builder| builder.rolling.repeats = outer * counted.max(1) - 1);
     let total = if most <= WRITTEN_OUT {
         let one = |place: i64| {
             let rolled = || keyed(stride.wrapping_mul(place as u64), || item(place.into()));

@@ -93,13 +93,7 @@ impl Pool {
         let units = &view.side.units;
         let mut candidates = vec![(Bool::NO, Int::ZERO); units.len()];
         for kin in &self.0 {
-            let mut has_taker = HashMap::new();
-            for unit in kin.units(view) {
-                let morale = unit.morale.get();
-                // The unit itself is one of the two.
-                let lawful = *has_taker
-                    .entry(morale)
-                    .or_insert_with(|| Bool::count(kin.units(view).map(|other| takes(other, morale))).at_least(2));
+            for (unit, lawful) in kin.units(view).zip(kin.have_takers(view)) {
                 let willing = (unit.is_alive() & lawful).and_then(|| view.of(unit).decides(&DISBAND));
                 candidates[unit.place] = (willing, unit.hits.get());
             }
@@ -129,6 +123,22 @@ fn takes(unit: &Unit, morale: Int) -> Bool {
 impl Kin {
     fn units<'a>(&'a self, view: View<'a>) -> impl Iterator<Item = &'a Unit> + 'a {
         self.places.iter().map(move |&place| &view.side.units[place])
+    }
+
+    /// For each unit that is alive, whether another could lawfully take its hits.
+    fn have_takers(&self, view: View) -> Vec<Bool> {
+        // The unit itself is one of the two.
+        let has_two = |morale| Bool::count(self.units(view).map(|other| takes(other, morale))).at_least(2);
+        let morales = self.units(view).map(|unit| unit.morale.get()).collect_vec();
+        if morales.iter().unique().count() <= 2 {
+            let mut known = HashMap::new();
+            return morales.into_iter().map(|morale| *known.entry(morale).or_insert_with(|| has_two(morale))).collect();
+        }
+        let highest = Int::from(morales.iter().map(|morale| morale.range().high).max().unwrap_or(0));
+        let living = self.units(view).map(|unit| unit.is_alive().select(unit.morale.get(), highest));
+        let lowest = living.fold(highest, Int::min);
+        let is_shared = has_two(lowest);
+        morales.into_iter().map(|morale| morale.above(lowest) | is_shared).collect()
     }
 
     /// Puts hits on the heap of their morale, or else starts one.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::army::{Label, Scale, Side, Topic, View, World};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Flag, Fraction, Int, NoteKind, Who, note, report, when, write_note};
+use crate::program::{Bool, Cell, Flag, Fraction, Int, NoteKind, Who, guarded, note, report, when, write_note};
 use crate::source::{Diagnostic, Named, Spanned, keywords, settings};
 
 keywords! {
@@ -99,10 +99,19 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Which of the given sides have most points.
-    pub fn ahead(&self, world: &World, among: &[Bool]) -> Vec<Bool> {
-        let points: Vec<Fraction> =
-            world.views().map(|view| view.number("victory.points", self.points[view.side.id.0])).collect();
+    /// Which surviving sides have most points so far. Points need mean nothing until the end (a side may have no
+    /// battles to divide by yet), so nothing in their formula is a fault here.
+    pub fn leaders(&self, world: &World) -> Vec<Bool> {
+        guarded(Bool::NO, || self.ahead(world, &world.sides.iter().map(|side| side.alive.get()).collect_vec()))
+    }
+
+    /// Which of the given sides have most points. Points are worked out only for them, and not for one alone.
+    fn ahead(&self, world: &World, among: &[Bool]) -> Vec<Bool> {
+        let is_contested = Bool::count(among.iter().copied()).above(1);
+        let points = world.views().zip(among).zip(&self.points).map(|((view, &is_among), points)| {
+            guarded(is_among & is_contested, || view.number("victory.points", points))
+        });
+        let points: Vec<Fraction> = points.collect();
         let is_beaten = |own: usize| {
             Bool::any((0..points.len()).filter(|&other| other != own).map(|other| {
                 let (own, theirs) = points[own].comparable(points[other]);

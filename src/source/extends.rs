@@ -93,6 +93,7 @@ impl<'a> Loader<'a> {
             }
             self.open.pop();
         }
+        self.resolved.sources.raise(layer.span);
         self.resolved.root.merge(&layer);
         self.resolved.root.span = layer.span;
     }

@@ -89,7 +89,9 @@ macro_rules! keywords {
 
         impl $crate::source::Read for $name {
             fn read(node: &$crate::source::Node, path: &str, problems: &mut $crate::source::Problems) -> Option<Self> {
-                problems.keep($crate::source::read_keyword(node, path, &[$($word),+])).map(|index| Self::ALL[index])
+                let meant = || $crate::source::closest(node.as_text()?, [$($word),+]);
+                let found = problems.keep($crate::source::read_keyword(node, path, &[$($word),+]));
+                found.map(|index| Self::ALL[index]).or_else(|| Self::ALL.into_iter().find(|word| Some(word.name()) == meant()))
             }
 
             fn schema() -> serde_json::Value {
@@ -132,7 +134,9 @@ impl<'a> Section<'a> {
     pub fn field<T: Read>(&mut self, field: &'static str, default: Option<&str>) -> Option<T> {
         let key = key_of(field);
         let path = join_key(self.path, key);
-        match (self.table.get(key), default) {
+        // A slip for this key is reported on closing. Reading it as meant lets the rest of the file be checked.
+        let slip = || self.others.iter().find(|(other, _)| closest(other, &self.keys) == Some(&key)).map(|(_, node)| node);
+        match (self.table.get(key).or_else(|| default.is_none().then(slip)?), default) {
             (Some(node), _) => T::read(node, &path, self.problems),
             (None, Some(default)) => T::read(&default_node(default), &path, self.problems),
             (None, None) => T::absent().or_else(|| {

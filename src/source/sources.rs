@@ -51,12 +51,15 @@ struct Line<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     texts: Vec<(Span, Arc<Source>)>,
+    /// The places in `texts`, in the order that they were laid over each other.
+    layers: Vec<usize>,
 }
 
 impl Sources {
     /// Takes in a text and gives the span of the whole of it.
     pub(super) fn add(&mut self, origin: Origin, text: &str) -> Span {
         let span = self.next_span().part(0..text.len());
+        self.layers.push(self.texts.len());
         self.texts.push((span, Arc::new(Source { origin, text: text.to_owned() })));
         span
     }
@@ -70,8 +73,22 @@ impl Sources {
     /// Takes in all of `other`'s texts and says how far their spans have moved.
     pub(super) fn append(&mut self, other: &Sources) -> usize {
         let shift = self.end();
+        self.layers.extend(other.layers.iter().map(|place| place + self.texts.len()));
         self.texts.extend(other.texts.iter().map(|(span, source)| (span.shifted(shift), source.clone())));
         shift
+    }
+
+    /// Puts the text that holds a span over all the others, as a file is over those that it extends.
+    pub(super) fn raise(&mut self, span: Span) {
+        if let Some(layer) = self.layer(span) {
+            self.layers[layer..].rotate_left(1);
+        }
+    }
+
+    /// How many texts lie under the one that holds a span.
+    pub fn layer(&self, span: Span) -> Option<usize> {
+        let (whole, _) = self.find(span)?;
+        self.layers.iter().position(|&place| self.texts[place].0 == *whole)
     }
 
     fn end(&self) -> usize {

@@ -1,0 +1,146 @@
+//! What a scenario can say of itself, for reports.
+
+use itertools::Itertools;
+
+use super::Scenario;
+use super::rulebook::Rules;
+use crate::army::SideStart;
+use crate::source::{Node, Steps, Value, join_key};
+
+/// One of a scenario's sides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SideSummary {
+    /// Its key in the file.
+    pub name: String,
+    /// What prose calls it.
+    pub title: String,
+    /// The name of the policy that plays it.
+    pub policy: Option<String>,
+    /// Whether it is raised afresh each turn, as the enemy is in solo play.
+    pub afresh: bool,
+}
+
+/// A setting that was made up.
+#[derive(Clone, Debug)]
+pub struct Assumption {
+    /// Its dotted key.
+    pub key: String,
+    /// Why it was set as it is.
+    pub why: String,
+    /// Its plausible values.
+    pub range: Steps,
+}
+
+impl Scenario {
+    /// What results call it.
+    pub fn name(&self) -> &str {
+        self.setup().outline.name.as_deref().unwrap_or("Campaign")
+    }
+
+    /// What it is, in a sentence or two.
+    pub fn about(&self) -> &str {
+        &self.setup().outline.about
+    }
+
+    /// How many turns are played.
+    pub fn turns(&self) -> u32 {
+        self.setup().turn_count() as u32
+    }
+
+    /// The number of the first of them.
+    pub fn first_turn(&self) -> u32 {
+        *self.setup().turns.start() as u32
+    }
+
+    /// What it calls a turn.
+    pub fn turn_noun(&self) -> &str {
+        &self.setup().outline.turn_name
+    }
+
+    /// What it counts strength in: `hits` or `men`.
+    pub fn strength_noun(&self) -> &'static str {
+        if self.setup().counts_men() { "men" } else { "hits" }
+    }
+
+    /// Its sides, in the order of the file.
+    pub fn sides(&self) -> Vec<SideSummary> {
+        let policies = self
+            .setup()
+            .outline
+            .sides
+            .iter()
+            .map(|(_, side)| side.army.policy.as_ref().map(|policy| policy.value.clone()));
+        let summary = |(side, policy): (&SideStart, _)| SideSummary {
+            name: side.name.clone(),
+            title: side.title.clone(),
+            policy,
+            afresh: side.afresh,
+        };
+        self.setup().starts.iter().zip(policies).map(summary).collect()
+    }
+
+    /// The name of each variant, and what it is about.
+    pub fn variants(&self) -> Vec<(String, String)> {
+        let about = |variant: &Node| variant.get("about").and_then(Node::as_text).unwrap_or_default().to_owned();
+        self.setup().outline.variants.iter().map(|(name, variant)| (name.to_string(), about(variant))).collect()
+    }
+
+    /// The name of each policy, and what it is about.
+    pub fn policies(&self) -> Vec<(String, String)> {
+        self.setup().library.policies.iter().map(|(name, policy)| (name.to_string(), policy.about.clone())).collect()
+    }
+
+    /// The settings that were made up.
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        let guesses = self.setup().outline.assumptions.iter().filter(|(_, guess)| guess.enabled);
+        guesses
+            .flat_map(|(key, guess)| {
+                guess.settings.iter().map(|guess| Assumption {
+                    key: key.to_string(),
+                    why: guess.why.clone(),
+                    range: guess.range.clone(),
+                })
+            })
+            .collect()
+    }
+
+    /// The keys of the sections and house rules that are in play. Setting `KEY.enabled=false` switches one off.
+    pub fn switches(&self) -> Vec<String> {
+        let within = |path: &str, rules: &Node| {
+            let sections = Rules::SWITCHES.iter().map(|&key| key.to_owned());
+            let house_rules =
+                rules.get("house_rules").and_then(Node::as_table).into_iter().flat_map(|rules| rules.keys());
+            let is_on = |key: &String| {
+                rules.at(key).is_some_and(|rule| rule.get("enabled").is_none_or(|on| on.value != Value::Bool(false)))
+            };
+            let is_general = |key: &String| !path.is_empty() && self.document().get(key).is_some();
+            let keys = sections.chain(house_rules.map(|name| join_key("house_rules", name)));
+            keys.filter(|key| is_on(key) && !is_general(key)).map(|key| format!("{path}{key}")).collect_vec()
+        };
+        let sides = self.setup().starts.iter().map(|side| join_key("sides", &side.name));
+        let own = sides
+            .flat_map(|path| self.document().get(&path).map_or(Vec::new(), |side| within(&format!("{path}."), side)));
+        within("", &self.document().root).into_iter().chain(own).collect()
+    }
+
+    /// The steps of a turn, in order, each with the name that a worked example calls it by.
+    pub fn turn_order(&self) -> Vec<String> {
+        let switches = self.switches();
+        let is_off = |step: &str| {
+            let section = if step.starts_with("house_rules.") { step } else { step.split('.').next().unwrap_or(step) };
+            let is_switch = section.starts_with("house_rules.") || Rules::SWITCHES.contains(&section);
+            is_switch && !switches.iter().any(|key| key.replace('"', "").ends_with(section))
+        };
+        let steps = self.setup().survey.steps.iter().filter(|(name, _)| !is_off(name));
+        steps.map(|(name, words)| if name == words { name.clone() } else { format!("{words} ({name})") }).collect()
+    }
+
+    /// Whether a campaign with no carry-over has a meaning: not when victory goes by the state of the armies.
+    pub fn has_baseline(&self) -> bool {
+        let is_score = |name: &str| {
+            let is_track = self.setup().rules.iter().any(|rules| rules.tracks.side.get(name).is_some());
+            is_track || ["wins", "draws", "defeats", "battles", "name", "result", "starting_hits"].contains(&name)
+        };
+        self.setup().survey.scored.iter().all(|name| name.strip_prefix("side.").is_some_and(is_score))
+    }
+}
