@@ -2,11 +2,11 @@
 
 use super::{Field, Table, Unit, View};
 use crate::formula::{Expr, Formula, Kind, Scope};
-use crate::program::{Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
+use crate::program::{Bool, Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
 use crate::source::Diagnostic;
 
 /// Each action's name, and how it is written.
-pub const ACTIONS: [(&str, &str); 11] = [
+pub const ACTIONS: [(&str, &str); 12] = [
     ("lose", "lose(hits)"),
     ("restore", "restore(hits)"),
     ("restore_after", "restore_after(turns, hits)"),
@@ -18,6 +18,7 @@ pub const ACTIONS: [(&str, &str); 11] = [
     ("raise_for_battle", "raise_for_battle(troops) or raise_for_battle(troops, how_many)"),
     ("roll", "roll(table)"),
     ("choose", "choose(choice)"),
+    ("say", "say('words for the trace')"),
 ];
 
 /// The most turns that hits can take to reach a unit.
@@ -37,6 +38,10 @@ impl<'a> View<'a> {
         if let Err(problem) = at(action.span, || Call { formula: action, view: self }.take()) {
             report(if problem.span.is_placed() { problem } else { problem.at(action.span) });
         }
+    }
+
+    fn tells(self) -> Bool {
+        (!self.is_quiet).into()
     }
 
     fn acting_unit(self, what: &str) -> Result<&'a Unit, Diagnostic> {
@@ -95,7 +100,7 @@ impl<'a> View<'a> {
             unit.hits.set(unit.hits.get().min(unit.full()));
         }
         view.world.survey(|survey| survey.changed.insert(format!("{owner}.{name}"), target.span));
-        note!(view, "{holder}: {} is now {}", name.replace('_', " "), field.value());
+        note!(if view.tells(), view, "{holder}: {} is now {}", name.replace('_', " "), field.value());
         Ok(())
     }
 
@@ -121,7 +126,7 @@ impl<'a> View<'a> {
             let filled = wanted.above(0) & !slot.is_alive();
             when(filled, || {
                 slot.raise(temporary);
-                note!(self, "{side} raises {}{}", slot.name, if temporary { " for this battle" } else { "" });
+                note!(if self.tells(), self, "{side} raises {}{}", slot.name, if temporary { " for this battle" } else { "" });
             });
             wanted = wanted.less_part(filled.into());
         }
@@ -149,17 +154,17 @@ impl<'a> Call<'a> {
             ("lose", [hits]) => {
                 let (unit, hits) = (self.unit()?, self.whole(0, hits));
                 let lost = if view.world.is_in_battle() { unit.lose_in_battle(hits) } else { unit.lose(hits) };
-                note!(unit, "{unit} loses {}: {} left", lost.of("hit"), unit.hits.get());
+                note!(if view.tells(), unit, "{unit} loses {}: {} left", lost.of("hit"), unit.hits.get());
             }
             ("restore", [hits]) => {
                 let unit = self.unit()?;
                 let back = unit.restore(self.whole(0, hits).only_if(unit.is_alive()));
-                note!(unit, "{unit} regains {}: now {}", back.of("hit"), unit.hits.get());
+                note!(if view.tells(), unit, "{unit} regains {}: now {}", back.of("hit"), unit.hits.get());
             }
             ("restore_after", [turns, hits]) => {
                 let (unit, turns) = (self.unit()?, view.wait(self.whole(0, turns)));
                 let sent = unit.send(self.whole(1, hits).only_if(unit.is_alive()), turns);
-                note!(unit, "{unit} is to regain {} after {}", sent.of("hit"), turns.of("turn"));
+                note!(if view.tells(), unit, "{unit} is to regain {} after {}", sent.of("hit"), turns.of("turn"));
             }
             ("sit_out", [battles]) => {
                 let (unit, battles) = (self.unit()?, self.whole(0, battles));
@@ -171,12 +176,12 @@ impl<'a> Call<'a> {
                             .mend("the limit is 100; for good, use `set(unit.reserve, true)`")
                     },
                 ));
-                note!(unit, "{unit} is to miss {}", battles.of("battle"));
+                note!(if view.tells(), unit, "{unit} is to miss {}", battles.of("battle"));
             }
             ("remove", []) => {
                 let unit = self.unit()?;
                 unit.remove();
-                note!(unit, "{unit} is removed");
+                note!(if view.tells(), unit, "{unit} is removed");
             }
             ("set" | "change", [field, value]) => {
                 view.assign(&self.formula.part(field), &self.formula.part(value), name == "change")?
@@ -185,6 +190,7 @@ impl<'a> Call<'a> {
                 let troops = self.named("troops", troops, view.world.library.troops.names())?;
                 view.raise(troops, count.first().map_or(Int::ONE, |count| self.whole(1, count)), name != "raise");
             }
+            ("say", [words]) => view.say(words)?,
             ("roll", [table]) => self.roll(table)?,
             ("choose", [choice]) => self.choose(choice)?,
             _ => {
@@ -236,7 +242,7 @@ impl<'a> Call<'a> {
             when(rolled, || {
                 view.row_used(name, row);
                 let nothing = if actions.is_empty() { ": nothing happens" } else { "" };
-                note!(view, "{} rolls {face} on the {} table{nothing}", view.who(), name.replace('_', " "));
+                note!(if view.tells(), view, "{} rolls {face} on the {} table{nothing}", view.who(), name.replace('_', " "));
                 deeper(8, || actions.take(&purpose, view));
             });
         }
@@ -255,7 +261,7 @@ impl<'a> Call<'a> {
             when(chosen.equals(place), || {
                 view.world
                     .mark_used(format!("{purpose}.{option}"), format!("the option {option} of the choice {name}"));
-                note!(view, "{} chooses {} for its {}", view.who(), option.replace('_', " "), name.replace('_', " "));
+                note!(if view.tells(), view, "{} chooses {} for its {}", view.who(), option.replace('_', " "), name.replace('_', " "));
                 deeper(8, || actions.take(&purpose, view));
             });
         }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::saying::is_say;
 use super::{Field, Lasts, Side, State, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Claim, Flag, Int, check, deeper, key_of, keyed, repeat_while, report, share_out, when};
@@ -113,8 +114,11 @@ impl Actions {
         }
     }
 
-    /// Takes the actions as the view's unit or side. `purpose` names their dice.
+    /// Takes the actions as the view's unit or side. `purpose` names their dice. In the trace, a list with
+    /// a `say` in it is told by that alone.
     pub fn take(&self, purpose: &str, view: View) {
+        let says = self.0.iter().any(|(_, action)| matches!(action, Action::Call(call) if is_say(call)));
+        let view = View { is_quiet: view.is_quiet || says, ..view };
         for (key, action) in &self.0 {
             keyed(*key, || match action {
                 Action::Call(call) => view.rolling(purpose, || view.take(call)),

@@ -6,7 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::ledger::Entry;
 use super::{Lasts, SideId};
-use crate::source::Span;
+use crate::program::{Mode, mode};
+use crate::source::{Span, Switch};
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
@@ -34,4 +35,9 @@ impl Survey {
     pub fn lasts(&self, name: &str) -> Lasts {
         if self.scored.contains(&format!("side.{name}")) { Lasts::Score } else { Lasts::Campaign }
     }
+}
+
+/// Whether a part of the rules is to be written: one that is switched off is still inspected.
+pub fn is_played<T>(switch: &Switch<T>) -> bool {
+    switch.enabled || mode() == Mode::Inspecting
 }

@@ -49,6 +49,8 @@ pub struct Unit {
     pub lost_this_battle: Cell,
     /// Rounds by which it comes late to this turn's battle.
     pub delay: Cell,
+    /// Hits that miss this turn's battle, and rejoin it afterwards.
+    pub detached: Cell,
     pub cohesion: Option<Ladder>,
     pub state: State,
     pub(super) troop_names: Arc<[String]>,
@@ -109,6 +111,7 @@ impl Unit {
             stays_out: state.flag(Lasts::Battle, false),
             lost_this_battle: state.cell(Lasts::Battle, 0, hits),
             delay: state.cell(Lasts::Battle, 0, 0..=100),
+            detached: state.cell(Lasts::Battle, 0, 0..=MOST_HITS),
             cohesion: None,
             state,
             troop_names: Arc::default(),
@@ -122,6 +125,7 @@ impl Unit {
         unit.state.name("morale", Field::Number(unit.morale));
         unit.state.name("reserve", Field::Flag(unit.reserve));
         unit.state.name("delay", Field::Held(unit.delay));
+        unit.state.name("detached", Field::Held(unit.detached));
         let sitting_out = unit.sitting_out;
         unit.state.name("sitting_out", Field::shown(move || sitting_out.get()));
         unit

@@ -23,6 +23,8 @@ pub struct View<'a> {
     pub target: Option<Target<'a>>,
     /// Names that only the formula in hand can use, each written in full: `battle.remainder`.
     pub locals: &'a [(&'a str, Value)],
+    /// Whether actions go untold, because a `say` speaks for them.
+    pub is_quiet: bool,
 }
 
 impl<'a> View<'a> {

@@ -59,7 +59,7 @@ impl<'a> World<'a> {
     }
 
     pub fn view(&'a self, side: SideId) -> View<'a> {
-        View { world: self, side: &self.sides[side.0], unit: None, target: None, locals: &[] }
+        View { world: self, side: &self.sides[side.0], unit: None, target: None, locals: &[], is_quiet: false }
     }
 
     pub fn views(&'a self) -> impl Iterator<Item = View<'a>> + Clone {

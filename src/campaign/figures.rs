@@ -108,7 +108,8 @@ impl Campaign<'_> {
     fn standing_figures(self, view: View) -> Vec<(Label, Int)> {
         let rules = &self.in_play[view.side.id.0];
         let stores = rules.supply.iter().flat_map(|train| train.figures(view));
-        rules.rules.tracks.figures(view).into_iter().chain(stores).collect()
+        let commanders = rules.command.iter().flat_map(|headquarters| headquarters.figures(view));
+        rules.rules.tracks.figures(view).into_iter().chain(stores).chain(commanders).collect()
     }
 
     pub fn take_measures(self, now: Taken) {

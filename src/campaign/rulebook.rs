@@ -1,13 +1,14 @@
 //! The rules that one side plays by.
 
 use super::battle::Battle;
-use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values};
-use crate::program::{Mode, mode};
+use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values, is_played};
 use crate::rules::casualties::Casualties;
 use crate::rules::cohesion::{Cohesion, Morale};
+use crate::rules::command::{self, Command, Headquarters};
 use crate::rules::house_rules::HouseRule;
 use crate::rules::merging::{self, Merging, Pool};
 use crate::rules::officers::{self, Officers, Staff};
+use crate::rules::promotion::{self, Promotion, Roll};
 use crate::rules::recovery::Recovery;
 use crate::rules::replacements::{self, Replacements};
 use crate::rules::supply::{self, Supply, Train};
@@ -34,6 +35,10 @@ settings! {
         merging: Switch<Merging>,
         /// Stores that the army uses up, and what hunger does.
         supply: Switch<Supply>,
+        /// What battles make of units, and recruiting.
+        promotion: Switch<Promotion>,
+        /// Commanders, and how they rise and fall.
+        command: Switch<Command>,
         /// Numbers of your own on sides and units.
         tracks: Tracks = "{}",
         /// Rules of your own.
@@ -57,6 +62,12 @@ pub const DECISIONS: &[Decision] = &[
     supply::FORAGE,
     supply::FORAGER,
     supply::FORAGE_FOR,
+    promotion::PROMOTE_IN,
+    promotion::PROMOTE,
+    promotion::RECRUIT,
+    promotion::COMBINE,
+    command::LEAD,
+    command::HONOUR,
 ];
 
 /// A side's rules that are in play, each with the state that it keeps.
@@ -69,22 +80,35 @@ pub struct InPlay<'a> {
     pub replacements: Option<&'a Replacements>,
     pub merging: Option<Pool>,
     pub supply: Option<Train<'a>>,
+    pub promotion: Option<Roll<'a>>,
+    pub command: Option<Headquarters<'a>>,
 }
 
 /// A rule that is switched off still declares its names, which other rules may read, and is still inspected.
 pub fn in_play<'a, T, R>(switch: &'a Switch<T>, declare: impl FnOnce(&'a T) -> R) -> Option<R> {
-    switch.settings.as_ref().map(declare).filter(|_| switch.enabled || mode() == Mode::Inspecting)
+    switch.settings.as_ref().map(declare).filter(|_| is_played(switch))
 }
 
 impl Rules {
     /// The sections that `enabled = false` switches off.
-    pub const SWITCHES: &[&str] =
-        &["cohesion", "casualties", "officers", "recovery", "replacements", "merging", "supply"];
+    pub const SWITCHES: &[&str] = &[
+        "cohesion",
+        "casualties",
+        "officers",
+        "recovery",
+        "replacements",
+        "merging",
+        "supply",
+        "promotion",
+        "command",
+    ];
 
     pub fn check(&self, problems: &mut Problems) {
         self.cohesion.settings.iter().for_each(|rule| rule.check(problems));
         self.recovery.settings.iter().for_each(|rule| rule.check(problems));
         self.supply.settings.iter().for_each(|rule| rule.check(problems));
+        self.promotion.settings.iter().for_each(|rule| rule.check(problems));
+        self.command.settings.iter().for_each(|rule| rule.check(problems));
         self.tracks.check(problems);
     }
 
@@ -104,6 +128,8 @@ impl Rules {
             recovery: in_play(&self.recovery, |rule| rule),
             replacements: in_play(&self.replacements, |rule| rule),
             merging: in_play(&self.merging, |rule| rule.declare(side, turns)),
+            promotion: in_play(&self.promotion, |rule| rule.declare(side, turns, values)),
+            command: in_play(&self.command, |rule| rule.declare(side, turns, survey, values)),
             supply: in_play(&self.supply, |rule| rule.declare(side, survey, values)),
         };
         self.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));

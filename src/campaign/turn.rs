@@ -12,14 +12,34 @@ use crate::rules::supply::Served;
 
 impl Campaign<'_> {
     pub fn play_turn(self) {
-        self.house_rules(Moment::TurnStart);
         self.supply(Served::TurnStart);
+        self.house_rules(Moment::TurnStart);
+        self.step(
+            Step::new("promotion", "recruits and promotions").accounted(),
+            |rules| rules.promotion.as_ref(),
+            |roll, view| roll.spend(view),
+        );
         self.engage();
         self.house_rules(Moment::BeforeBattle);
-        self.battle();
+        self.step(
+            Step::with_battle("orders", "commanders take units in hand").accounted(),
+            |rules| rules.command.as_ref(),
+            |headquarters, view| headquarters.take_in_hand(view),
+        );
+        self.without_detachments(|| self.battle());
         self.take_measures(Taken::AfterBattle);
         self.house_rules(Moment::AfterBattle);
         self.dismiss_temporary_units();
+        self.step(
+            Step::with_battle("experience", "experience").accounted(),
+            |rules| rules.promotion.as_ref(),
+            |roll, view| roll.judge(view),
+        );
+        self.step(
+            Step::with_battle("command", "command"),
+            |rules| rules.command.as_ref(),
+            |headquarters, view| headquarters.rise_and_fall(view),
+        );
         self.recover();
         self.receive_hits_due();
         self.bury();
@@ -34,6 +54,11 @@ impl Campaign<'_> {
             Step::new("replacements", "replacements").accounted(),
             |rules| rules.replacements,
             |rule, view| rule.earmark(view),
+        );
+        self.step(
+            Step::new("combining", "combining units"),
+            |rules| rules.promotion.as_ref().filter(|roll| roll.combines()),
+            |roll, view| roll.combine(view),
         );
         self.step(Step::new("merging", "merging"), |rules| rules.merging.as_ref(), |pool, view| pool.merge(view));
         self.supply(Served::TurnEnd);
@@ -84,6 +109,17 @@ impl Campaign<'_> {
                 |train, view| train.hand_out(view),
             );
         });
+    }
+
+    /// Hits that are detached miss the battle, and rejoin their units when it is over.
+    fn without_detachments(self, battle: impl FnOnce()) {
+        let units = self.world.sides.iter().flat_map(|side| &side.units);
+        let away: Vec<_> = units
+            .filter(|unit| unit.detached.get() != Int::ZERO)
+            .map(|unit| (unit, unit.lose(unit.detached.get())))
+            .collect();
+        battle();
+        away.into_iter().for_each(|(unit, hits)| _ = unit.restore(hits.only_if(unit.is_alive())));
     }
 
     fn dismiss_temporary_units(self) {

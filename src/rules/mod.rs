@@ -4,11 +4,13 @@
 
 pub mod casualties;
 pub mod cohesion;
+pub mod command;
 pub mod house_rules;
 pub mod measures;
 pub mod melee;
 pub mod merging;
 pub mod officers;
+pub mod promotion;
 pub mod quick;
 pub mod recovery;
 pub mod replacements;

@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::army::{Actions, Decision, Field, Label, Lasts, Scale, Side, Survey, Topic, Unit, Values, View};
-use crate::formula::Formula;
-use crate::program::{Bool, Cell, Claim, Flag, Int, note, only_where, share_out, when};
+use crate::army::{
+    Actions, Decision, Field, Label, Lasts, Scale, Side, State, Survey, Topic, Unit, Values, View, is_played,
+};
+use crate::formula::{Formula, Value};
+use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, keywords, settings};
 pub use foraging::{FORAGE, FORAGE_FOR, FORAGER};
 use foraging::{Foragers, Foraging};
@@ -25,7 +27,7 @@ const TOPIC: Topic = Topic::Rule("supply");
 keywords! {
     /// When supplies are handed out.
     pub enum Served {
-        /// Before the battle, just after the `turn_start` house rules.
+        /// Just before the `turn_start` house rules.
         TurnStart = "turn_start",
         /// After merging, just before the `turn_end` house rules.
         TurnEnd = "turn_end",
@@ -116,7 +118,12 @@ impl Supply {
             stocks: self.stores.iter().map(|(name, store)| store.declare(name, side, survey, values)).collect(),
             names: self.stores.names().map(String::from).collect(),
             issue: Issue::declare(&self.rations, side),
-            foragers: self.foraging.settings.as_ref().map(|rule| rule.declare(self.foraging.enabled, side)),
+            foragers: self
+                .foraging
+                .settings
+                .as_ref()
+                .map(|rule| rule.declare(side))
+                .filter(|_| is_played(&self.foraging)),
         }
     }
 }
@@ -132,7 +139,7 @@ impl Store {
         let most = self.max.as_ref().map_or(MOST_STOCK, |most| values.fixed(most, "max", 0..=MOST_STOCK));
         let held = side.state.cell(survey.lasts(name), values.fixed(&self.start, "start", 0..=most), 0..=most);
         side.name_own(name, Field::Held(held));
-        let flag = |state: &mut crate::army::State, what: &str| {
+        let flag = |state: &mut State, what: &str| {
             let flag = state.flag(Lasts::Campaign, false);
             state.name(&format!("{what}_{name}"), Field::shown(move || flag.get()));
             flag
@@ -156,7 +163,7 @@ impl Train<'_> {
         self.stocks.iter().for_each(|stock| stock.resupply(view));
         self.foragers.iter().for_each(|foragers| foragers.forage(view, &self.stocks, &self.names));
         for (stock, place) in self.stocks.iter().zip(0..) {
-            stock.consume(view.knowing(&[("store", crate::formula::Value::Word(place.into(), self.names.clone()))]));
+            stock.consume(view.knowing(&[("store", Value::Word(place.into(), self.names.clone()))]));
         }
         self.issue.give(view, &self.stocks);
         self.stocks.iter().for_each(|stock| stock.suffer(view));
@@ -251,9 +258,4 @@ impl Stock<'_> {
             self.store.side_out.take(&self.purpose("side_out"), view);
         });
     }
-}
-
-/// Marks a part of the rule that can be switched off by itself, but is still inspected.
-fn is_in_play(enabled: bool) -> Bool {
-    (enabled || crate::program::mode() == crate::program::Mode::Inspecting).into()
 }

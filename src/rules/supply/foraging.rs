@@ -1,10 +1,12 @@
 //! Foraging: a side sends out stands, which add to one of its stores before it eats.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::{MOST_STOCK, Stock, TOPIC, is_in_play};
-use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View};
-use crate::formula::Formula;
+use super::{MOST_STOCK, Stock, TOPIC};
+use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, State, Unit, View};
+use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Claim, Int, note, share_out, when};
 use crate::source::settings;
 
@@ -35,45 +37,41 @@ pub const FORAGE_FOR: Decision =
 /// The stands that a side has out, in all and from each slot.
 pub struct Foragers<'a> {
     rule: &'a Foraging,
-    enabled: bool,
     total: Cell,
     sent: Vec<Cell>,
 }
 
 impl Foraging {
-    pub fn declare<'a>(&'a self, enabled: bool, side: &mut Side) -> Foragers<'a> {
-        let count = |state: &mut crate::army::State| {
+    pub fn declare<'a>(&'a self, side: &mut Side) -> Foragers<'a> {
+        let count = |state: &mut State| {
             let stands = state.cell(Lasts::Campaign, 0, 0..=MOST_STANDS);
             state.name("foraging", Field::shown(move || stands.get()));
             stands
         };
         self.r#do.declare(side);
         let sent = side.units.iter_mut().map(|unit| count(&mut unit.state)).collect();
-        Foragers { rule: self, enabled, total: count(&mut side.state), sent }
+        Foragers { rule: self, total: count(&mut side.state), sent }
     }
 }
 
 impl Foragers<'_> {
-    pub(super) fn forage(&self, view: View, stocks: &[Stock], names: &std::sync::Arc<[String]>) {
-        when(is_in_play(self.enabled), || {
-            self.send(view);
-            let stands = self.total.get();
-            view.world.ledger.count(view.label("stands_foraging", "stands sent foraging", Scale::Count, TOPIC), stands);
-            when(stands.above(0), || {
-                let sought = view.picks(FORAGE_FOR.name, names);
-                let locals = [("store", crate::formula::Value::Word(sought, names.clone()))];
-                let found =
-                    view.knowing(&locals).whole("supply.foraging.yields", &self.rule.yields).clamp(0, MOST_STOCK);
-                for (stock, place) in stocks.iter().zip(0..) {
-                    when(sought.equals(place), || {
-                        stock.add(found);
-                        note!(view, "{} forages {found} {}: now {}", view.side, stock.words(), stock.held.get());
-                    });
-                }
-                for ((_, view), sent) in view.units().zip(&self.sent) {
-                    when(sent.get().above(0), || self.rule.r#do.take("supply.foraging.do", view));
-                }
-            });
+    pub(super) fn forage(&self, view: View, stocks: &[Stock], names: &Arc<[String]>) {
+        self.send(view);
+        let stands = self.total.get();
+        view.world.ledger.count(view.label("stands_foraging", "stands sent foraging", Scale::Count, TOPIC), stands);
+        when(stands.above(0), || {
+            let sought = view.picks(FORAGE_FOR.name, names);
+            let locals = [("store", Value::Word(sought, names.clone()))];
+            let found = view.knowing(&locals).whole("supply.foraging.yields", &self.rule.yields).clamp(0, MOST_STOCK);
+            for (stock, place) in stocks.iter().zip(0..) {
+                when(sought.equals(place), || {
+                    stock.add(found);
+                    note!(view, "{} forages {found} {}: now {}", view.side, stock.words(), stock.held.get());
+                });
+            }
+            for ((_, view), sent) in view.units().zip(&self.sent) {
+                when(sent.get().above(0), || self.rule.r#do.take("supply.foraging.do", view));
+            }
         });
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{MOST_STOCK, Stock, Store, TOPIC, is_in_play};
-use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View};
+use super::{MOST_STOCK, Stock, Store, TOPIC};
+use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, is_played};
 use crate::formula::{Formula, Value};
 use crate::program::{Cell, Int, note, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, settings};
@@ -67,11 +67,10 @@ impl<'a> Issue<'a> {
             when(unit.is_alive(), || {
                 let asked = view.picks(EXTRA_RATION.name, &self.words);
                 for ((name, switch), place) in self.rations.iter().zip(1..) {
-                    let Some(ration) = &switch.settings else { continue };
+                    let Some(ration) = switch.settings.as_ref().filter(|_| is_played(switch)) else { continue };
                     let Some(stock) = stocks.iter().find(|stock| stock.name == *ration.store) else { continue };
                     let purpose = |key| format!("supply.rations.{name}.{key}");
-                    let may = (is_in_play(switch.enabled) & asked.equals(place))
-                        .and_then(|| view.test(&purpose("who"), &ration.who));
+                    let may = asked.equals(place).and_then(|| view.test(&purpose("who"), &ration.who));
                     when(may, || {
                         let cost: Int = view.whole(&purpose("cost"), &ration.cost).clamp(0, MOST_STOCK);
                         when(cost.at_most(stock.held.get()), || {

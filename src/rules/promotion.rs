@@ -1,0 +1,247 @@
+//! Promotion: a battle may earn a unit a better attribute, or cost it a stand for good.
+//!
+//! What is earned in one battle is spent before the next. A unit that lacks a stand spends it on buying that back.
+
+mod combining;
+mod recruits;
+
+use itertools::Itertools;
+
+use crate::army::{Decision, Field, Lasts, Scale, Side, Topic, Unit, Values, View, is_played};
+use crate::formula::Formula;
+use crate::program::{Bool, Cell, Flag, Int, note, report, when};
+use crate::source::{Diagnostic, Problems, Spanned, Switch, keywords, settings};
+pub use combining::COMBINE;
+use combining::Combining;
+use recruits::Recruits;
+pub use recruits::{PROMOTE, RECRUIT};
+
+/// The most turns that a lost stand can take to become available again.
+const LONGEST_WAIT: i64 = 30;
+const TOPIC: Topic = Topic::Rule("promotion");
+
+keywords! {
+    /// How a stand that was lost for good can come back.
+    pub enum Returns {
+        /// In place of a promotion that the unit earns.
+        ByPromotion = "by_promotion",
+        /// Unaided, as soon as the wait is over.
+        ByItself = "by_itself",
+        /// It cannot.
+        Never = "never",
+    }
+}
+
+settings! {
+    /// What battles make of units, for better and for worse.
+    pub struct Promotion {
+        /// Whether a unit that was in the battle earns a promotion. It is tested before recovery.
+        earns: Formula,
+        /// What a promotion can add 1 to: `morale`, or any attribute or track of a unit.
+        attributes: Spanned<Vec<Spanned<String>>>,
+        /// A promotion never takes an attribute above this.
+        highest: Formula = "100",
+        /// The most times that a unit can be promoted.
+        times: Formula = "1",
+        /// Whether a unit that was in the battle loses a stand for good. One that does earns nothing.
+        loses_stand: Formula = "false",
+        /// How such a stand can come back.
+        stand_returns: Returns = r#""by_promotion""#,
+        /// The turns after its loss from which it can come back.
+        stand_wait: Formula = "1",
+        /// Joining one unit to another.
+        combining: Switch<Combining>,
+        /// Raising fresh units in place of promotions.
+        recruits: Switch<Recruits>,
+    }
+}
+
+pub const PROMOTE_IN: Decision = Decision {
+    name: "promote_in",
+    about: "the attribute that a unit gains; by default the first listed",
+    default: "0",
+};
+
+/// What one slot's unit has been through.
+struct Career {
+    /// Whether it has a promotion to spend.
+    is_due: Flag,
+    promotions: Cell,
+    /// Whether it lost a stand in this turn's battle.
+    is_cut: Flag,
+    /// Its lost stands, by the turns that they have still to wait.
+    lost: Vec<Cell>,
+    /// Whether it is a recruit that has yet to be tried in battle, and one that has yet to be upgraded.
+    is_raw: Flag,
+    is_recruit: Flag,
+}
+
+/// A side's promotion rule, with a career for each slot.
+pub struct Roll<'a> {
+    rule: &'a Promotion,
+    careers: Vec<Career>,
+    recruited: Cell,
+    turns: i64,
+}
+
+impl Promotion {
+    pub fn check(&self, problems: &mut Problems) {
+        if self.attributes.is_empty() {
+            let error = Diagnostic::error("a promotion has no attribute to add to").at(self.attributes.span);
+            problems.push(error.mend("list some, such as [\"morale\"]"));
+        }
+    }
+
+    pub fn declare<'a>(&'a self, side: &mut Side, turns: i64, values: &Values) -> Roll<'a> {
+        let wait = values.fixed(&self.stand_wait, "stand_wait", 1..=LONGEST_WAIT);
+        let careers = side.units.iter_mut().map(|unit| Career::declare(unit, turns, wait)).collect_vec();
+        let due = side.units.iter().zip(&careers).map(|(unit, career)| (unit.alive, career.is_due)).collect_vec();
+        let promotions_due = move || Bool::count(due.iter().map(|(alive, is_due)| alive.get() & is_due.get()));
+        side.state.name("promotions_due", Field::shown(promotions_due));
+        let recruited = side.state.cell(Lasts::Campaign, 0, 0..=turns);
+        side.state.name("recruited", Field::shown(move || recruited.get()));
+        self.recruits.settings.iter().for_each(|recruits| recruits.declare(side));
+        Roll { rule: self, careers, recruited, turns }
+    }
+
+    /// The cell of each attribute. A name that is not one is reported.
+    fn attributes_of(&self, unit: &Unit) -> Vec<Cell> {
+        let cell = |name: &str| match unit.state.field(name) {
+            Some(&(Field::Number(cell) | Field::Held(cell))) if name != "size" => Some(cell),
+            _ => None,
+        };
+        let known = || unit.state.names().filter(|name| cell(name).is_some());
+        let find = |name: &Spanned<String>| {
+            cell(name).ok_or_else(|| report(Diagnostic::unknown("attribute", name, known()).at(name.span))).ok()
+        };
+        self.attributes.iter().filter_map(find).collect()
+    }
+}
+
+impl Career {
+    fn declare(unit: &mut Unit, turns: i64, wait: i64) -> Career {
+        let state = &mut unit.state;
+        let [is_due, is_raw, is_recruit] = [(); 3].map(|()| state.flag(Lasts::Campaign, false));
+        let promotions = state.cell(Lasts::Campaign, 0, 0..=turns);
+        let lost = (0..=wait).map(|_| state.cell(Lasts::Campaign, 0, 0..=turns)).collect_vec();
+        let all_lost = lost.clone();
+        state.name("promotion_due", Field::Flag(is_due));
+        state.name("promotions", Field::Held(promotions));
+        state.name("stands_lost", Field::shown(move || all_lost.iter().map(|lost| lost.get()).sum::<Int>()));
+        state.name("raw", Field::shown(move || is_raw.get()));
+        state.name("recruit", Field::shown(move || is_recruit.get()));
+        Career { is_due, promotions, is_cut: state.flag(Lasts::Battle, false), lost, is_raw, is_recruit }
+    }
+
+    fn stands_lost(&self) -> Int {
+        self.lost.iter().map(|lost| lost.get()).sum()
+    }
+}
+
+fn count(view: View, name: &str, words: &str, amount: impl Into<Int>) {
+    view.world.ledger.count(view.label(name, words, Scale::Count, TOPIC), amount);
+}
+
+impl<'a> Roll<'a> {
+    fn each_unit(&self, view: View<'a>, play: impl Fn(&Unit, View, &Career)) {
+        for ((unit, view), career) in view.units().zip(&self.careers) {
+            when(unit.is_alive() & !unit.temporary.get(), || play(unit, view, career));
+        }
+    }
+
+    fn must_buy_back(&self, career: &Career) -> Bool {
+        career.stands_lost().above(0) & (self.rule.stand_returns == Returns::ByPromotion).into()
+    }
+
+    /// Settles, before recovery, what the battle has made of each unit that was in it.
+    pub fn judge(&self, view: View<'a>) {
+        let rule = self.rule;
+        self.each_unit(view, |unit, view, career| {
+            when(unit.is_fielded(), || {
+                let (is_cut, is_raw) = (view.test("promotion.loses_stand", &rule.loses_stand), career.is_raw.get());
+                when(!is_cut & is_raw, || self.try_recruit(view, career));
+                when(!is_cut & !is_raw, || {
+                    let has_steps_left = career.promotions.get().below(view.whole("promotion.times", &rule.times));
+                    let can_gain = has_steps_left | career.is_recruit.get() | self.must_buy_back(career);
+                    let earns = can_gain.and_then(|| view.test("promotion.earns", &rule.earns));
+                    career.is_due.set(career.is_due.get() | earns);
+                    note!(if earns, unit, "{unit} earns a promotion");
+                });
+                when(is_cut, || self.cut(unit, view, career));
+            });
+        });
+    }
+
+    fn cut(&self, unit: &Unit, view: View, career: &Career) {
+        unit.size.set((unit.size.get() - 1).max(0));
+        unit.hits.set(unit.hits.get().min(unit.full()));
+        career.is_cut.set(true);
+        career.lost.last().into_iter().for_each(|lost| lost.set(1));
+        count(view, "stands_lost_for_good", "stands lost for good", 1);
+        note!(unit, "{unit} loses a stand for good: {} left", unit.size.get());
+        when(unit.size.get().equals(0), || {
+            unit.remove();
+            note!(unit, "{unit} is destroyed");
+        });
+    }
+
+    /// Recruits, then spends the promotions that are due.
+    pub fn spend(&self, view: View<'a>) {
+        self.recruit(view);
+        self.each_unit(view, |unit, view, career| {
+            let ready = career.lost[0];
+            ready.add_within_range(career.lost[1].get());
+            career.lost[1..].windows(2).for_each(|turns| turns[0].set(turns[1].get()));
+            career.lost.last().into_iter().for_each(|last| last.set(0));
+            let buys_back = career.is_due.get() & self.must_buy_back(career);
+            let returns = match self.rule.stand_returns {
+                Returns::ByPromotion => buys_back,
+                Returns::ByItself => Bool::YES,
+                Returns::Never => Bool::NO,
+            };
+            when(career.is_due.get() & !buys_back, || {
+                career.is_due.set(false);
+                self.promote(view, career);
+            });
+            when(returns & ready.get().above(0), || {
+                career.is_due.set(false);
+                self.return_stand(unit, view, ready);
+            });
+        });
+    }
+
+    fn return_stand(&self, unit: &Unit, view: View, ready: Cell) {
+        ready.take(Int::ONE);
+        // It cannot outgrow what it had before the loss, and saying so keeps its numbers small.
+        unit.size.set((unit.size.get() + 1).min(unit.size.reach().high));
+        unit.restore(unit.hits_per_stand.into());
+        count(view, "stands_regained", "lost stands regained", 1);
+        let how = if self.rule.stand_returns == Returns::ByPromotion { "spends its promotion on" } else { "regains" };
+        note!(unit, "{unit} {how} a lost stand: now {}", unit.size.get());
+    }
+
+    fn promote(&self, view: View, career: &Career) {
+        career.promotions.set((career.promotions.get() + 1).min(self.turns));
+        count(view, "promotions", "promotions", 1);
+        when(!self.upgrade(view, career), || self.improve(view, "is promoted"));
+    }
+
+    /// Adds 1 to the attribute that the policy picks.
+    fn improve(&self, view: View, why: &str) {
+        let (Some(unit), rule) = (view.unit, self.rule) else { return };
+        let chosen = view.picks(PROMOTE_IN.name, &rule.attributes.iter().map(Spanned::to_string).collect_vec());
+        let highest = view.whole("promotion.highest", &rule.highest);
+        for ((name, cell), place) in rule.attributes.iter().zip(rule.attributes_of(unit)).zip(0..) {
+            view.world.survey(|survey| survey.changed.insert(format!("unit.{name}"), name.span));
+            when(chosen.equals(place), || {
+                cell.set((cell.get() + 1).min(highest).min(cell.declared().high).max(cell.get()));
+                note!(unit, "{unit} {why}: {} is now {}", name.replace('_', " "), cell.get());
+            });
+        }
+    }
+}
+
+/// A part of the rule that can be switched off by itself.
+fn part<T>(switch: &Switch<T>) -> Option<&T> {
+    switch.settings.as_ref().filter(|_| is_played(switch))
+}
