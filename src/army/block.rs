@@ -105,6 +105,14 @@ impl Actions {
         self.0.is_empty()
     }
 
+    /// Whether it has a `say`, of its own or in one of its blocks.
+    pub fn speaks(&self) -> bool {
+        self.0.iter().any(|(_, action)| match action {
+            Action::Call(call) => is_say(call),
+            Action::Block(block) => block.terms.r#do.speaks(),
+        })
+    }
+
     /// Makes the cells that its blocks need. Every list of actions that a side may take must be declared for it.
     pub fn declare(&self, side: &mut Side) {
         for (_, action) in &self.0 {
@@ -117,8 +125,7 @@ impl Actions {
     /// Takes the actions as the view's unit or side. `purpose` names their dice. In the trace, a list with
     /// a `say` in it is told by that alone.
     pub fn take(&self, purpose: &str, view: View) {
-        let says = self.0.iter().any(|(_, action)| matches!(action, Action::Call(call) if is_say(call)));
-        let view = View { is_quiet: view.is_quiet || says, ..view };
+        let view = View { is_quiet: view.is_quiet || self.speaks(), ..view };
         for (key, action) in &self.0 {
             keyed(*key, || match action {
                 Action::Call(call) => view.rolling(purpose, || view.take(call)),

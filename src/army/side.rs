@@ -76,8 +76,8 @@ impl<'a> Side<'a> {
         let spares = survey.raised.range((id, 0)..=(id, usize::MAX)).flat_map(|(&(_, troops), &at_once)| {
             let room = start.room[troops].unwrap_or(turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once));
             (1..=room).map(move |number| {
-                let name = format!("new {} {number}", kinds[troops].name);
-                Recruit { identity: name.clone(), name, ..kinds[troops].clone() }
+                let identity = format!("new {} {number}", kinds[troops].name);
+                Recruit { name: identity.replace('_', " "), identity, ..kinds[troops].clone() }
             })
         });
         let mut recruits: Vec<_> = start.units.iter().cloned().chain(spares).collect();

@@ -7,4 +7,21 @@ macro_rules! built_in {
 }
 
 /// Each name and its text. A name with a slash is a part of another scenario, or a recipe of the cookbook.
-pub const BUILT_IN: &[(&str, &str)] = &built_in!["starter", "rank-and-file",];
+pub const BUILT_IN: &[(&str, &str)] = &built_in![
+    "starter",
+    "rank-and-file",
+    "italy-1809",
+    "italy-1809/division",
+    "italy-1809/supply",
+    "italy-1809/scouting",
+    "italy-1809/promotion",
+    "italy-1809/enemy",
+    "italy-1809/ground",
+    "italy-1809/help",
+    "italy-1809/battle",
+    "italy-1809/policies",
+    "italy-1809/examples/supply",
+    "italy-1809/examples/stage",
+    "italy-1809/examples/promotion",
+    "italy-1809/examples/battle",
+];

@@ -227,7 +227,8 @@ impl Stock<'_> {
             let shares = share_out((before - for_side).max(0), &claims);
             for (unit, is_short) in view.side.units.iter().zip(&self.unit_is_short) {
                 is_short.set(shares[unit.place].below(wants[unit.place]));
-                note!(if is_short.get() & before.above(0), unit, "{unit} goes short of {}", self.words());
+                let is_news = before.above(0) & (!self.store.unit_short.speaks()).into();
+                note!(if is_short.get() & is_news, unit, "{unit} goes short of {}", self.words());
             }
         }
         self.count(view, needed, used);

@@ -22,6 +22,7 @@ impl Presentation for Results {
         use sentences::*;
         let paragraphs = [
             vec![Some(winners(self)), endings(self)],
+            hunger(self),
             vec![wear(self), recovery(self)],
             vec![snowball(self), no_return(self)],
         ];

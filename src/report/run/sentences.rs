@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::Results;
+use crate::analysis::{Figure, Results};
 use crate::army::Topic;
 use crate::report::wording::{Cast, capital, in_100, listed, percent};
 
@@ -91,6 +91,40 @@ pub fn wear(results: &Results) -> Option<String> {
         _ => format!("{side} in {}", percent(share)),
     }));
     Some(format!("{}.{}", strength_left(results)?, if wiped.is_empty() { wiped } else { format!(" {wiped}.") }))
+}
+
+/// For each store that a side goes short of: how often, from when and how badly.
+pub fn hunger(results: &Results) -> Vec<Option<String>> {
+    /// With less of its need met than this, a side is said to starve.
+    const STARVING: f64 = 2.0 / 3.0;
+    let (cast, noun) = (Cast::of(&results.scenario), results.scenario.turn_noun());
+    let about = |figure: f64| {
+        let shown = (figure * 10.0).round() / 10.0;
+        if (figure - figure.round()).abs() < 1e-9 { shown.to_string() } else { format!("{shown} on average") }
+    };
+    let tell = |figure: &Figure| {
+        let store = figure.metric.name.strip_prefix("goes_short.")?;
+        let side = cast.players().find(|side| Some(&side.name) == figure.metric.side.as_ref())?;
+        let of = |name: &str| results.value(Some(&side.name), &format!("{name}.{store}"));
+        let (short, met, store) =
+            (of("goes_short").filter(|&share| share >= 0.005)?, of("need_met")?, store.replace('_', " "));
+        let verdict = if met < STARVING { "starves for want of" } else { "runs short of" };
+        let how_often = if short < 1.0 { format!("{} of campaigns", percent(short)) } else { "every campaign".into() };
+        let none = of("turns_out").filter(|&turns| turns >= 0.05).map_or(String::new(), |turns| {
+            format!(
+                " It is out of {store} in {} of the {} {noun}s.",
+                (turns * 10.0).round() / 10.0,
+                results.scenario.turns()
+            )
+        });
+        Some(format!(
+            "{} {verdict} {store} in {how_often}, from {noun} {}, and gets {} of what it needs.{none}",
+            side.title,
+            about(of("first_turn_short")?),
+            percent(met)
+        ))
+    };
+    results.figures.iter().map(tell).collect()
 }
 
 /// The printed recovery that is furthest from what is really regained, if that is two points or more.
