@@ -2,6 +2,7 @@
 
 mod action;
 mod block;
+mod by_side;
 mod ledger;
 mod library;
 mod outputs;
@@ -22,6 +23,7 @@ mod world;
 
 pub use action::ACTIONS;
 pub use block::{Actions, Block, Each};
+pub use by_side::{BySide, BySlot, Engaged};
 pub use ledger::Ledger;
 pub use library::{Library, Table};
 pub use outputs::{Curve, Label, Measure, Outputs, Race, Scale, SideId, Topic};

@@ -51,7 +51,7 @@ impl<'a> View<'a> {
                 parts
                     .clone()
                     .all_equal_value()
-                    .unwrap_or_else(|_| Lookup::new(lines[enemy.0].iter().copied().zip(parts)).get(aim))
+                    .unwrap_or_else(|_| Lookup::new(lines[enemy].iter().copied().zip(parts)).get(aim))
             };
             let top = of_target(|number| number.top);
             Some(match values.first()? {

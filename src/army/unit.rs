@@ -51,6 +51,8 @@ pub struct Unit {
     pub delay: Cell,
     /// Hits that miss this turn's battle, and rejoin it afterwards.
     pub detached: Cell,
+    /// Whether it has yet to come on.
+    pub is_awaited: Flag,
     pub cohesion: Option<Ladder>,
     pub state: State,
     pub(super) troop_names: Arc<[String]>,
@@ -60,7 +62,7 @@ pub struct Unit {
 type Reading = fn(&Unit) -> Value;
 
 /// What a formula can read as `unit.NAME`, besides the fields that its state names.
-pub const UNIT_NAMES: [(&str, Reading); 13] = [
+pub const UNIT_NAMES: [(&str, Reading); 14] = [
     ("hits", |unit| unit.hits.get().into()),
     ("stands", |unit| unit.stands().into()),
     ("full", |unit| unit.full().into()),
@@ -75,6 +77,7 @@ pub const UNIT_NAMES: [(&str, Reading); 13] = [
         let place = unit.unit_names.iter().position(|name| *name == unit.name).unwrap_or_default();
         Value::Word((place as i64).into(), unit.unit_names.clone())
     }),
+    ("in_action", |unit| (unit.is_standing() & !unit.is_awaited.get() & !unit.is_broken()).into()),
     ("new", |unit| unit.is_new.get().into()),
     ("temporary", |unit| unit.temporary.get().into()),
 ];
@@ -112,6 +115,7 @@ impl Unit {
             lost_this_battle: state.cell(Lasts::Battle, 0, hits),
             delay: state.cell(Lasts::Battle, 0, 0..=100),
             detached: state.cell(Lasts::Battle, 0, 0..=MOST_HITS),
+            is_awaited: state.flag(Lasts::Battle, false),
             cohesion: None,
             state,
             troop_names: Arc::default(),
@@ -142,6 +146,11 @@ impl Unit {
     /// Whether it takes part in this turn's battle, if its side has one.
     pub fn is_fielded(&self) -> Bool {
         self.is_alive() & !self.stays_out.get()
+    }
+
+    /// Whether it is in this turn's battle with hits left, though it may be broken or have yet to come on.
+    pub fn is_standing(&self) -> Bool {
+        !self.stays_out.get() & self.hits.get().above(0)
     }
 
     pub fn is_broken(&self) -> Bool {

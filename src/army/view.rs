@@ -1,6 +1,6 @@
 //! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
 
-use super::{Decision, Label, Scale, Side, Topic, Unit, World};
+use super::{BySlot, Decision, Label, Scale, Side, Topic, Unit, World};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Fraction, Int, Who, rolling, when};
 
@@ -11,7 +11,7 @@ pub enum Target<'a> {
     /// The one whose place in the enemy's line is `aim`. `lines` gives each side's places, with 0 for none.
     InLine {
         aim: Int,
-        lines: &'a [Vec<Int>],
+        lines: &'a BySlot<Int>,
     },
 }
 

@@ -1,10 +1,12 @@
 //! The checked scenario, and the order of a turn and of a round.
 
+mod attacks;
 mod battle;
 mod build;
 mod built_in;
 mod example;
 mod facts;
+mod fight;
 mod figures;
 mod inspection;
 mod rehearsal;
@@ -16,6 +18,7 @@ mod schedule;
 mod setup;
 mod slips;
 mod steps;
+mod terms;
 mod turn;
 
 pub use build::{Plan, Playable};

@@ -1,7 +1,7 @@
 //! The rules that one side plays by.
 
-use super::battle::Battle;
 use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values, is_played};
+use super::terms::Battle;
 use crate::rules::casualties::Casualties;
 use crate::rules::cohesion::{Cohesion, Morale};
 use crate::rules::command::{self, Command, Headquarters};
@@ -13,7 +13,7 @@ use crate::rules::recovery::Recovery;
 use crate::rules::replacements::{self, Replacements};
 use crate::rules::supply::{self, Supply, Train};
 use crate::rules::victory::Victory;
-use crate::rules::{melee, targets};
+use crate::rules::{breaking, melee, targets};
 use crate::source::{Named, Problems, Switch, settings};
 
 settings! {
@@ -52,7 +52,7 @@ settings! {
 pub const DECISIONS: &[Decision] = &[
     targets::TARGET,
     melee::CHARGE,
-    super::round::WITHDRAW,
+    breaking::WITHDRAW,
     officers::OFFICER_OPTION,
     replacements::REPLACE,
     merging::DISBAND,

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::battle::{self, Special};
 use super::file::{self, Outline, SideFile};
 use super::rulebook::{DECISIONS, Rules};
 use super::schedule::Fixtures;
+use super::terms::{self, Special};
 use crate::army::{Library, Recruit, SideId, SideStart, Survey, Values, muster};
 use crate::program::{inspect, report};
 use crate::source::{Diagnostic, Node, Problems, Read, Spanned};
@@ -55,7 +55,7 @@ impl Setup {
             return None;
         }
         let fixtures = outline.schedule.fixtures(&names, problems);
-        let specials = battle::read_specials(&outline.battles, &trees, problems)?;
+        let specials = terms::read_specials(&outline.battles, &trees, problems)?;
         let ((turns, kinds, starts), found) = inspect(|| {
             let values = Values::new(&library);
             let last = values.fixed(&outline.turns, "turns", 1..=MOST_TURNS);
@@ -69,7 +69,7 @@ impl Setup {
         found.into_iter().for_each(|problem| problems.push(problem));
         let setup =
             Setup { outline, library, kinds, starts, rules, specials, fixtures, turns, survey: Survey::default() };
-        battle::check(&setup, problems).then_some(setup)
+        terms::check(&setup, problems).then_some(setup)
     }
 
     pub fn counts_men(&self) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! Rules never import each other. `campaign` puts them in order.
 
+pub mod breaking;
 pub mod casualties;
 pub mod cohesion;
 pub mod command;

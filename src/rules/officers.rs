@@ -41,7 +41,7 @@ struct Officer {
 
 /// A side's officers, one for each slot.
 pub struct Staff<'a> {
-    pub rule: &'a Officers,
+    rule: &'a Officers,
     officers: Vec<Officer>,
 }
 
@@ -66,8 +66,10 @@ impl Officers {
 }
 
 impl Staff<'_> {
-    pub fn is_lost(&self, unit: &Unit) -> Bool {
-        self.officers[unit.place].lost.get()
+    /// Whether a unit has lost its officer, and the formula that it then attacks by, if there is one.
+    pub fn attack_without(&self, unit: &Unit, in_melee: bool) -> Option<(Bool, &Formula)> {
+        let formula = if in_melee { &self.rule.melee_without } else { &self.rule.attack_without };
+        Some((self.officers[unit.place].lost.get(), formula.as_ref()?))
     }
 
     /// The player chooses before rolling, and only when the roll could cost a figure.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{Decision, SideId, Target, View};
+use crate::army::{BySide, BySlot, Decision, Target, Unit, View};
 use crate::program::{Bool, Fraction, Int, Lookup, die, keyed, when};
 
 pub const TARGET: Decision = Decision {
@@ -13,8 +13,8 @@ pub const TARGET: Decision = Decision {
 
 /// The units of every side that are in action, numbered from 1 in the order listed. Others have the place 0.
 pub struct Lines {
-    pub places: Vec<Vec<Int>>,
-    pub lengths: Vec<Int>,
+    pub places: BySlot<Int>,
+    pub lengths: BySide<Int>,
 }
 
 /// Each marked item's number among those marked, and how many there are.
@@ -25,9 +25,25 @@ fn number(marked: impl Iterator<Item = Bool>) -> (Vec<Int>, Int) {
 }
 
 impl Lines {
-    pub fn new(in_action: &[Vec<Bool>]) -> Lines {
-        let (places, lengths) = in_action.iter().map(|side| number(side.iter().copied())).unzip();
-        Lines { places, lengths }
+    pub fn new(in_action: &BySlot<Bool>) -> Lines {
+        let lines = in_action.map(|side| number(side.iter().copied()));
+        Lines { places: lines.map(|(places, _)| places.clone()), lengths: lines.map(|&(_, length)| length) }
+    }
+
+    /// Files each slot's amount under its place.
+    pub fn file(&self, amounts: &BySlot<Int>) -> BySide<Lookup> {
+        let sides = self.places.iter().zip(amounts.iter());
+        sides.map(|(places, amounts)| Lookup::new(places.iter().copied().zip(amounts.iter().copied()))).collect()
+    }
+
+    /// For the trace: the enemy unit in this place.
+    pub fn name(&self, view: View, aim: Int) -> Box<dyn std::fmt::Display> {
+        let sides = &view.world.sides;
+        let slot = view.world.of_enemy(view.side, |enemy| {
+            let first = sides[..enemy.0].iter().map(|side| side.units.len() as i64).sum::<i64>();
+            Lookup::new(self.places[enemy].iter().copied().zip((first + 1..).map(Int::from))).get(aim)
+        });
+        slot.named(["nobody".into()].into_iter().chain(sides.iter().flat_map(|side| &side.units).map(Unit::to_string)))
     }
 
     pub fn at(&self, aim: Int) -> Target<'_> {
@@ -38,17 +54,17 @@ impl Lines {
     pub fn aim(&self, view: View) -> Int {
         let pick_among = |count: Int| view.rolling("battle.target", || die(count));
         let Some(preference) = view.policy_answer(TARGET.name) else {
-            return pick_among(view.world.of_enemy(view.side, |enemy| self.lengths[enemy.0]));
+            return pick_among(self.lengths.of_enemy(view));
         };
-        view.world.of_enemy(view.side, |SideId(enemy)| {
+        view.world.of_enemy(view.side, |enemy| {
             let places = &self.places[enemy];
-            let appeal = |(target, place): (&crate::army::Unit, &Int)| {
+            let appeal = |(target, place): (&Unit, &Int)| {
                 let mut appeal = Int::ZERO.into();
                 let view = view.against(Target::Unit(target));
                 when(place.above(0), || appeal = keyed(target.who.key, || view.number(TARGET.name, preference)));
                 appeal
             };
-            let ranks = Fraction::ranks(&view.world.sides[enemy].units.iter().zip(places).map(appeal).collect_vec());
+            let ranks = Fraction::ranks(&view.world.sides[enemy.0].units.iter().zip(places).map(appeal).collect_vec());
             let lowest = ranks.iter().map(|rank| rank.range().low).min().unwrap_or_default();
             let best = ranks
                 .iter()
@@ -61,9 +77,9 @@ impl Lines {
     }
 
     /// What lands on each of a side's slots. `blows` has, for each side, the `(aim, amount)` of each of its slots.
-    pub fn landing_on(&self, view: View, blows: &[Lookup]) -> Vec<Int> {
-        let places = self.places[view.side.id.0].iter();
-        let landing = |&place: &Int| view.world.of_enemy(view.side, |enemy| blows[enemy.0].total(place));
+    pub fn landing_on(&self, view: View, blows: &BySide<Lookup>) -> Vec<Int> {
+        let places = self.places[view.side].iter();
+        let landing = |&place: &Int| view.world.of_enemy(view.side, |enemy| blows[enemy].total(place));
         places.map(|place| if *place == Int::ZERO { Int::ZERO } else { landing(place) }).collect()
     }
 }

@@ -1,0 +1,134 @@
+//! The attacks of a round: each unit fires on its target or charges it, and the blows land together.
+
+use super::fight::Fight;
+use super::rulebook::in_play;
+use crate::army::{BySide, BySlot, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Int, Lookup, branch, note, only_where, simultaneously, when};
+use crate::rules::melee::{self, Melee, Tally};
+use crate::rules::targets::Lines;
+
+/// What a unit does with its round.
+#[derive(Clone, Copy)]
+pub struct Order {
+    /// Its target's place in the enemy's line.
+    aim: Int,
+    fire: Int,
+    charges: Bool,
+}
+
+impl Fight<'_> {
+    pub fn give_orders(self, in_action: &BySlot<Bool>, lines: &Lines) -> BySlot<Order> {
+        // An army with nobody in action has broken, unless some of it is still to come.
+        let may_be_empty = self.engaged.by_side(|view| {
+            Bool::from(view.side.units.iter().any(|unit| unit.is_awaited.get() != Bool::NO))
+                & lines.lengths[view.side].equals(0)
+        });
+        self.engaged.by_slot(|unit, view| {
+            let acts = in_action[unit] & !may_be_empty.of_enemy(view);
+            let mut order = Order { aim: Int::ZERO, fire: Int::ZERO, charges: Bool::NO };
+            when(acts, || {
+                let aim = lines.aim(view);
+                let view = view.against(lines.at(aim));
+                let melee = in_play(&self.terms[view.side].melee, |melee| melee);
+                let charges = melee.map_or(Bool::NO, |melee| melee.charges(view));
+                note!(if charges, unit, "{unit} charges {}", lines.name(view, aim));
+                order = Order { aim, fire: only_where(!charges, || self.fire(unit, view, lines, aim)), charges };
+            });
+            Order { fire: order.fire.only_if(acts), charges: order.charges & acts, ..order }
+        })
+    }
+
+    fn fire(self, unit: &Unit, view: View, lines: &Lines, aim: Int) -> Int {
+        let (terms, field) = (self.terms[view.side], self.field(view));
+        let fired = field.volleys_fired[unit.place];
+        let is_within = |most| fired.get().below(view.whole("battle.volleys", most));
+        let has_volley = terms.volleys.as_ref().map_or(Bool::YES, is_within);
+        note!(if !has_volley, unit, "{unit} has no volley left");
+        only_where(has_volley, || {
+            let fire = terms.attack.as_ref().map_or(Int::ZERO, |attack| self.attack(unit, view, attack, false));
+            note!(unit, "{unit} fires on {} and scores {fire}", lines.name(view, aim));
+            fired.set((fired.get() + 1).min(field.round.get()));
+            fire
+        })
+    }
+
+    /// A unit that has lost its officer may attack by another formula.
+    fn attack(self, unit: &Unit, view: View, usual: &Formula, in_melee: bool) -> Int {
+        let purpose = if in_melee { "battle.melee.attack" } else { "battle.attack" };
+        let without = self.rules(view).officers.as_ref().and_then(|staff| staff.attack_without(unit, in_melee));
+        let (is_lost, without) = without.unwrap_or((Bool::NO, usual));
+        branch(is_lost, || view.whole(purpose, without), || view.whole(purpose, usual)).max(0)
+    }
+
+    /// Returns the hits that each slot loses.
+    pub fn land_fire(self, orders: &BySlot<Order>, lines: &Lines) -> BySlot<Int> {
+        let blows = self.engaged.by_slot(|unit, _| (orders[unit].aim, orders[unit].fire));
+        let tallies = self.land(&blows, lines, false);
+        self.engaged.by_slot(|unit, _| tallies[unit].lost)
+    }
+
+    /// Lands every `(aim, amount)` together.
+    fn land(self, blows: &BySlot<(Int, Int)>, lines: &Lines, in_melee: bool) -> BySlot<Tally> {
+        let blows = blows.map(|blows| Lookup::new(blows.iter().copied()));
+        let landing = self.engaged.by_side(|view| lines.landing_on(view, &blows));
+        let mut tallies = self.engaged.by_slot(|_, _| Tally { lost: Int::ZERO, saved: Bool::NO });
+        // A slot that is not in a line has nothing landing on it, so this needs no mask.
+        simultaneously(self.campaign.world.views().flat_map(View::units), |(unit, view)| {
+            tallies[unit] = self.suffer(unit, view, landing[unit], in_melee);
+        });
+        tallies
+    }
+
+    /// Fights the round's melees, and returns the hits that each slot loses in them.
+    pub fn melee(self, orders: &BySlot<Order>, lines: &Lines) -> BySlot<Int> {
+        let engaged = self.engaged;
+        if orders.iter().flatten().all(|order| order.charges == Bool::NO) {
+            return engaged.by_slot(|_, _| Int::ZERO);
+        }
+        let foes = self.foes(orders, lines);
+        // A side whose own melee is switched off never charges, but still strikes back.
+        let rule = |view: View| self.terms[view.side].melee.settings.as_ref();
+        let blows = engaged.by_slot(|unit, view| {
+            let foe = foes[unit];
+            let strike = |melee: &Melee| {
+                only_where(foe.above(0), || {
+                    let blow = self.attack(unit, view.against(lines.at(foe)), &melee.attack, true);
+                    note!(unit, "{unit} strikes {} and scores {blow}", lines.name(view, foe));
+                    blow
+                })
+            };
+            (foe, rule(view).map_or(Int::ZERO, strike))
+        });
+        let tallies = self.land(&blows, lines, true);
+        let lost = engaged.by_slot(|unit, _| tallies[unit].lost);
+        let lost_by_place = lines.file(&lost);
+        engaged.each_side(|view| {
+            let Some(melee) = rule(view) else { return };
+            simultaneously(view.units(), |(unit, view)| {
+                let foe = foes[unit];
+                let foe_lost = || of_foe(view, foe, &lost_by_place);
+                when(foe.above(0), || melee.settle(unit, view.against(lines.at(foe)), tallies[unit], foe_lost()));
+            });
+        });
+        lost
+    }
+
+    /// The place of the unit that each slot strikes in melee, or 0. A charge fails if fire has wiped out either unit.
+    fn foes(self, orders: &BySlot<Order>, lines: &Lines) -> BySlot<Int> {
+        let standing = lines.file(&self.engaged.by_slot(|unit, _| unit.hits.get().above(0).into()));
+        let charges = self.engaged.by_slot(|unit, view| {
+            let Order { aim, charges, .. } = orders[unit];
+            aim.only_if(charges & unit.hits.get().above(0) & of_foe(view, aim, &standing).above(0))
+        });
+        let first = self.engaged.by_side(|view| melee::first_to_reach(&charges[view.side], &lines.places[view.side]));
+        self.engaged.by_slot(|unit, view| {
+            charges[unit].above(0).select(charges[unit], of_foe(view, lines.places[unit], &first))
+        })
+    }
+}
+
+/// What the enemy has filed under a place.
+fn of_foe(view: View, place: Int, filed: &BySide<Lookup>) -> Int {
+    view.world.of_enemy(view.side, |enemy| filed[enemy].get(place))
+}
