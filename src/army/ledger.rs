@@ -85,7 +85,10 @@ impl Ledger {
 
     /// The top and the bottom counted under a name, once the campaign is over.
     pub fn counted(&self, side: Option<SideId>, name: &str) -> [Int; 2] {
-        self.entries.borrow().get(&(side, name.into(), false)).map_or([Int::ZERO; 2], |entry| entry.totals().map(Total::get))
+        self.entries
+            .borrow()
+            .get(&(side, name.into(), false))
+            .map_or([Int::ZERO; 2], |entry| entry.totals().map(Total::get))
     }
 
     fn push(&self, label: Label, top: Fraction, bottom: Option<Int>, spread: bool) {

@@ -107,7 +107,7 @@ impl Library {
 /// A name that a formula would read as something else, such as `d6` or `my-value`, is an error.
 pub(super) fn check_spelling(name: &Spanned<String>, problems: &mut Problems) {
     let read_back = Formula::parse(name, name.span).ok();
-    if !read_back.is_some_and(|formula| formula.expr.word() == Some(name)) {
+    if read_back.is_none_or(|formula| formula.expr.word() != Some(name)) {
         let error = Diagnostic::error(format!("a formula cannot use `{name}` as a name")).at(name.span);
         problems.push(error.mend("start with a letter, go on with letters, digits and `_`, and do not spell a die"));
     }

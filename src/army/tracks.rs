@@ -153,7 +153,8 @@ impl Tracks {
 
     /// Each track that is a number and lasts from turn to turn, with its value; for units, the side's total.
     pub fn figures(&self, view: View) -> Vec<(super::Label, Int)> {
-        let charted = |&(_, track): &(_, _)| matches!(Track::of(track), Track { options: None, lasts: Keeps::Campaign, .. });
+        let charted =
+            |&(_, track): &(_, _)| matches!(Track::of(track), Track { options: None, lasts: Keeps::Campaign, .. });
         let value = |state: &State, name: &str| state.field(name).map_or(Int::ZERO, |field| field.value().number().top);
         let label = |name: &str, words| view.label(format!("track.{name}"), words, Scale::Count, Topic::Track);
         let of_side = self

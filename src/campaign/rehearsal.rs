@@ -59,4 +59,3 @@ pub fn cue(cues: &mut Vec<Cue>, cue: Cue, text: impl FnOnce() -> String) {
     write_note(NoteKind::Mark, &Who { key: cues.len() as u64, name: Cue::WHO.into() }, text);
     cues.push(cue);
 }
-

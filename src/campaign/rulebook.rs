@@ -1,7 +1,7 @@
 //! The rules that one side plays by.
 
-use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values, is_played};
 use super::terms::Battle;
+use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values, is_played};
 use crate::rules::casualties::Casualties;
 use crate::rules::cohesion::{Cohesion, Morale};
 use crate::rules::command::{self, Command, Headquarters};

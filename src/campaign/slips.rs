@@ -30,7 +30,8 @@ fn switches_for_nothing(setup: &Setup, problems: &mut Problems) {
     fn split<'a, T: 'a>(
         switches: impl Iterator<Item = (&'a Spanned<String>, &'a Switch<T>)>,
     ) -> (Vec<&'a str>, Vec<&'a Spanned<String>>) {
-        switches.partition_map(|(name, switch)| if switch.settings.is_some() { Left(name.as_str()) } else { Right(name) })
+        switches
+            .partition_map(|(name, switch)| if switch.settings.is_some() { Left(name.as_str()) } else { Right(name) })
     }
     let house_rules = split(setup.rules.iter().flat_map(|rules| rules.house_rules.iter()));
     for (what, (known, bare)) in [("house rule", house_rules), ("ending", split(setup.outline.endings.iter()))] {

@@ -11,7 +11,8 @@ impl Emitter<'_> {
             return value;
         }
         let (mistakes, place, bare) = (self.scope.mistakes(), self.place(expr), expr.word().unwrap_or_default());
-        let detour = |emit: &dyn Fn() -> Value| deeper(DETOUR, || keyed(place, emit)).unwrap_or_else(|| mistakes.meet());
+        let detour =
+            |emit: &dyn Fn() -> Value| deeper(DETOUR, || keyed(place, emit)).unwrap_or_else(|| mistakes.meet());
         if let Some(term) = self.scope.term(bare) {
             return detour(&|| term.emit(self.scope, place, |emitter, expr| emitter.value(expr)));
         }

@@ -44,7 +44,10 @@ impl Emitter<'_> {
     pub fn how_many(&self, count: &Expr) -> Int {
         let number = self.whole(count);
         if number.range().low > MOST_DICE {
-            self.refuse(count, Diagnostic::error("too many dice in one roll").mend(format!("the limit is {MOST_DICE}")));
+            self.refuse(
+                count,
+                Diagnostic::error("too many dice in one roll").mend(format!("the limit is {MOST_DICE}")),
+            );
             return Int::ZERO;
         }
         number.max(0)

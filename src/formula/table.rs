@@ -109,7 +109,9 @@ impl<T: Clone> DiceTable<T> {
         let Some(results) = results(&self.roll.expr) else {
             return covered.iter().tuple_windows().map(|(a, b)| Range::new(a.high + 1, b.low - 1)).collect();
         };
-        let has_row = |&face: &i64| covered[..covered.partition_point(|run| run.low <= face)].last().is_some_and(|run| face <= run.high);
+        let has_row = |&face: &i64| {
+            covered[..covered.partition_point(|run| run.low <= face)].last().is_some_and(|run| face <= run.high)
+        };
         joined(results.into_iter().filter(|face| !has_row(face)).map(Range::only))
     }
 

@@ -135,7 +135,8 @@ impl<'a> Section<'a> {
         let key = key_of(field);
         let path = join_key(self.path, key);
         // A slip for this key is reported on closing. Reading it as meant lets the rest of the file be checked.
-        let slip = || self.others.iter().find(|(other, _)| closest(other, &self.keys) == Some(&key)).map(|(_, node)| node);
+        let slip =
+            || self.others.iter().find(|(other, _)| closest(other, &self.keys) == Some(&key)).map(|(_, node)| node);
         match (self.table.get(key).or_else(|| default.is_none().then(slip)?), default) {
             (Some(node), _) => T::read(node, &path, self.problems),
             (None, Some(default)) => T::read(&default_node(default), &path, self.problems),

@@ -39,6 +39,7 @@ fn print(expr: &Expr) -> String {
         Kind::Dice { count, die: Die::D66 } => format!("({})D66", print(count)),
         Kind::Dice { count, die: Die::Average } => format!("({})dav", print(count)),
         Kind::Call(name, values) => format!("{}({})", name.join("."), values.iter().map(print).join(", ")),
+        Kind::Mistake => "?".into(),
     }
 }
 
