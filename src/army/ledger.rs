@@ -15,6 +15,9 @@ fn in_parts(number: Fraction) -> (Int, i64) {
     number.bottom.constant().map_or_else(|| ((number * Int::from(FINE)).nearest(), FINE), |parts| (number.top, parts))
 }
 
+/// The side, the name, and whether the figure is the designer's own.
+type Key = (Option<SideId>, String, bool);
+
 /// A figure that is added to as the campaign goes on.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
@@ -26,7 +29,7 @@ pub(super) struct Entry {
 
 impl Entry {
     /// A designer's measure is never added to a rule's, even if it has the same name.
-    fn key(&self) -> (Option<SideId>, String, bool) {
+    fn key(&self) -> Key {
         (self.label.side, self.label.name.clone(), self.label.topic == Topic::Own)
     }
 
@@ -36,24 +39,43 @@ impl Entry {
     }
 }
 
+/// Which figures a program gives. Whatever only the others need is left out of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Only those of [`Topic::Balance`] that do not depend on strengths.
+    Balance,
+    /// All but those of [`Topic::Use`].
+    Usual,
+    All,
+}
+
+impl Wanted {
+    fn includes(self, label: &Label) -> bool {
+        match self {
+            Wanted::Balance => label.topic == Topic::Balance && label.scale != Scale::Share,
+            Wanted::Usual => label.topic != Topic::Use,
+            Wanted::All => true,
+        }
+    }
+}
+
 pub struct Ledger {
-    entries: RefCell<IndexMap<(Option<SideId>, String, bool), Entry>>,
+    entries: RefCell<IndexMap<Key, Entry>>,
     outputs: RefCell<Outputs>,
     turns: usize,
-    /// Whether figures of [`Topic::Use`] are kept.
-    usage: bool,
+    wanted: Wanted,
 }
 
 impl Ledger {
     /// It starts with every figure that the survey met, so that one which never comes into play is 0, not missing.
-    pub(super) fn new(survey: &Survey, turns: usize, usage: bool) -> Ledger {
-        let ledger = Ledger { entries: RefCell::default(), outputs: RefCell::default(), turns, usage };
+    pub(super) fn new(survey: &Survey, turns: usize, wanted: Wanted) -> Ledger {
+        let ledger = Ledger { entries: RefCell::default(), outputs: RefCell::default(), turns, wanted };
         survey.entries.iter().for_each(|entry| ledger.enter(entry.clone(), [Int::ZERO; 2]));
         ledger
     }
 
     fn enter(&self, entry: Entry, amounts: [Int; 2]) {
-        if entry.label.topic != Topic::Use || self.usage {
+        if self.wanted.includes(&entry.label) {
             entry.totals().into_iter().zip(amounts).for_each(|(total, amount)| total.add(amount));
             self.entries.borrow_mut().insert(entry.key(), entry);
         }
@@ -92,6 +114,9 @@ impl Ledger {
     }
 
     fn push(&self, label: Label, top: Fraction, bottom: Option<Int>, spread: bool) {
+        if !self.wanted.includes(&label) {
+            return;
+        }
         let (top, divisor) = in_parts(top);
         let measure = Measure { label, top: emit(top), bottom: bottom.map(emit), divisor, spread };
         self.outputs.borrow_mut().measures.push(measure);
@@ -114,6 +139,9 @@ impl Ledger {
 
     /// Records a figure at the start, and again, from the same call in the loop of turns, at the end of each.
     pub fn curve(&self, label: Label, figure: impl Into<Int>, spread: bool) {
+        if !self.wanted.includes(&label) {
+            return;
+        }
         let (first, curves) = (emit(figure), &mut self.outputs.borrow_mut().curves);
         match curves.iter_mut().find(|curve| curve.label.side == label.side && curve.label.name == label.name) {
             Some(curve) => curve.columns.extend(first.and_following(self.turns)),

@@ -24,7 +24,7 @@ mod world;
 pub use action::ACTIONS;
 pub use block::{Actions, Block, Each};
 pub use by_side::{BySide, BySlot, Engaged};
-pub use ledger::Ledger;
+pub use ledger::{Ledger, Wanted};
 pub use library::{Library, Table};
 pub use outputs::{Curve, Label, Measure, Outputs, Race, Scale, SideId, Topic};
 pub use policy::{Decision, Policy};

@@ -143,6 +143,11 @@ impl Unit {
         self.alive.get()
     }
 
+    /// Outside a battle and its aftermath, this is what keeps a unit alive.
+    pub fn has_life_in_it(&self) -> Bool {
+        self.hits.get().above(0) | self.hits_due().above(0)
+    }
+
     /// Whether it takes part in this turn's battle, if its side has one.
     pub fn is_fielded(&self) -> Bool {
         self.is_alive() & !self.stays_out.get()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Label, Ledger, Library, Recruit, Scale, Side, SideId, SideStart, Survey, Topic, Values, View};
+use super::{Label, Ledger, Library, Recruit, Scale, Side, SideId, SideStart, Survey, Topic, Values, View, Wanted};
 use crate::program::{
     Bool, Cell, Int, Mode, NoteKind, Selectable, Who, choose, mode, simultaneously, when, write_note,
 };
@@ -32,7 +32,7 @@ impl<'a> World<'a> {
         starts: &'a [SideStart],
         turns: RangeInclusive<i64>,
         survey: &Survey,
-        usage: bool,
+        wanted: Wanted,
     ) -> World<'a> {
         let count = turns.end() - turns.start() + 1;
         let mut sides = starts
@@ -52,7 +52,7 @@ impl<'a> World<'a> {
             sides,
             turn: Cell::new(*turns.start(), turns),
             values: Values::new(library),
-            ledger: Ledger::new(survey, count as usize, usage),
+            ledger: Ledger::new(survey, count as usize, wanted),
             survey: RefCell::new(if mode() == Mode::Inspecting { survey.clone() } else { Survey::default() }),
             in_battle: false.into(),
         }

@@ -7,7 +7,7 @@ use super::example::Script;
 use super::figures::Figures;
 use super::rulebook::{InPlay, in_play};
 use super::setup::Setup;
-use crate::army::{Lasts, Outputs, World};
+use crate::army::{Lasts, Outputs, Wanted, World};
 use crate::program::{Mode, Program, repeat, when};
 use crate::rules::victory::{Judge, Tested};
 
@@ -54,7 +54,12 @@ pub struct Campaign<'a> {
 /// Declares all of a campaign's state, then hands it to `write`.
 pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Campaign) -> T) -> T {
     let Setup { library, kinds, starts, survey, .. } = setup;
-    let mut world = World::new(library, kinds, starts, setup.turns.clone(), survey, plan.usage);
+    let wanted = match plan {
+        Plan { carry_over: false, .. } => Wanted::Balance,
+        Plan { usage: false, .. } => Wanted::Usual,
+        Plan { usage: true, .. } => Wanted::All,
+    };
+    let mut world = World::new(library, kinds, starts, setup.turns.clone(), survey, wanted);
     let fields = world.sides.iter_mut().map(|side| Field::declare(side, setup)).collect_vec();
     let World { sides, values, .. } = &mut world;
     let rules = sides

@@ -4,7 +4,7 @@ use super::build::Campaign;
 use super::setup::title_of;
 use super::steps::Step;
 use crate::army::{BattleResult, Lasts};
-use crate::program::{Bool, Int, Lookup, note, when};
+use crate::program::{Int, Lookup, note, when};
 use crate::rules::house_rules::Moment;
 use crate::rules::measures::Taken;
 use crate::rules::recovery;
@@ -168,7 +168,7 @@ impl Campaign<'_> {
     /// turn opens, and at the end, spares the program from carrying it.
     pub fn bury(self) {
         for unit in self.world.sides.iter().flat_map(|side| &side.units) {
-            let lives: Bool = unit.hits.get().above(0) | unit.hits_due().above(0);
+            let lives = unit.has_life_in_it();
             note!(if unit.is_alive() & !lives, unit, "{unit} is destroyed");
             unit.alive.set(lives);
         }

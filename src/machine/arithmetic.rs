@@ -140,3 +140,13 @@ pub(super) fn narrow<S: Simd>(registers: Registers<S>, to: Width, out: Register,
         Wide::load(registers.simd, &a[0]).narrow(Wide::load(registers.simd, &a[1])).store(out)
     })
 }
+
+#[inline(always)]
+pub(super) fn add_small<S: Simd>(registers: Registers<S>, [out, a, small]: [Register; 3]) {
+    let (out, a, simd) = (registers.of::<i16x32<S>>(out), registers.of::<i16x32<S>>(a), registers.simd);
+    for (chunk, small) in registers.of::<i8x64<S>>(small).iter().enumerate() {
+        let (low, high) = i8x64::load(simd, small).widen();
+        (low + i16x32::load(simd, &a[2 * chunk])).store(&out[2 * chunk]);
+        (high + i16x32::load(simd, &a[2 * chunk + 1])).store(&out[2 * chunk + 1]);
+    }
+}

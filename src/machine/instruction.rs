@@ -177,6 +177,12 @@ pub enum Instruction {
         b: Register,
         value: Register,
     },
+    /// The 16-bit sum of a 16-bit `a` and an 8-bit `small`.
+    AddSmall {
+        out: Register,
+        a: Register,
+        small: Register,
+    },
     /// To the next width up.
     Widen {
         from: Width,
@@ -276,6 +282,7 @@ impl Instruction {
         match self {
             Copy { a, .. } | ShiftRight { a, .. } | Widen { a, .. } | Narrow { a, .. } => read(a),
             Binary { a, b, .. } | Successes { count: a, target: b, .. } => [a, b].into_iter().for_each(read),
+            AddSmall { a, small, .. } => [a, small].into_iter().for_each(read),
             Chain { a, b, c, .. } | Keep { a, b, value: c, .. } => [a, b, c].into_iter().for_each(read),
             Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(read),
             Lookup { table, .. } => table.inputs().for_each(read),
@@ -292,6 +299,7 @@ impl Instruction {
             Widen { out, .. } | Narrow { out, .. } | Lookup { out, .. } | Iteration { out, .. } => Some(out),
             Sum { out, .. } | Least { out, .. } | SumWhere { out, .. } => Some(out),
             Die { out, .. } | Successes { out, .. } | Chain { out, .. } | Keep { out, .. } => Some(out),
+            AddSmall { out, .. } => Some(out),
             Check { .. } | Emit { .. } | Watch { .. } => None,
             SkipUnless { .. } | EnterLoop | ExitUnless { .. } | Again { .. } => None,
         }

@@ -79,6 +79,9 @@ pub(super) fn link<S: Simd>(instruction: &Instruction) -> Kernel<S> {
                 })
             })
         }),
+        AddSmall { .. } => {
+            kernel!(batch, AddSmall { out, a, small } => arithmetic::add_small(batch.registers, [out, a, small]))
+        }
         Widen { .. } => kernel!(batch, Widen { from, out, a } => arithmetic::widen(batch.registers, from, out, a)),
         Narrow { .. } => kernel!(batch, Narrow { to, out, a } => arithmetic::narrow(batch.registers, to, out, a)),
         Lookup { .. } => kernel!(batch, Lookup { out, ref table } => lookup::lookup(batch.registers, out, table)),

@@ -21,7 +21,7 @@ impl Bool {
 
     pub fn select(self, yes: impl Into<Int>, no: impl Into<Int>) -> Int {
         let (yes, no) = (yes.into(), no.into());
-        Int(with(|builder| builder.select(self.id(), yes.0, no.0)))
+        Int(with(|builder| builder.select_sharing(self.id(), yes.0, no.0)))
     }
 
     pub fn either(self, yes: Bool, no: Bool) -> Bool {

@@ -87,6 +87,12 @@ impl Lowering<'_> {
         self.get(id, Width::I8)
     }
 
+    /// Whether a value is in an 8-bit register and in no wider one.
+    fn is_only_small(&self, id: Id) -> bool {
+        let id = self.graph.root(id);
+        matches!(self.homes[id.index()], Some((Width::I8, _))) && !self.casts.contains_key(&(id, Width::I16))
+    }
+
     fn sized(&mut self, id: Id) -> (Width, Register) {
         (self.width(id), self.get(id, self.width(id)))
     }
@@ -196,6 +202,12 @@ impl Lowering<'_> {
         let out = Register(0);
         let mut instruction = match *graph.op(id) {
             Op::Constant(_) | Op::Within(..) | Op::Carried { .. } => return,
+            Op::Binary(Operation::Add, a, b)
+                if width == Width::I16 && (self.is_only_small(a) || self.is_only_small(b)) =>
+            {
+                let (a, small) = if self.is_only_small(b) { (a, b) } else { (b, a) };
+                Instruction::AddSmall { out, a: self.get(a, width), small: self.small(small) }
+            }
             Op::Binary(operation, a, b) => {
                 Instruction::Binary { operation, width, out, a: self.get(a, width), b: self.get(b, width) }
             }

@@ -101,6 +101,30 @@ impl Builder {
         }
     }
 
+    /// Like `select`, but where both choices add something to the same die, it chooses only what is added.
+    pub fn select_sharing(&mut self, condition: Id, yes: Id, no: Id) -> Id {
+        let dice_in = |id: Id| match *self.graph.op(self.graph.root(id)) {
+            Op::Binary(Add, a, b) => [id, a, b],
+            Op::Binary(Subtract, a, b) if self.graph.range(b).constant().is_some() => [id, a, a],
+            _ => [id; 3],
+        };
+        let is_shared = |id: &Id| matches!(self.graph.op(*id), Op::Die { .. }) && dice_in(no).contains(id);
+        let Some(die) = dice_in(yes)
+            .into_iter()
+            .find(is_shared)
+            .filter(|_| yes != no && self.graph.range(condition) == Range::BOOL)
+        else {
+            return self.select(condition, yes, no);
+        };
+        let [more_if_yes, more_if_no] = [yes, no].map(|choice| match *self.graph.op(self.graph.root(choice)) {
+            Op::Binary(Subtract, _, less) => self.binary(Subtract, Id::ZERO, less),
+            _ => self.step_from(die, choice).unwrap_or(Id::ZERO),
+        });
+        let more = self.select_sharing(condition, more_if_yes, more_if_no);
+        let total = self.binary(Add, die, more);
+        self.narrowed_if_need_be(total, self.graph.range(yes).hull(self.graph.range(no)))
+    }
+
     /// What was added to `from` to make `to`, if that is how it was made.
     fn step_from(&self, from: Id, to: Id) -> Option<Id> {
         match *self.graph.op(self.graph.root(to)) {

@@ -94,7 +94,7 @@ impl Pool {
         let mut candidates = vec![(Bool::NO, Int::ZERO); units.len()];
         for kin in &self.0 {
             for (unit, lawful) in kin.units(view).zip(kin.have_takers(view)) {
-                let willing = (unit.is_alive() & lawful).and_then(|| view.of(unit).decides(&DISBAND));
+                let willing = unit.is_alive().and_then(|| view.of(unit).decides(&DISBAND)) & lawful;
                 candidates[unit.place] = (willing, unit.hits.get());
             }
         }
@@ -110,6 +110,7 @@ impl Pool {
                 note!(unit, "{unit} is disbanded, and its {} go into the pool", unit.hits.get().of("hit"));
                 unit.remove();
             });
+            unit.alive.set(unit.has_life_in_it());
         }
         let label = view.label("units_disbanded", "units disbanded", Scale::Count, Topic::Rule("merging"));
         view.world.ledger.count(label, chosen.is_made);
