@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::brief::Brief;
 use super::example::Example;
 use super::rulebook::Rules;
 use super::schedule::Schedule;
@@ -40,6 +41,8 @@ settings! {
         assumptions: Named<Switch<Guess>> = "{}",
         /// Worked examples, which `check` plays.
         examples: Named<Switch<Example>> = "{}",
+        /// What `report` studies.
+        report: Brief = "{}",
     }
 
     /// One player's army.

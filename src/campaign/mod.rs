@@ -2,6 +2,7 @@
 
 mod attacks;
 mod battle;
+mod brief;
 mod build;
 mod built_in;
 mod example;

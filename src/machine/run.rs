@@ -27,6 +27,8 @@ pub trait Watcher {
 pub struct Machine<'a> {
     program: Box<dyn Play + 'a>,
     columns: Vec<Column>,
+    /// How many instructions the program has.
+    length: usize,
 }
 
 trait Play {
@@ -36,6 +38,7 @@ trait Play {
         runs: usize,
         watcher: Option<&'b mut dyn Watcher>,
         columns: &'b mut [Column],
+        times: Option<&mut [u64]>,
     ) -> Option<Fault>;
 }
 
@@ -55,6 +58,17 @@ impl<'a, S: Simd> Linked<'a, S> {
         }
         Linked { simd, instructions: &code.instructions, kernels: code.instructions.iter().map(link).collect(), chunks }
     }
+
+    /// Plays to the end, showing `see` the place of each instruction.
+    #[inline(always)]
+    fn go(&self, batch: &mut Batch<S>, mut see: impl FnMut(usize)) {
+        while let (Some(kernel), Some(instruction)) = (self.kernels.get(batch.next), self.instructions.get(batch.next))
+        {
+            see(batch.next);
+            batch.next += 1;
+            kernel(instruction, batch);
+        }
+    }
 }
 
 impl<S: Simd> Play for Linked<'_, S> {
@@ -64,15 +78,15 @@ impl<S: Simd> Play for Linked<'_, S> {
         runs: usize,
         watcher: Option<&'b mut dyn Watcher>,
         columns: &'b mut [Column],
+        times: Option<&mut [u64]>,
     ) -> Option<Fault> {
         let (registers, watcher) =
             (Registers { simd: self.simd, chunks: &self.chunks }, watcher.map(|watcher| watcher as _));
         let mut batch =
             Batch { registers, luck, runs, watcher, fault: None, columns, next: 0, loops: Vec::new(), offset: 0 };
-        while let (Some(kernel), Some(instruction)) = (self.kernels.get(batch.next), self.instructions.get(batch.next))
-        {
-            batch.next += 1;
-            kernel(instruction, &mut batch);
+        match times {
+            None => self.go(&mut batch, |_| {}),
+            Some(times) => self.go(&mut batch, |place| times[place] += 1),
         }
         batch.fault
     }
@@ -81,16 +95,24 @@ impl<S: Simd> Play for Linked<'_, S> {
 impl<'a> Machine<'a> {
     pub fn new(code: &'a Code, processor: Processor) -> Machine<'a> {
         let program = dispatch!(processor.level, simd => Box::new(Linked::new(simd, code)) as Box<dyn Play>);
-        Machine { program, columns: code.columns.iter().map(|&shape| Column::new(shape)).collect() }
+        let columns = code.columns.iter().map(|&shape| Column::new(shape)).collect();
+        Machine { program, columns, length: code.instructions.len() }
     }
 
     /// Plays the first `runs` lanes of a batch.
     pub fn play(&mut self, luck: &Luck, runs: usize, watcher: Option<&mut dyn Watcher>) -> Result<(), Fault> {
-        let fault = self.program.play(luck, runs, watcher.map(|watcher| watcher as _), &mut self.columns);
+        let fault = self.program.play(luck, runs, watcher.map(|watcher| watcher as _), &mut self.columns, None);
         if runs < LANES {
             self.columns.iter_mut().for_each(|column| column.clear_from(runs));
         }
         fault.map_or(Ok(()), Err)
+    }
+
+    /// Plays a whole batch, and gives the number of times that each instruction was played.
+    pub fn profile(&mut self, luck: &Luck) -> Vec<u64> {
+        let mut times = vec![0; self.length];
+        self.program.play(luck, LANES, None, &mut self.columns, Some(&mut times));
+        times
     }
 
     /// The outputs of the last batch.

@@ -1,0 +1,36 @@
+//! The `[report]` section, which chooses what the balance report studies.
+
+use super::Scenario;
+use crate::source::{Spanned, Steps, settings};
+
+settings! {
+    /// What `report` studies, where you do not want it to choose for itself.
+    pub struct Brief {
+        /// The variants to set side by side. All of them, if this is left out.
+        variants: Option<Vec<Spanned<String>>>,
+        /// The setting to turn through its range. The loser's recovery, if this is left out.
+        sweep: Option<BriefSweep>,
+        /// The measures to draw a tornado for. The first player's wins and strength, if this is left out.
+        measures: Option<Vec<Spanned<String>>>,
+        /// The dotted keys of the rules and assumptions to try first, when there is not time for all.
+        first: Vec<Spanned<String>> = "[]",
+        /// Whether to play the policies against each other.
+        policies: bool = "true",
+    }
+
+    /// A setting and the values to try for it.
+    pub struct BriefSweep {
+        /// Its dotted key.
+        key: Spanned<String>,
+        /// Its values, written as for `sweep`.
+        range: Steps,
+    }
+}
+
+impl Scenario {
+    /// Its `[report]` section.
+    #[doc(hidden)]
+    pub fn brief(&self) -> &Brief {
+        &self.setup().outline.report
+    }
+}
