@@ -4,6 +4,7 @@ mod binary;
 mod commands;
 mod duel;
 mod estimates;
+mod layout;
 mod questions;
 mod refusals;
 mod repeatable;
