@@ -4,21 +4,20 @@
 
 mod foraging;
 mod rations;
+mod store;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
-use crate::army::{
-    Actions, Decision, Field, Label, Lasts, Scale, Side, State, Survey, Topic, Unit, Values, View, is_played,
-};
-use crate::formula::{Formula, Value};
-use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
-use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, keywords, settings};
+use crate::army::{Label, Scale, Side, Survey, Topic, Values, View, is_played};
+use crate::formula::Value;
+use crate::program::Int;
+use crate::source::{Diagnostic, Named, Problems, Switch, keywords, settings};
 pub use foraging::{FORAGE, FORAGE_FOR, FORAGER};
 use foraging::{Foragers, Foraging};
 pub use rations::EXTRA_RATION;
 use rations::{Issue, Ration};
+pub use store::FEED;
+use store::{Stock, Store};
 
 /// The most that a store can hold, or that anyone can use of it in a turn.
 const MOST_STOCK: i64 = 1_000_000_000;
@@ -31,14 +30,6 @@ keywords! {
         TurnStart = "turn_start",
         /// After merging, just before the `turn_end` house rules.
         TurnEnd = "turn_end",
-    }
-
-    /// When a side counts as having run out.
-    pub enum RunsOut {
-        /// When it needs some and has none at all to hand out.
-        NoneToHandOut = "none_to_hand_out",
-        /// When it has none left after this turn's are used.
-        NoneLeft = "none_left",
     }
 }
 
@@ -54,44 +45,6 @@ settings! {
         /// Sending stands out to add to a store.
         foraging: Switch<Foraging>,
     }
-
-    /// One kind of supply.
-    pub struct Store {
-        /// What the side starts with.
-        start: Formula = "0",
-        /// The most that it can hold. Any more goes to waste.
-        max: Option<Formula>,
-        /// What arrives each turn, before any is used.
-        resupply: Formula = "0",
-        /// What the side as a whole uses each turn. It is served before the units.
-        side_uses: Formula = "0",
-        /// What each unit uses each turn.
-        unit_uses: Formula = "0",
-        /// When the side counts as having run out.
-        runs_out: RunsOut = r#""none_to_hand_out""#,
-        /// What becomes of each unit that gets less than it uses, as a list of actions.
-        unit_short: Actions = "[]",
-        /// What becomes of the side in each turn in which it has run out, as a list of actions.
-        side_out: Actions = "[]",
-    }
-}
-
-pub const FEED: Decision = Decision {
-    name: "feed",
-    about: "which units are supplied first when there is not enough; it may read `store`",
-    default: "unit.hits",
-};
-
-/// One store of one side. The flags hold until supplies are next handed out.
-struct Stock<'a> {
-    name: &'a str,
-    store: &'a Store,
-    held: Cell,
-    is_short: Flag,
-    is_out: Flag,
-    has_been_short: Flag,
-    /// For each slot.
-    unit_is_short: Vec<Flag>,
 }
 
 /// A side's supply rule, with what it holds.
@@ -113,47 +66,14 @@ impl Supply {
     }
 
     pub fn declare<'a>(&'a self, side: &mut Side, survey: &Survey, values: &Values) -> Train<'a> {
+        // Foraging that is switched off still declares the names that formulas read.
+        let foragers = self.foraging.settings.as_ref().map(|rule| rule.declare(side));
         Train {
             at: self.at,
             stocks: self.stores.iter().map(|(name, store)| store.declare(name, side, survey, values)).collect(),
             names: self.stores.names().map(String::from).collect(),
             issue: Issue::declare(&self.rations, side),
-            foragers: self
-                .foraging
-                .settings
-                .as_ref()
-                .map(|rule| rule.declare(side))
-                .filter(|_| is_played(&self.foraging)),
-        }
-    }
-}
-
-impl Store {
-    fn declare<'a>(
-        &'a self,
-        name: &'a Spanned<String>,
-        side: &mut Side,
-        survey: &Survey,
-        values: &Values,
-    ) -> Stock<'a> {
-        let most = self.max.as_ref().map_or(MOST_STOCK, |most| values.fixed(most, "max", 0..=MOST_STOCK));
-        let held = side.state.cell(survey.lasts(name), values.fixed(&self.start, "start", 0..=most), 0..=most);
-        side.name_own(name, Field::Held(held));
-        let flag = |state: &mut State, what: &str| {
-            let flag = state.flag(Lasts::Campaign, false);
-            state.name(&format!("{what}_{name}"), Field::shown(move || flag.get()));
-            flag
-        };
-        self.unit_short.declare(side);
-        self.side_out.declare(side);
-        Stock {
-            name,
-            store: self,
-            held,
-            is_short: flag(&mut side.state, "short_of"),
-            is_out: flag(&mut side.state, "out_of"),
-            has_been_short: side.state.flag(Lasts::Score, false),
-            unit_is_short: side.units.iter_mut().map(|unit| flag(&mut unit.state, "short_of")).collect(),
+            foragers: foragers.filter(|_| is_played(&self.foraging)),
         }
     }
 }
@@ -180,83 +100,5 @@ impl Train<'_> {
             )
         };
         self.stocks.iter().map(|stock| (label(stock), stock.held.get())).collect()
-    }
-}
-
-impl Stock<'_> {
-    fn words(&self) -> String {
-        self.name.replace('_', " ")
-    }
-
-    fn purpose(&self, key: &str) -> String {
-        format!("supply.stores.{}.{key}", self.name)
-    }
-
-    fn amount(&self, view: View, key: &str, formula: &Formula) -> Int {
-        view.whole(&self.purpose(key), formula).clamp(0, MOST_STOCK)
-    }
-
-    fn add(&self, amount: Int) {
-        self.held.set((self.held.get() + amount).min(self.held.declared().high));
-    }
-
-    fn resupply(&self, view: View) {
-        let arrives = self.amount(view, "resupply", &self.store.resupply);
-        self.add(arrives);
-        note!(if arrives.above(0), view, "{} receives {arrives} {}: now {}", view.side, self.words(), self.held.get());
-    }
-
-    fn consume(&self, view: View) {
-        let (before, for_side) = (self.held.get(), self.amount(view, "side_uses", &self.store.side_uses));
-        let want = |(unit, view): (&Unit, View)| {
-            only_where(unit.is_alive(), || self.amount(view, "unit_uses", &self.store.unit_uses))
-        };
-        let wants = view.units().map(want).collect_vec();
-        let needed = for_side + wants.iter().copied().sum::<Int>();
-        let used = needed.min(before);
-        self.held.take(used);
-        self.is_short.set(used.below(needed));
-        self.is_out.set(match self.store.runs_out {
-            RunsOut::NoneToHandOut => before.equals(0) & needed.above(0),
-            RunsOut::NoneLeft => self.held.get().equals(0),
-        });
-        note!(if needed.above(0), view, "{} needs {needed} {} and has {before}: {} left", view.side, self.words(), self.held.get());
-        if wants.iter().any(|&want| want != Int::ZERO) {
-            let ranks = view.ranks(FEED.name, &view.answer(&FEED));
-            let claims = ranks.into_iter().zip(&wants).map(|(rank, &want)| Claim { rank, want }).collect_vec();
-            let shares = share_out((before - for_side).max(0), &claims);
-            for (unit, is_short) in view.side.units.iter().zip(&self.unit_is_short) {
-                is_short.set(shares[unit.place].below(wants[unit.place]));
-                let is_news = before.above(0) & (!self.store.unit_short.speaks()).into();
-                note!(if is_short.get() & is_news, unit, "{unit} goes short of {}", self.words());
-            }
-        }
-        self.count(view, needed, used);
-    }
-
-    fn count(&self, view: View, needed: Int, used: Int) {
-        let (ledger, store, is_short) = (&view.world.ledger, self.words(), self.is_short.get());
-        let label = |figure: &str, words, scale| view.label(format!("{figure}.{}", self.name), words, scale, TOPIC);
-        let is_first = is_short & !self.has_been_short.get();
-        self.has_been_short.set(self.has_been_short.get() | is_short);
-        ledger.count(label("goes_short", format!("campaigns ever short of {store}"), Scale::Chance), is_short);
-        ledger.count_ratio(
-            label("first_turn_short", format!("first turn short of {store}"), Scale::Count),
-            view.world.turn.get().only_if(is_first),
-            is_first,
-        );
-        ledger.count(label("turns_short", format!("turns short of {store}"), Scale::Count), is_short);
-        ledger.count(label("turns_out", format!("turns out of {store}"), Scale::Count), self.is_out.get());
-        ledger.count_ratio(label("need_met", format!("need for {store} that is met"), Scale::Share), used, needed);
-    }
-
-    fn suffer(&self, view: View) {
-        for ((unit, view), is_short) in view.units().zip(&self.unit_is_short) {
-            when(unit.is_alive() & is_short.get(), || self.store.unit_short.take(&self.purpose("unit_short"), view));
-        }
-        when(self.is_out.get(), || {
-            note!(view, "{} has run out of {}", view.side, self.words());
-            self.store.side_out.take(&self.purpose("side_out"), view);
-        });
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{MOST_STOCK, Stock, Store, TOPIC};
 use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, is_played};
 use crate::formula::{Formula, Value};
-use crate::program::{Cell, Int, note, when};
+use crate::program::{Cell, note, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, settings};
 
 const NO_RATION: &str = "none";
@@ -69,21 +69,27 @@ impl<'a> Issue<'a> {
                 for ((name, switch), place) in self.rations.iter().zip(1..) {
                     let Some(ration) = switch.settings.as_ref().filter(|_| is_played(switch)) else { continue };
                     let Some(stock) = stocks.iter().find(|stock| stock.name == *ration.store) else { continue };
-                    let purpose = |key| format!("supply.rations.{name}.{key}");
-                    let may = asked.equals(place).and_then(|| view.test(&purpose("who"), &ration.who));
-                    when(may, || {
-                        let cost: Int = view.whole(&purpose("cost"), &ration.cost).clamp(0, MOST_STOCK);
-                        when(cost.at_most(stock.held.get()), || {
-                            stock.held.take(cost);
-                            given.set(place);
-                            note!(unit, "{unit} gets {cost} extra {}, for {}", stock.words(), name.replace('_', " "));
-                            ration.r#do.take(&purpose("do"), view);
-                        });
-                    });
+                    when(asked.equals(place), || ration.give(name, view, stock, || given.set(place)));
                 }
             });
             let label = view.label("extra_rations", "extra rations given", Scale::Count, TOPIC);
             view.world.ledger.count(label, given.get().above(0));
         }
+    }
+}
+
+impl Ration {
+    /// Gives it to the view's unit, if that may have it and the store can pay.
+    fn give(&self, name: &str, view: View, stock: &Stock, record: impl FnOnce()) {
+        let purpose = |key| format!("supply.rations.{name}.{key}");
+        when(view.test(&purpose("who"), &self.who), || {
+            let cost = view.whole(&purpose("cost"), &self.cost).clamp(0, MOST_STOCK);
+            when(cost.at_most(stock.held.get()), || {
+                stock.held.take(cost);
+                record();
+                note!(view, "{} gets {cost} extra {}, for {}", view.who(), stock.words(), name.replace('_', " "));
+                self.r#do.take(&purpose("do"), view);
+            });
+        });
     }
 }
