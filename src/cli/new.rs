@@ -1,12 +1,14 @@
 //! `musterroll new`.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use super::{Finish, list, terminal};
 use crate::campaign::BUILT_IN;
-use crate::source::{Diagnostic, Error};
+use crate::source::{Diagnostic, Error, Node};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,19 +25,56 @@ impl Arguments {
         let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == self.from) else {
             return Err(Diagnostic::unknown("built-in scenario", &self.from, list::whole_scenarios()).into());
         };
+        let prefix = format!("{}/", self.from);
+        let parts = BUILT_IN.iter().filter_map(|(name, text)| Some((name.strip_prefix(&prefix)?, *text))).collect_vec();
         let path = self.file.display();
-        let written = File::create_new(&self.file).and_then(|mut file| {
-            // The file is ours, and half of it is worse than none.
-            file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(&self.file)))
+        let made = if parts.is_empty() {
+            create(&self.file, text)?;
+            format!("Made {path}. Open it")
+        } else {
+            let folder = self.copy_with_parts(text, &parts)?;
+            format!("Made {path}, and its parts in the folder {}. Open them", folder.display())
+        };
+        terminal::print(format!("{made} in any text editor, and play it with:\n\n  musterroll run {path}\n"))
+    }
+
+    /// Puts the parts in a new folder beside the file, which extends them in place of the built-in ones.
+    fn copy_with_parts(&self, text: &str, parts: &[(&str, &str)]) -> Result<PathBuf, Error> {
+        let name = format!("{}-parts", self.file.file_stem().unwrap_or_default().to_string_lossy());
+        let folder = self.file.with_file_name(&name);
+        let quoted = |path: String| Node::text(&path).to_toml();
+        let text = parts.iter().fold(text.to_owned(), |text, (part, _)| {
+            text.replace(&quoted(format!("{}/{part}", self.from)), &quoted(format!("{name}/{part}.toml")))
         });
-        written.map_err(|cause| match cause.kind() {
-            ErrorKind::AlreadyExists => {
-                Error::new(format!("`{path}` is already there, and was left alone: choose another name"))
-            }
-            _ => Error::new(format!("cannot write `{path}`: {cause}")),
-        })?;
-        terminal::print(format!(
-            "Made {path}. Open it in any text editor, and play it with:\n\n  musterroll run {path}\n"
-        ))
+        let copy_part = |(part, text): &(&str, &str)| {
+            let path = folder.join(part).with_added_extension("toml");
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| refusal(&path, &cause))?;
+            create(&path, text)
+        };
+        let copy_parts = || {
+            fs::create_dir(&folder).map_err(|cause| refusal(&folder, &cause))?;
+            parts.iter().try_for_each(copy_part).inspect_err(|_| drop(fs::remove_dir_all(&folder)))
+        };
+        create(&self.file, &text)?;
+        copy_parts().inspect_err(|_| drop(fs::remove_file(&self.file)))?;
+        Ok(folder)
+    }
+}
+
+fn create(path: &Path, text: &str) -> Result<(), Error> {
+    let written = File::create_new(path).and_then(|mut file| {
+        // The file is ours, and half of it is worse than none.
+        file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))
+    });
+    written.map_err(|cause| refusal(path, &cause))
+}
+
+fn refusal(path: &Path, cause: &io::Error) -> Error {
+    let path = path.display();
+    match cause.kind() {
+        ErrorKind::AlreadyExists => {
+            Error::new(format!("`{path}` is already there, and was left alone: choose another name"))
+        }
+        _ => Error::new(format!("cannot write `{path}`: {cause}")),
     }
 }

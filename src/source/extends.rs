@@ -48,8 +48,12 @@ impl<'a> Loader<'a> {
     }
 
     fn try_follow(&mut self, name: &Spanned<String>) -> Result<(), Diagnostic> {
-        let path = self.resolved.sources.resolve(name, name.span);
+        let mut path = self.resolved.sources.resolve(name, name.span);
         let builtin = self.builtins.iter().find(|(known, _)| *known == name.as_str());
+        if builtin.is_some() && name.contains('/') && !self.open.is_empty() {
+            // A scenario that is copied with its folder of parts plays those, so that changes to them count.
+            path.add_extension("toml");
+        }
         let file_wins = match self.open.last() {
             Some(Origin::BuiltIn(_)) => false,
             naming => path.is_file() && naming != Some(&identity(&Origin::File(path.clone()))),
