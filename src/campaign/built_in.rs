@@ -13,6 +13,7 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "italy-1809",
     "italy-1809/division",
     "italy-1809/supply",
+    "italy-1809/shortages",
     "italy-1809/scouting",
     "italy-1809/promotion",
     "italy-1809/enemy",

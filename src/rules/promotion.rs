@@ -136,6 +136,15 @@ impl Career {
     fn stands_lost(&self) -> Int {
         self.lost.iter().map(|lost| lost.get()).sum()
     }
+
+    /// Stands that come from another unit take the place of lost ones, the latest first.
+    fn make_good(&self, mut stands: Int) {
+        for lost in self.lost.iter().rev() {
+            let replaced = lost.get().min(stands);
+            lost.take(replaced);
+            stands = stands.less_part(replaced);
+        }
+    }
 }
 
 fn count(view: View, name: &str, words: &str, amount: impl Into<Int>) {

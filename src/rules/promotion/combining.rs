@@ -1,13 +1,14 @@
 //! Combining: one unit's stands join another of its arm, and the two keep the lower of each attribute.
 //!
-//! So a veteran unit takes in others only by being diluted. A unit that has been cut too small must join another.
+//! So a veteran unit takes in others only by being diluted. The stands that join make good any that it has
+//! lost. A unit that has been cut too small must join another.
 
 use itertools::Itertools;
 
 use super::{Roll, count, part};
 use crate::army::{Decision, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Int, least, note, when};
+use crate::program::{Bool, Int, Range, least, note, when};
 use crate::source::settings;
 
 /// No unit can be combined beyond this many stands.
@@ -64,10 +65,12 @@ impl Roll<'_> {
         let chosen = least(&kin.iter().map(candidate).collect_vec());
         for (&taker, &is_chosen) in kin.iter().zip(&chosen) {
             when(is_chosen, || {
+                taker.size.will_hold(Range::new(0, largest));
                 let is_diluted = Bool::any(pairs(taker).map(|(own, other)| other.get().below(own.get())));
                 pairs(taker).for_each(|(own, other)| own.set(own.get().min(other.get())));
                 taker.size.set((taker.size.get() + giver.size.get()).min(largest));
                 taker.restore(giver.hits.get());
+                self.careers[taker.place].make_good(giver.size.get());
                 let diluted = is_diluted.says(", and dilutes it", "");
                 note!(giver, "{giver} joins {}{diluted}: now {}", taker.name, taker.size.get().of("stand"));
             });
