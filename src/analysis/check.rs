@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
 use super::trial::Entry;
@@ -29,6 +30,7 @@ impl Checkup {
 
 /// Plays the worked examples, and some campaigns of the scenario and of each variant to bring out any fault.
 pub fn check(scenario: &Scenario, options: &Options) -> Result<Checkup, Error> {
+    check_aims(scenario)?;
     let sample = options.sample_for_any_share()?;
     let variants = scenario.variants().into_iter().map(|(name, _)| scenario.with_variant(&name));
     let all: Vec<Scenario> = [Ok(scenario.clone())].into_iter().chain(variants).try_collect()?;

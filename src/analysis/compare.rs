@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::interval::Estimate;
 use super::metric::Metric;
@@ -72,6 +73,7 @@ pub fn compare(base: &Scenario, variants: &[Scenario], options: &Options) -> Res
         let error = Diagnostic::error("there is nothing to compare this scenario with");
         return Err(error.mend("add a `[variants.NAME]` section to it, or name a second file").into());
     }
+    check_aims(base)?;
     let scenarios = [base].into_iter().chain(variants).collect_vec();
     let entries: Vec<_> = scenarios.par_iter().map(|scenario| Entry::new(scenario, Depth::Courses)).collect();
     let entries: Vec<Entry> = entries.into_iter().try_collect()?;

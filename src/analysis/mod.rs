@@ -1,5 +1,6 @@
 //! The designer's questions, each answered by one function. Nothing here prints.
 
+mod aims;
 mod catalogue;
 mod check;
 mod compare;

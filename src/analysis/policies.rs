@@ -3,6 +3,7 @@
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
+use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::compare::{Change, judge};
 use super::interval::Estimate;
@@ -69,6 +70,11 @@ impl Field {
 
     fn score(&self, policy: usize) -> f64 {
         self.scores[policy].map_or(f64::NEG_INFINITY, |score| score.value)
+    }
+
+    /// What a policy gains over the first in the file.
+    pub fn gain_over_first(&self, policy: usize) -> Option<&Change> {
+        self.gains.iter().find(|(pair, _)| *pair == (0, policy)).map(|(_, change)| change)
     }
 
     /// The least that `a` may be ahead of `b`, and whether it is noticeably so.
@@ -149,6 +155,7 @@ pub fn policies(scenario: &Scenario, measure: &str, options: &Options) -> Result
     if policies.len() == 1 || players.iter().any(|side| side.policy.is_none()) {
         policies.push(NO_POLICY.to_owned());
     }
+    check_aims(scenario)?;
     let known = Entry::new(scenario, Depth::Balance)?.metrics();
     let goals = select(&known, measure)?;
     let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));

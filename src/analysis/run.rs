@@ -1,5 +1,6 @@
 //! How does my campaign go?
 
+use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
 use super::results::Results;
@@ -9,6 +10,7 @@ use crate::source::Error;
 
 /// Plays a scenario many times and measures who wins, how the armies wear down and how soon it is decided.
 pub fn run(scenario: &Scenario, options: &Options) -> Result<Results, Error> {
+    check_aims(scenario)?;
     run_to_depth(scenario, Depth::Courses, options)
 }
 

@@ -4,7 +4,7 @@ use super::fight::Fight;
 use super::rulebook::in_play;
 use crate::army::{BySide, BySlot, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Int, Lookup, branch, note, only_where, simultaneously, when};
+use crate::program::{Bool, Int, Lookup, branch, key_of, keyed, note, only_where, simultaneously, when};
 use crate::rules::melee::{self, Melee, Tally};
 use crate::rules::targets::Lines;
 
@@ -19,6 +19,7 @@ pub struct Order {
 
 impl Fight<'_> {
     pub fn give_orders(self, in_action: &BySlot<Bool>, lines: &Lines) -> BySlot<Order> {
+        self.phase("Attacks");
         // An army with nobody in action has broken, unless some of it is still to come.
         let may_be_empty = self.engaged.by_side(|view| {
             Bool::from(view.side.units.iter().any(|unit| unit.is_awaited.get() != Bool::NO))
@@ -43,9 +44,10 @@ impl Fight<'_> {
         let (terms, field) = (self.terms[view.side], self.field(view));
         let fired = field.volleys_fired[unit.place];
         let is_within = |most| fired.get().below(view.whole("battle.volleys", most));
-        let has_volley = terms.volleys.as_ref().map_or(Bool::YES, is_within);
-        note!(if !has_volley, unit, "{unit} has no volley left");
-        only_where(has_volley, || {
+        let can_fire = view.test("battle.can_fire", &terms.can_fire);
+        let fires = can_fire.and_then(|| terms.volleys.as_ref().map_or(Bool::YES, is_within));
+        note!(if can_fire & !fires, unit, "{unit} has no volley left");
+        only_where(fires, || {
             let fire = terms.attack.as_ref().map_or(Int::ZERO, |attack| self.attack(unit, view, attack, false));
             note!(unit, "{unit} fires on {} and scores {fire}", lines.name(view, aim));
             fired.set((fired.get() + 1).min(field.round.get()));
@@ -63,6 +65,7 @@ impl Fight<'_> {
 
     /// Returns the hits that each slot loses.
     pub fn land_fire(self, orders: &BySlot<Order>, lines: &Lines) -> BySlot<Int> {
+        self.phase("Losses to fire");
         let blows = self.engaged.by_slot(|unit, _| (orders[unit].aim, orders[unit].fire));
         let tallies = self.land(&blows, lines, false);
         self.engaged.by_slot(|unit, _| tallies[unit].lost)
@@ -86,6 +89,7 @@ impl Fight<'_> {
         if orders.iter().flatten().all(|order| order.charges == Bool::NO) {
             return engaged.by_slot(|_, _| Int::ZERO);
         }
+        self.phase("Melee");
         let foes = self.foes(orders, lines);
         // A side whose own melee is switched off never charges, but still strikes back.
         let rule = |view: View| self.terms[view.side].melee.settings.as_ref();
@@ -100,7 +104,8 @@ impl Fight<'_> {
             };
             (foe, rule(view).map_or(Int::ZERO, strike))
         });
-        let tallies = self.land(&blows, lines, true);
+        // A unit may roll for a remainder after both fire and melee, and must not get the same die twice.
+        let tallies = keyed(key_of("melee"), || self.land(&blows, lines, true));
         let lost = engaged.by_slot(|unit, _| tallies[unit].lost);
         let lost_by_place = lines.file(&lost);
         engaged.each_side(|view| {

@@ -7,8 +7,8 @@ use super::fight::{Fight, mask};
 use super::setup::Setup;
 use super::terms::{Battle, MOST_ROUNDS, Model};
 use crate::army::{self, BattleResult, BySide, Engaged, Lasts, Scale, Side, SideId, Topic, Unit, View};
-use crate::formula::Value;
-use crate::program::{Bool, Cell, Int, NoteKind, note, when, write_note};
+use crate::formula::{Formula, Value};
+use crate::program::{Bool, Cell, Int, NoteKind, Who, note, rolling, when, write_note};
 
 /// What a side knows of this turn's battle.
 pub struct Field {
@@ -54,29 +54,37 @@ impl Field {
     }
 }
 
+/// Both sides of a pair see the same faces, or a chance would be had twice.
+fn test_on_shared_dice(view: View, purpose: &str, formula: &Formula) -> Bool {
+    let own = &view.side.who;
+    view.world.of_enemy(view.side, |enemy| {
+        let pair = Who { key: own.key.wrapping_add(view.world.sides[enemy.0].who.key), name: own.name.clone() };
+        rolling(purpose, &pair, || formula.truth(&view))
+    })
+}
+
 impl Campaign<'_> {
     /// Settles which battles take place this turn, and of what kind.
     pub fn engage(self) {
         let world = self.world;
         let either_side = |wish: &[Bool], side: &Side| [wish[side.id.0], world.of_enemy(side, |enemy| wish[enemy.0])];
-        let wishes = |wish: &dyn Fn(View) -> Bool| {
-            world.views().map(|view| view.side.fights.get().and_then(|| wish(view))).collect_vec()
-        };
-        let willing = wishes(&|view| view.test("battle.when", &self.setup.rules[view.side.id.0].battle.when));
+        let willing = world.views().map(|view| {
+            let wish = &self.setup.rules[view.side.id.0].battle.when;
+            view.side.fights.get().and_then(|| test_on_shared_dice(view, "battle.when", wish))
+        });
+        let willing = willing.collect_vec();
         for side in &world.sides {
             let goes_ahead = Bool::all(either_side(&willing, side));
             note!(if world.is_playing(side) & !goes_ahead, side, "{side} has no battle");
             side.fights.set(goes_ahead);
         }
         for (special, kind) in self.setup.specials.iter().zip(1..) {
-            // Dice are rolled by one side of the pair, or a chance would be had twice.
-            let leads = |side: &Side| {
-                side.opponent.get().above(side.id.0 as i64) | (!special.when.rolls_dice(&world.view(side.id))).into()
-            };
-            let undecided = |view: View| self.fields[view.side.id.0].kind.get().equals(0) & leads(view.side);
-            let holds = wishes(&|view| {
-                undecided(view).and_then(|| view.test(&format!("battles.{}", special.name), &special.when))
+            let purpose = format!("battles.{}", special.name);
+            let holds = world.views().zip(self.fields).map(|(view, field)| {
+                let is_undecided = view.side.fights.get() & field.kind.get().equals(0);
+                is_undecided.and_then(|| test_on_shared_dice(view, &purpose, &special.when))
             });
+            let holds = holds.collect_vec();
             for (side, field) in world.sides.iter().zip(self.fields) {
                 when(side.fights.get() & Bool::any(either_side(&holds, side)), || field.kind.set(kind));
             }

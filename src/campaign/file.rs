@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::aims::Wish;
 use super::brief::Brief;
 use super::example::Example;
 use super::rulebook::Rules;
@@ -35,6 +36,8 @@ settings! {
         endings: Named<Switch<Ending>> = "{}",
         /// Figures of your own, measured for each side.
         measures: Named<OwnMeasure> = "{}",
+        /// The measures that matter most, each under its name. Results lead with them.
+        aims: Named<Switch<Wish>> = "{}",
         /// Named changes to this file, each with an optional `about`, for `--variant` and `compare`.
         variants: Named<Node> = "{}",
         /// The settings that were made up, each under its dotted key in quotes.

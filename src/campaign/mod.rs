@@ -1,5 +1,6 @@
 //! The checked scenario, and the order of a turn and of a round.
 
+mod aims;
 mod attacks;
 mod battle;
 mod brief;
@@ -22,6 +23,7 @@ mod steps;
 mod terms;
 mod turn;
 
+pub use aims::Aim;
 pub use build::{Plan, Playable};
 pub use built_in::BUILT_IN;
 pub use facts::{Assumption, SideSummary};

@@ -22,9 +22,15 @@ impl<'a> Fight<'a> {
         let orders = self.give_orders(&in_action, &lines);
         let shot = self.land_fire(&orders, &lines);
         let struck = self.melee(&orders, &lines);
-        self.test_morale(&on_table, |unit| (shot[unit] + struck[unit]).above(0));
+        self.test_morale(&on_table, |unit| shot[unit] + struck[unit]);
         campaign.house_rules_for(Moment::RoundEnd, |side| engaged.sides[side]);
+        self.phase("End of the round");
         breaking::test_armies(engaged, standings, round, |view, result| self.decide(view.side, result));
+    }
+
+    /// Opens a part of the round in the trace.
+    pub fn phase(self, title: &str) {
+        self.campaign.world.heading(3, || title.into());
     }
 
     pub fn by_rounds(self) {
@@ -46,7 +52,10 @@ impl<'a> Fight<'a> {
                 Fight { engaged, ..self }.round(fought + 1, &arrivals, &standings);
             },
         );
-        engaged.each_side(|view| standings[view.side].count(view, self.field(view).round.get()));
+        engaged.each_side(|view| {
+            standings[view.side].count(view, self.field(view).round.get());
+            self.rules(view).cohesion.iter().for_each(|rule| rule.count_battle(view));
+        });
     }
 
     fn last_round(self, view: View) -> Int {
@@ -69,6 +78,7 @@ impl<'a> Fight<'a> {
 
     /// Lets in the units that are due, and says which are on the table, broken or not.
     fn bring_on(self, round: Int, arrivals: &BySlot<Int>) -> BySlot<Bool> {
+        self.phase("Arrivals");
         self.engaged.by_slot(|unit, view| {
             let (is_engaged, is_due) =
                 (self.engaged.sides[view.side], (arrivals[unit] + unit.delay.get()).at_most(round));
@@ -84,11 +94,12 @@ impl<'a> Fight<'a> {
         });
     }
 
-    fn test_morale(self, on_table: &BySlot<Bool>, was_hit: impl Fn(&Unit) -> Bool) {
+    fn test_morale(self, on_table: &BySlot<Bool>, hits_lost: impl Fn(&Unit) -> Int) {
+        self.phase("Morale");
         self.engaged.each_side(|view| {
             let Some(rule) = &self.rules(view).cohesion else { return };
             simultaneously(view.units(), |(unit, view)| {
-                when(on_table[unit] & unit.hits.get().above(0), || rule.test_or_rally(unit, view, was_hit(unit)));
+                when(on_table[unit] & unit.hits.get().above(0), || rule.test_or_rally(unit, view, hits_lost(unit)));
             });
         });
     }

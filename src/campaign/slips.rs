@@ -17,6 +17,7 @@ pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
         changes_that_miss_a_side(document, setup, problems);
         dead_settings(setup, problems);
         unequal_battles(setup, problems);
+        super::terms::warn_of_idle_keys(document, setup, problems);
     }
 }
 

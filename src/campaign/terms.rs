@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::rulebook::Rules;
 use super::setup::{Setup, layered};
 use crate::army::{BySide, SideId};
 use crate::formula::Formula;
 use crate::rules::breaking::Stakes;
 use crate::rules::melee::Melee;
 use crate::rules::quick::Losses;
-use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned, Switch, keywords, settings};
+use crate::source::{Diagnostic, Document, Named, Node, Problems, Read, Span, Spanned, Switch, keywords, settings};
 
 pub const MOST_ROUNDS: i64 = 1000;
 
@@ -42,6 +41,8 @@ settings! {
         rounds: Option<Formula>,
         /// Rounds: the hits that a unit's fire inflicts on its target.
         attack: Option<Formula>,
+        /// Rounds: whether a unit can fire on its target this round.
+        can_fire: Formula = "true",
         /// Rounds: how many times a unit can fire, if there is a limit.
         volleys: Option<Formula>,
         /// Rounds: the round in which a unit comes into action, before any `unit.delay`.
@@ -99,7 +100,6 @@ pub fn read_specials(specials: &Named<Node>, rules: &[Node], problems: &mut Prob
 /// Whether every battle has the keys that its model needs.
 pub fn check(setup: &Setup, problems: &mut Problems) -> bool {
     let mut is_sound = true;
-    let mut models = Vec::new();
     for (_, terms) in setup.battle_kinds() {
         for battle in terms.iter() {
             let quick = [
@@ -114,7 +114,6 @@ pub fn check(setup: &Setup, problems: &mut Problems) -> bool {
                 problems.push(error.mend(format!("the model \"{}\" needs it", battle.model)));
                 is_sound = false;
             }
-            models.push(battle.model);
         }
         if !terms.iter().map(|battle| battle.model).all_equal() {
             let error = Diagnostic::error("the sides fight by different models").at(terms[SideId(0)].span);
@@ -122,42 +121,47 @@ pub fn check(setup: &Setup, problems: &mut Problems) -> bool {
             is_sound = false;
         }
     }
-    if let Ok(model) = models.into_iter().all_equal_value() {
-        setup.rules.iter().for_each(|rules| warn_of_idle_keys(rules, model, problems));
-    }
     is_sound
 }
 
-/// A key of the other model is no error, because `extends` cannot take it away.
-fn warn_of_idle_keys(rules: &Rules, model: Model, problems: &mut Problems) {
-    let battle = &rules.battle;
-    let (given, other) = match model {
-        Model::Rounds => (
-            vec![battle.roll.as_ref(), Some(&battle.draw_within)],
-            [battle.losses.as_ref().map(|losses| losses.span), None],
-        ),
-        Model::Quick => {
-            let optional = [&battle.rounds, &battle.attack, &battle.volleys].map(Option::as_ref);
-            let defaulted =
-                [&battle.arrives, &battle.breaks_at, &battle.wins_when, &battle.can_withdraw, &battle.decider]
-                    .map(Some);
-            let cohesion = rules.cohesion.settings.as_ref().filter(|_| rules.cohesion.enabled).map(|rule| rule.span);
-            (
-                optional.into_iter().chain(defaulted).collect(),
-                [battle.melee.settings.as_ref().map(|melee| melee.span), cohesion],
-            )
+impl Battle {
+    /// The places of the keys that only the other model reads.
+    fn idle_keys(&self) -> Vec<Span> {
+        let (optional, defaulted, section) = match self.model {
+            Model::Rounds => {
+                (vec![&self.roll], vec![&self.draw_within], self.losses.as_ref().map(|losses| losses.span))
+            }
+            Model::Quick => (
+                vec![&self.rounds, &self.attack, &self.volleys],
+                vec![
+                    &self.can_fire,
+                    &self.arrives,
+                    &self.breaks_at,
+                    &self.wins_when,
+                    &self.can_withdraw,
+                    &self.decider,
+                ],
+                self.melee.settings.as_ref().map(|melee| melee.span),
+            ),
+        };
+        optional.into_iter().flatten().chain(defaulted).map(|formula| formula.span).chain(section).collect()
+    }
+}
+
+/// A key of the other model is a slip, unless the model was changed in a later layer, which cannot take keys away.
+pub fn warn_of_idle_keys(document: &Document, setup: &Setup, problems: &mut Problems) {
+    let kinds = setup.battle_kinds();
+    let models = kinds.iter().flat_map(|(_, terms)| terms.iter()).map(|battle| battle.model);
+    let Ok(model) = { models }.all_equal_value() else { return };
+    let layer = |span| document.sources.layer(span);
+    let chosen_in = document.get("battle.model").and_then(|model| layer(model.span));
+    for rules in &setup.rules {
+        let keys = rules.battle.idle_keys().into_iter().filter(|&span| span.is_placed() && layer(span) >= chosen_in);
+        let cohesion = rules.cohesion.settings.as_ref().filter(|_| rules.cohesion.enabled && model == Model::Quick);
+        if let Some(span) = keys.chain(cohesion.map(|rule| rule.span)).next() {
+            let message = format!("this has no effect, as battles are fought by the model \"{model}\"");
+            problems.push(Diagnostic::warning(message).at(span).mend("it belongs to the other `battle.model`"));
         }
-    };
-    if let Some(span) = given
-        .into_iter()
-        .flatten()
-        .map(|formula| formula.span)
-        .chain(other.into_iter().flatten())
-        .find(|span| span.is_placed())
-    {
-        let warning =
-            Diagnostic::warning(format!("this has no effect, as battles are fought by the model \"{model}\""));
-        problems.push(warning.at(span).mend("it belongs to the other `battle.model`"));
     }
 }
 

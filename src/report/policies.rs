@@ -6,7 +6,7 @@ use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, Key, Plot};
 use super::table::{Cell, Table};
 use super::wording::{self, Cast, LUCK_ONLY, axis, capital, cell, changed, listed, played, slug};
 use super::{Presentation, sheets};
-use crate::analysis::{Field, Seat, Tournament};
+use crate::analysis::{Field, Seat, Tournament, Verdict};
 use crate::army::Topic;
 
 /// The best policy for one side, if there is one.
@@ -47,6 +47,47 @@ pub fn paragraph(tournament: &Tournament, seat: &Seat) -> String {
         cycle.iter().circular_tuple_windows().map(|(&met, &reply)| format!("{} answers {}", name(reply), name(met)));
     let ring = (!cycle.is_empty()).then(|| format!("The best replies go round in a circle: {}", listed(ring)));
     [headline(tournament, seat)].into_iter().chain(retest).chain(dominated).chain(ring).join(". ") + "."
+}
+
+/// In solo play, which ways of playing pay, best first, each in the words of its `about`. The first policy in the file
+/// is the yardstick.
+pub fn payoffs(tournament: &Tournament, seat: &Seat) -> Vec<String> {
+    let (abouts, names) = (tournament.scenario.policies(), &tournament.policies);
+    let Some(field) = seat.fields.iter().find(|field| field.against.is_none() && seat.matters()) else {
+        return Vec::new();
+    };
+    let about = |policy: usize| abouts.get(policy).map_or("", |(_, about)| about);
+    let gains = (1..names.len()).filter_map(|policy| {
+        let change = field.gain_over_first(policy)?;
+        Some((policy, change.contrast.difference?, change.verdict?))
+    });
+    let told = gains.sorted_by(|a, b| b.1.value.total_cmp(&a.1.value)).map(|(policy, gain, verdict)| {
+        let payoff = match verdict {
+            Verdict::Matters if gain.value > 0.0 => "pays",
+            Verdict::Matters => "does worse",
+            Verdict::TooSmall => "does much the same",
+            Verdict::Undecided { .. } => "is not sure to make a difference",
+        };
+        format!("- {} {payoff} ({}). {}", names[policy], changed(&seat.metric, gain), about(policy))
+    });
+    let yardstick = format!("The yardstick for the {} is {}. {}", wording::noun(&seat.metric), names[0], about(0));
+    [yardstick].into_iter().chain(told).map(|line| line.trim_end().to_owned()).collect()
+}
+
+/// A row for each of the side's policies, and a column for each of the scenario's aims. Any opponents follow the
+/// policy that is best for this side.
+pub fn aims(tournament: &Tournament, seat: &Seat) -> Table {
+    let cast = Cast::of(&tournament.scenario);
+    let field = seat.fields.iter().find(|field| field.against == Some(seat.best)).unwrap_or(&seat.fields[0]);
+    let metrics = field.results[0].figures.iter().map(|figure| &figure.metric);
+    let own = metrics.filter(|metric| metric.side.iter().all(|side| *side == seat.side));
+    let aimed = own.filter(|metric| cast.aim(metric).is_some()).collect_vec();
+    let mut table = Table::new(["Policy"].into_iter().chain(aimed.iter().map(|metric| &*metric.name)));
+    for (name, results) in tournament.policies.iter().zip(&field.results).filter(|_| !aimed.is_empty()) {
+        let figures = aimed.iter().map(|metric| cell(metric, results.get(&metric.full_name())));
+        table.push([name.as_str().into()].into_iter().chain(figures));
+    }
+    table
 }
 
 /// A row for each of the side's policies. The columns are its opponents' policies, or in solo play the endings.
@@ -116,12 +157,18 @@ impl Presentation for Tournament {
     }
 
     fn answer(&self) -> Vec<String> {
-        self.seats.iter().map(|seat| paragraph(self, seat)).collect()
+        self.seats.iter().flat_map(|seat| [paragraph(self, seat)].into_iter().chain(payoffs(self, seat))).collect()
     }
 
     fn tables(&self) -> Vec<(String, Table)> {
         let cast = Cast::of(&self.scenario);
-        self.seats.iter().map(|seat| (capital(&cast.describe(&seat.metric)), matrix(self, seat))).collect()
+        let matrices = self.seats.iter().map(|seat| (capital(&cast.describe(&seat.metric)), matrix(self, seat)));
+        let aimed = self.seats.iter().map(|seat| {
+            let against =
+                if seat.fields.len() > 1 { format!(", v {}", self.policies[seat.best]) } else { String::new() };
+            (format!("The scenario's aims for {}{against}", cast.title(Some(&seat.side))), aims(self, seat))
+        });
+        matrices.chain(aimed.filter(|(_, table)| !table.rows.is_empty())).collect()
     }
 
     fn notes(&self) -> Vec<String> {

@@ -6,7 +6,7 @@ use super::chart::{Axis, Colour, Unit};
 use super::table::Cell;
 use crate::analysis::{Estimate, Metric, Verdict};
 use crate::army::{Scale, Topic};
-use crate::campaign::{Scenario, SideSummary};
+use crate::campaign::{Aim, Scenario, SideSummary};
 
 /// Said once under every result.
 pub const LUCK_ONLY: &str =
@@ -183,6 +183,7 @@ pub fn change_axis(metric: &Metric) -> Axis {
 pub struct Cast {
     pub sides: Vec<SideSummary>,
     colours: Vec<usize>,
+    aims: Vec<Aim>,
 }
 
 impl Cast {
@@ -198,7 +199,7 @@ impl Cast {
             .iter()
             .enumerate()
             .filter_map(|(place, claim)| claim.filter(|_| !claims[..place].contains(claim)).or_else(|| spare.next()));
-        Cast { colours: colours.collect(), sides }
+        Cast { colours: colours.collect(), sides, aims: scenario.aims() }
     }
 
     /// The sides whose armies last from turn to turn.
@@ -228,11 +229,19 @@ impl Cast {
         }
     }
 
+    /// The scenario's aim for a measure, if it has one.
+    pub fn aim(&self, metric: &Metric) -> Option<&Aim> {
+        self.aims.iter().find(|aim| metric.is_aimed_at(aim))
+    }
+
     /// Whether a measure belongs in a short table: it is a headline, and says nothing that another side's does not.
     pub fn leads_with(&self, metric: &Metric) -> bool {
-        let Some(side) = &metric.side else { return metric.is_headline() };
+        let aim = self.aim(metric);
+        let is_headline = metric.is_headline() || aim.is_some();
+        let is_named_in_full = aim.is_some_and(|aim| *aim.measure == metric.full_name());
+        let Some(side) = metric.side.as_ref().filter(|_| !is_named_in_full) else { return is_headline };
         let is_mirrored = self.sides.len() == 2 && matches!(&*metric.name, "win_share" | "draw");
         let shown = if is_mirrored { 1 } else { usize::MAX };
-        metric.is_headline() && self.players().take(shown).any(|player| player.name == *side)
+        is_headline && self.players().take(shown).any(|player| player.name == *side)
     }
 }

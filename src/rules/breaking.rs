@@ -45,6 +45,7 @@ impl<'a> Standing<'a> {
         let share = view.share("battle.breaks_at", self.stakes.breaks_at);
         let breaks = (out * share.bottom).at_least(brought * share.top);
         note!(if breaks, view, "{} breaks, with {out} of its {} out of action", view.side, brought.of("unit"));
+        note!(if !breaks, view, "{} has {} of its {} left to fight", view.side, brought - out, brought.of("unit"));
         breaks
     }
 

@@ -4,19 +4,23 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Topic, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Int, branch, note, when};
+use crate::program::{Bool, Cell, Flag, Int, note, when};
 use crate::source::{Diagnostic, Problems, Spanned, settings};
 
 const MOST_LEVELS: usize = 50;
+const LONGEST_FLIGHT: i64 = 100;
+const TOPIC: Topic = Topic::Rule("cohesion");
 
 settings! {
     /// Morale in a battle fought by rounds. Cohesion is restored between battles.
     pub struct Cohesion {
         /// The levels, from best to worst. A unit at the last is broken, and out of action.
         levels: Spanned<Vec<String>>,
-        /// What a unit that was hit must pass, or drop a level.
+        /// What a unit that was hit must pass, or drop a level. It may read `unit.lost_this_round`.
         morale_test: Formula,
         /// What a unit that was not hit must pass to rise a level.
         rally_test: Formula = "false",
@@ -45,16 +49,25 @@ settings! {
     }
 }
 
-/// A side's cohesion rule, and the rounds that each of its slots has spent in flight.
+/// A broken unit's way off the table.
+#[derive(Clone, Copy)]
+struct Flight {
+    rounds: Cell,
+    /// Whether it is gone for the rest of the battle.
+    routed: Flag,
+}
+
+/// A side's cohesion rule, and what it keeps track of in a battle.
 pub struct Morale<'a> {
     rule: &'a Cohesion,
-    fled_for: Vec<Cell>,
+    /// For each slot.
+    flights: Vec<Flight>,
+    remnant_fought: Flag,
 }
 
 impl Cohesion {
     pub fn check(&self, problems: &mut Problems) {
-        if !(2..=MOST_LEVELS).contains(&self.levels.len()) || !itertools::Itertools::all_unique(&mut self.levels.iter())
-        {
+        if !(2..=MOST_LEVELS).contains(&self.levels.len()) || !self.levels.iter().all_unique() {
             let error =
                 Diagnostic::error(format!("`levels` needs 2 to {MOST_LEVELS} different names")).at(self.levels.span);
             problems.push(error.mend("for instance [\"steady\", \"shaken\", \"broken\"]"));
@@ -68,9 +81,12 @@ impl Cohesion {
             unit.cohesion = Some(Ladder { lost, broken });
             unit.state.name("cohesion", Field::Word(lost, levels.clone()));
             unit.state.name("cohesion_lost", Field::Held(lost));
-            unit.state.cell(Lasts::Battle, 0, 0..=100)
+            let routed = unit.state.flag(Lasts::Battle, false);
+            unit.state.name("routed", Field::shown(move || routed.get()));
+            Flight { rounds: unit.state.cell(Lasts::Battle, 0, 0..=LONGEST_FLIGHT), routed }
         };
-        Morale { rule: self, fled_for: side.units.iter_mut().map(declare).collect() }
+        let flights = side.units.iter_mut().map(declare).collect();
+        Morale { rule: self, flights, remnant_fought: side.battle.flag(Lasts::Battle, false) }
     }
 }
 
@@ -97,31 +113,39 @@ impl Morale<'_> {
 
     /// Ends the round for a unit that is on the table with hits left. It tests or rallies, never both, so the two
     /// share their dice.
-    pub fn test_or_rally(&self, unit: &Unit, view: View, was_hit: Bool) {
+    pub fn test_or_rally(&self, unit: &Unit, view: View, hits_lost: Int) {
         let (rule, Some(Ladder { lost, broken })) = (self.rule, unit.cohesion) else { return };
-        let (level, fled_for) = (lost.get(), self.fled_for[unit.place]);
+        let (level, was_hit) = (lost.get(), hits_lost.above(0));
+        let flight = self.flights[unit.place];
+        let flees_for = view.whole("cohesion.flees_for", &rule.flees_for).clamp(0, LONGEST_FLIGHT);
         let is_broken = level.equals(broken);
-        let flees_for = view.whole("cohesion.flees_for", &rule.flees_for).clamp(0, fled_for.declared().high);
-        let still_in_reach = !is_broken | fled_for.get().below(flees_for);
+        let still_in_reach = !is_broken | flight.rounds.get().below(flees_for);
+
+        let tests = was_hit & !is_broken;
+        let locals = [("unit.lost_this_round", hits_lost.into())];
+        let fails = tests.and_then(|| !view.knowing(&locals).test("cohesion", &rule.morale_test));
+
         let wants_to_rally = !was_hit & level.above(0) & still_in_reach;
         let too_small = wants_to_rally.and_then(|| self.is_too_small(unit, view));
         let tries = (wants_to_rally & !too_small).and_then(|| view.test("cohesion.can_rally", &rule.can_rally));
-        let tests = was_hit & !is_broken;
-        let fails = branch(tests, || !view.test("cohesion", &rule.morale_test), || Bool::NO);
-        let rallies = branch(tries, || view.test("cohesion", &rule.rally_test), || Bool::NO);
+        let rallies = tries.and_then(|| view.test("cohesion", &rule.rally_test));
         lost.add_within_range(Int::from(fails) - rallies);
-        fled_for.set((fled_for.get() + 1).min(flees_for).only_if(is_broken & !rallies));
 
         let now = || lost.get().named(rule.levels.iter());
         note!(if tests, unit, "{unit} {} {}", fails.says("fails its morale test, and is", "passes its morale test, and stays"), now());
         note!(if tries, unit, "{unit} {} {}", rallies.says("rallies, and is", "fails to rally, and stays"), now());
         note!(if too_small & !is_broken, unit, "{unit} is too small to rally, and stays {}", now());
-        let flight =
-            if unit.arm == Arm::Artillery { "its crew is gone, and the gun stays" } else { "it routs off the table" };
-        when(too_small & is_broken, || {
-            fled_for.set(flees_for);
-            note!(unit, "{unit} is broken and too small to rally: {flight}");
-        });
+
+        let breaks_too_small = (was_hit & unit.is_broken()).and_then(|| self.is_too_small(unit, view));
+        let cannot_stop = breaks_too_small | (too_small & is_broken);
+        // The round in which it breaks is not one of those in which it flees.
+        let fled_for = cannot_stop.select(flees_for, (flight.rounds.get() + !was_hit).min(flees_for));
+        flight.rounds.set(fled_for.only_if(unit.is_broken()));
+        let is_gone = unit.is_broken() & fled_for.at_least(flees_for);
+        let why = || cannot_stop.says(" is too small to rally, and", "");
+        let rout = if unit.arm == Arm::Artillery { "loses its crew; the gun stays" } else { "routs off the table" };
+        note!(if is_gone & !flight.routed.get(), unit, "{unit}{} {rout}", why());
+        flight.routed.set(is_gone);
     }
 
     /// Counts the remnants among the units that are in action this round.
@@ -131,9 +155,19 @@ impl Morale<'_> {
             in_action[unit.place] & unit.hits.get().at_most(view.whole("cohesion.remnant", remnant))
         };
         let remnants = Bool::count(view.units().map(is_remnant));
-        let (ledger, topic) = (&view.world.ledger, Topic::Rule("cohesion"));
-        ledger.count(view.label("remnant_rounds", "rounds fought by remnants", Scale::Count, topic.clone()), remnants);
-        let label = view.label("remnant_share", "share of its fighting done by remnants", Scale::Share, topic);
+        self.remnant_fought.set(self.remnant_fought.get() | remnants.above(0));
+        let ledger = &view.world.ledger;
+        ledger.count(view.label("remnant_rounds", "rounds fought by remnants", Scale::Count, TOPIC), remnants);
+        let label = view.label("remnant_share", "share of its fighting done by remnants", Scale::Share, TOPIC);
         ledger.count_ratio(label, remnants, Bool::count(in_action.iter().copied()));
+    }
+
+    /// Records whether any remnant fought, once the battle is over.
+    pub fn count_battle(&self, view: View) {
+        if self.rule.remnant.is_some() {
+            let label =
+                view.label("remnant_battles", "share of battles in which a remnant fights", Scale::Share, TOPIC);
+            view.world.ledger.count_ratio(label, self.remnant_fought.get(), Int::ONE);
+        }
     }
 }

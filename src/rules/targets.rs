@@ -72,7 +72,8 @@ impl Lines {
                 .fold(Int::from(lowest), |best, (&rank, place)| best.max(place.above(0).select(rank, lowest)));
             let (shortlist, count) =
                 number(ranks.iter().zip(places).map(|(rank, place)| place.above(0) & rank.equals(best)));
-            Lookup::new(shortlist.into_iter().zip(places.iter().copied())).get(pick_among(count))
+            // Against an empty line the aim must not be 0, which is the place of every unit that is out of action.
+            Lookup::new(shortlist.into_iter().zip(places.iter().copied())).get(pick_among(count)).max(1)
         })
     }
 

@@ -1,5 +1,6 @@
 //! What each variant changes, in words, tables and charts.
 
+mod aims;
 pub mod charts;
 
 use itertools::Itertools;
@@ -8,7 +9,7 @@ use super::chart::Chart;
 use super::table::{Cell, Table};
 use super::wording::{self, Cast, LUCK_ONLY, amount, changed, label, listed, played};
 use super::{Presentation, sheets};
-use crate::analysis::{Change, Compared, Comparison, Results, Verdict};
+use crate::analysis::{Change, Compared, Comparison, Metric, Results, Verdict};
 use crate::army::Topic;
 
 /// A sentence names no more changes than this.
@@ -25,17 +26,25 @@ pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
     variant.changes.iter().filter(is_shown).collect()
 }
 
-/// The changes that matter, with one side to speak for each measure. Who wins comes first, then the largest.
+/// The changes that matter, with one side to speak for each measure. Who wins comes first, then the scenario's
+/// aims, then the largest.
 fn leading<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
     let rank = |change: &Change| match &*change.contrast.metric.name {
         "win_share" => 0,
+        _ if cast.aim(&change.contrast.metric).is_some() => 1,
         // The rule's own effect is no news beside what follows from it.
-        "effective_recovery" => 2,
-        _ => 1,
+        "effective_recovery" => 3,
+        _ => 2,
     };
     let matter = headlines(cast, variant).into_iter().filter(|change| change.verdict == Some(Verdict::Matters));
     let ranked = matter.sorted_by(|a, b| rank(a).cmp(&rank(b)).then(b.weight().total_cmp(&a.weight())));
     ranked.unique_by(|change| &change.contrast.metric.name).collect()
+}
+
+/// `raises Blue's share of the wins from 41.0% to 50.2%`.
+fn moves(cast: &Cast, metric: &Metric, from: f64, to: f64) -> String {
+    let way = if to > from { "raises" } else { "lowers" };
+    format!("{way} {} from {} to {}", cast.describe(metric), amount(metric, from), amount(metric, to))
 }
 
 /// What one variant changes, leading with what a player would notice most.
@@ -49,12 +58,12 @@ pub fn sentence(base: &Results, variant: &Compared) -> String {
     }
     let told = leading(&cast, variant).into_iter().take(MOST_TOLD).filter_map(|Change { contrast, .. }| {
         let [before, after] = [contrast.before?.value, contrast.after?.value];
-        let [from, to] = [before, after].map(|value| amount(&contrast.metric, value));
-        Some(format!(
-            "{} {} from {from} to {to}",
-            if after > before { "raises" } else { "lowers" },
-            cast.describe(&contrast.metric)
-        ))
+        let aside = match cast.aim(&contrast.metric) {
+            Some(aim) if aim.is_served_by(after - before) => " (for the better)",
+            Some(_) => " (for the worse)",
+            None => "",
+        };
+        Some(moves(&cast, &contrast.metric, before, after) + aside)
     });
     let (told, shown) = (listed(told), headlines(&cast, variant));
     let is_undecided = |change: &&Change| matches!(change.verdict, Some(Verdict::Undecided { .. }));
@@ -119,7 +128,8 @@ impl Presentation for Comparison {
     }
 
     fn answer(&self) -> Vec<String> {
-        self.variants.iter().map(|variant| sentence(&self.base, variant)).collect()
+        let variants = self.variants.iter().map(|variant| sentence(&self.base, variant));
+        aims::answers(self).into_iter().chain(variants).collect()
     }
 
     fn tables(&self) -> Vec<(String, Table)> {

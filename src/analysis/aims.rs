@@ -1,0 +1,34 @@
+//! Matching a scenario's aims to its measures.
+
+use itertools::Itertools;
+
+use super::catalogue::Depth;
+use super::metric::Metric;
+use super::trial::Entry;
+use crate::campaign::{Aim, Scenario};
+use crate::source::{Diagnostic, Error};
+
+impl Metric {
+    /// Whether an aim names it, alone or with its side.
+    pub fn is_aimed_at(&self, aim: &Aim) -> bool {
+        self.name == *aim.measure || self.full_name() == *aim.measure
+    }
+}
+
+/// Refuses an aim that names no measure, or no variant. Measures are known only once the rules are built.
+pub(super) fn check_aims(scenario: &Scenario) -> Result<(), Error> {
+    let aims = scenario.aims();
+    if aims.is_empty() {
+        return Ok(());
+    }
+    let metrics = Entry::new(scenario, Depth::Balance)?.metrics();
+    let measures = || metrics.iter().map(|metric| metric.name.clone()).chain(metrics.iter().map(Metric::full_name));
+    let unmeasured = aims.iter().filter(|aim| !metrics.iter().any(|metric| metric.is_aimed_at(aim)));
+    let unmeasured =
+        unmeasured.map(|aim| Diagnostic::unknown("measure", &aim.measure, measures().unique()).at(aim.measure.span));
+
+    let variants = scenario.variants().into_iter().map(|(name, _)| name).collect_vec();
+    let unvaried = aims.iter().flat_map(|aim| &aim.wish.without).filter(|name| !variants.contains(name));
+    let unvaried = unvaried.map(|name| Diagnostic::unknown("variant", name, &variants).at(name.span));
+    Error::join(unmeasured.chain(unvaried).map(|problem| scenario.document().sources.error(&problem)))
+}

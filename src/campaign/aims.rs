@@ -1,0 +1,51 @@
+//! The measures that a scenario cares most about, and which way it wants them to go.
+
+use super::Scenario;
+use crate::source::{Spanned, keywords, settings};
+
+keywords! {
+    /// Which way a measure should go.
+    pub enum Want {
+        /// The higher the better.
+        More = "more",
+        /// The lower the better.
+        Less = "less",
+    }
+}
+
+settings! {
+    /// What the rules are meant to do to one measure.
+    pub struct Wish {
+        /// Whether more or less of it is wanted.
+        want: Want,
+        /// The aim in the designer's words, to follow "The aim is that".
+        hope: Option<String>,
+        /// The variant that lacks the rule which is meant to do it. `compare` then says whether the rule does.
+        without: Option<Spanned<String>>,
+    }
+}
+
+/// One of `[aims.MEASURE]`.
+#[derive(Clone, Debug)]
+pub struct Aim {
+    /// The name of the measure, with or without a side's.
+    pub measure: Spanned<String>,
+    /// What is wanted of it.
+    pub wish: Wish,
+}
+
+impl Aim {
+    /// Whether a change of this size goes the way that is wanted.
+    pub fn is_served_by(&self, change: f64) -> bool {
+        (change > 0.0) == (self.wish.want == Want::More)
+    }
+}
+
+impl Scenario {
+    /// The measures that it cares most about.
+    pub fn aims(&self) -> Vec<Aim> {
+        let aims = self.setup().outline.aims.iter().filter(|(_, wish)| wish.enabled);
+        aims.filter_map(|(measure, wish)| Some(Aim { measure: measure.clone(), wish: wish.settings.clone()? }))
+            .collect()
+    }
+}
