@@ -221,11 +221,10 @@ impl Unit {
         sent
     }
 
-    /// Empties the slot. Hits that were on their way are lost.
+    /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its side's.
     pub fn remove(&self) {
         self.alive.set(false);
         self.hits.set(0);
-        self.lost_this_battle.set(0);
         self.due.iter().for_each(|due| due.set(0));
     }
 

@@ -16,6 +16,7 @@ pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
         names_made_by_a_slip(document, problems);
         changes_that_miss_a_side(document, setup, problems);
         dead_settings(setup, problems);
+        rules_for_rounds_that_never_come(setup, problems);
         unequal_battles(setup, problems);
         super::terms::warn_of_idle_keys(document, setup, problems);
     }
@@ -136,6 +137,14 @@ fn dead_settings(setup: &Setup, problems: &mut Problems) {
     for (decision, _) in answers.filter(|(decision, _)| !survey.asked.contains(&decision.value)) {
         let warning = Diagnostic::warning(format!("no rule in this scenario asks `{decision}`")).at(decision.span);
         problems.push(warning.mend("so this answer has no effect; add the section that asks it"));
+    }
+}
+
+fn rules_for_rounds_that_never_come(setup: &Setup, problems: &mut Problems) {
+    let rules = setup.rules.iter().flat_map(|rules| rules.house_rules.iter()).filter(|(_, rule)| rule.enabled);
+    for (name, _) in rules.filter(|(name, _)| !setup.survey.steps.contains_key(&format!("house_rules.{name}"))) {
+        let warning = Diagnostic::warning(format!("the house rule `{name}` is never played, as no battle has rounds"));
+        problems.push(warning.at(name.span).mend("give it another `at`, or set `battle.model = \"rounds\"`"));
     }
 }
 

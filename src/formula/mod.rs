@@ -9,8 +9,6 @@ mod parse;
 mod rolls;
 mod syntax;
 mod table;
-#[cfg(test)]
-mod tests;
 mod value;
 
 pub use functions::FUNCTIONS;

@@ -39,16 +39,24 @@ fn results(expr: &Expr) -> Option<BTreeSet<i64>> {
         (a.len() * b.len() <= MOST_FACES)
             .then(|| a.iter().cartesian_product(b).map(|(&a, &b)| apply(a, b)).collect())?
     };
+    let fixed = |number: &Expr| results(number)?.into_iter().exactly_one().ok();
+    let of_dice = |dice: &Expr, kept: i64| {
+        let Kind::Dice { count, die } = &dice.kind else { return None };
+        let count = Some(fixed(count)?.min(kept)).filter(|&count| count <= 100)?;
+        let faces = die.faces().take(MOST_FACES + 1).collect();
+        (0..count).try_fold([0].into(), |totals, _| combine(&totals, &faces, i64::checked_add))
+    };
     match &expr.kind {
         Kind::Number(number) => number.is_integer().then(|| [number.to_integer()].into()),
         Kind::Binary(Operator::Add, a, b) => combine(&results(a)?, &results(b)?, i64::checked_add),
         Kind::Binary(Operator::Sub, a, b) => combine(&results(a)?, &results(b)?, i64::checked_sub),
         Kind::Binary(Operator::Mul, a, b) => combine(&results(a)?, &results(b)?, i64::checked_mul),
-        Kind::Dice { count, die } => {
-            let count = results(count)?.into_iter().exactly_one().ok().filter(|&count| count <= 100)?;
-            let faces = die.faces().take(MOST_FACES + 1).collect();
-            (0..count).try_fold([0].into(), |totals, _| combine(&totals, &faces, i64::checked_add))
-        }
+        Kind::Dice { .. } => of_dice(expr, i64::MAX),
+        Kind::Call(name, arguments) if name == &["best"] || name == &["worst"] => match &arguments[..] {
+            [dice] => of_dice(dice, 1),
+            [kept, dice] => of_dice(dice, fixed(kept)?),
+            _ => None,
+        },
         _ => None,
     }
 }

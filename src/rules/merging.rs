@@ -55,6 +55,7 @@ pub struct Pool(Vec<Kin>);
 impl Merging {
     pub fn declare(&self, side: &mut Side, turns: i64) -> Pool {
         let kind = |unit: &Unit| if self.within == Within::Arm { unit.arm as usize } else { unit.troops };
+        let lasts = if side.start.afresh { Lasts::Battle } else { Lasts::Campaign };
         let mut pool = Vec::new();
         for wanted in side.units.iter().map(kind).unique() {
             let units = side.units.iter().filter(|unit| kind(unit) == wanted).collect_vec();
@@ -66,8 +67,8 @@ impl Merging {
             let kept = if units.iter().any(|unit| unit.spare) { 0 } else { most.clone().min().unwrap_or(0) };
             let capacity = most.sum::<i64>() - kept;
             let mut heap = |morale: &i64| Heap {
-                morale: side.state.cell(Lasts::Campaign, *morale, reach),
-                hits: side.state.cell(Lasts::Campaign, 0, 0..=capacity),
+                morale: side.state.cell(lasts, *morale, reach),
+                hits: side.state.cell(lasts, 0, 0..=capacity),
             };
             let mut heaps =
                 grades.iter().chain(std::iter::repeat_n(&grades[0], SPARE_HEAPS)).map(&mut heap).collect_vec();
