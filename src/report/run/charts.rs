@@ -11,7 +11,7 @@ use crate::report::chart::{
 };
 use crate::report::wording::{Cast, capital, count, named, thousands};
 
-fn chart(results: &Results, title: &str, shows: &str, plot: Plot) -> Chart {
+pub fn chart(results: &Results, title: &str, shows: &str, plot: Plot) -> Chart {
     let subtitle = format!("{shows}. {}, {}.", named(&results.scenario), count(results.runs, "campaign"));
     Chart::new(title.trim_end_matches('.'), subtitle, plot)
 }

@@ -3,6 +3,7 @@
 pub mod charts;
 pub mod sentences;
 pub mod tables;
+pub mod tracks;
 
 use itertools::Itertools;
 
@@ -65,7 +66,8 @@ impl Presentation for Results {
             ("recovery", charts::recovery(self)),
             ("endings", charts::endings(self)),
         ];
-        charts.into_iter().filter_map(|(name, chart)| Some((name.to_owned(), chart?))).collect()
+        let drawn = charts.into_iter().filter_map(|(name, chart)| Some((name.to_owned(), chart?)));
+        drawn.chain(tracks::charts(self)).collect()
     }
 
     fn sheets(&self) -> Vec<(&'static str, String)> {

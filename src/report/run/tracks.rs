@@ -1,0 +1,42 @@
+//! Charts of tracks, stores and commanders, turn by turn.
+
+use itertools::Itertools;
+
+use super::charts::{by_turn, chart, course_series};
+use crate::analysis::{Course, Results};
+use crate::army::Topic;
+use crate::report::chart::{Axis, Chart, CurvePanel, PanelSize, Plot, Unit};
+use crate::report::wording::{Cast, capital, listed};
+
+const PANELS_IN_A_CHART: usize = 4;
+
+/// A panel for each track that ever changes, and as many charts as they need, each with the name of its file.
+pub fn charts(results: &Results) -> Vec<(String, Chart)> {
+    let changes =
+        |course: &&Course| !course.points.iter().map(|point| (point.mean.value, point.percentiles)).all_equal();
+    let courses = results.courses.iter().filter(|course| course.metric.topic == Topic::Track).filter(changes);
+    let of_every_side = |name| courses.clone().filter(|course| &course.metric.name == name).collect_vec();
+    let tracks = courses.clone().map(|course| &course.metric.name).unique().map(of_every_side).collect_vec();
+    let file = |number| if number == 1 { "tracks".into() } else { format!("tracks-{number}") };
+    let charts = tracks.chunks(PANELS_IN_A_CHART).map(|tracks| draw(results, tracks));
+    (1..).map(file).zip(charts).collect()
+}
+
+fn draw(results: &Results, tracks: &[Vec<&Course>]) -> Chart {
+    let (cast, turn) = (Cast::of(&results.scenario), results.scenario.turn_noun());
+    let series = |course: &&Course| {
+        let side = course.metric.side.as_deref();
+        course_series(course, cast.title(side), cast.colour(side))
+    };
+    let panel = |courses: &Vec<&Course>| CurvePanel {
+        y: Axis::new(capital(&courses[0].metric.words), Unit::Thousands).including(0.0),
+        series: courses.iter().map(series).collect(),
+        size: if tracks.len() == 1 { PanelSize::Full } else { PanelSize::Half },
+        ..CurvePanel::default()
+    };
+    let plot = by_turn(results, tracks[0][0].points.iter().map(|point| point.turn), tracks.iter().map(panel).collect());
+    let names = tracks.iter().flat_map(|courses| courses[0].metric.words.split(',').next());
+    let title = capital(&format!("{}, {turn} by {turn}", listed(names)));
+    let shows = format!("Mean after each {turn}; a finished campaign keeps its last");
+    chart(results, &title, &shows, Plot::Curves(plot))
+}
