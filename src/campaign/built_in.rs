@@ -25,4 +25,11 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "italy-1809/examples/stage",
     "italy-1809/examples/promotion",
     "italy-1809/examples/battle",
+    "cookbook/ladder",
+    "cookbook/thirds",
+    "cookbook/three-columns",
+    "cookbook/finite-reserve",
+    "cookbook/rookies-and-veterans",
+    "cookbook/warband",
+    "cookbook/disease-and-drafts",
 ];
