@@ -8,4 +8,5 @@ mod layout;
 mod questions;
 mod refusals;
 mod repeatable;
+mod rulebook;
 mod tutorial;
