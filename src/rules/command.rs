@@ -132,7 +132,7 @@ impl Headquarters<'_> {
                 share_out(post.value.get() * per_point, &view.units().zip(&self.in_hand).map(claim).collect_vec());
             for ((unit, in_hand), share) in view.side.units.iter().zip(&self.in_hand).zip(shares) {
                 in_hand.set(in_hand.get() | share.above(0));
-                note!(if share.above(0), unit, "The {} takes {unit} in hand", post.words());
+                note!(if share.above(0), unit, "The {} of {} takes {} in hand", post.words(), view.side, unit.name);
             }
         }
         for ((_, view), in_hand) in view.units().zip(&self.in_hand) {

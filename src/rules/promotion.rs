@@ -2,6 +2,7 @@
 //!
 //! What is earned in one battle is spent before the next. A unit that lacks a stand spends it on buying that back.
 
+mod career;
 mod combining;
 mod recruits;
 
@@ -9,8 +10,9 @@ use itertools::Itertools;
 
 use crate::army::{Decision, Field, Lasts, Scale, Side, Topic, Unit, Values, View, is_played};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Flag, Int, note, report, when};
+use crate::program::{Bool, Cell, Int, Range, note, report, when};
 use crate::source::{Diagnostic, Problems, Spanned, Switch, keywords, settings};
+use career::Career;
 pub use combining::COMBINE;
 use combining::Combining;
 use recruits::Recruits;
@@ -62,20 +64,6 @@ pub const PROMOTE_IN: Decision = Decision {
     default: "0",
 };
 
-/// What one slot's unit has been through.
-struct Career {
-    /// Whether it has a promotion to spend.
-    is_due: Flag,
-    promotions: Cell,
-    /// Whether it lost a stand in this turn's battle.
-    is_cut: Flag,
-    /// Its lost stands, by the turns that they have still to wait.
-    lost: Vec<Cell>,
-    /// Whether it is a recruit that has yet to be tried in battle, and one that has yet to be upgraded.
-    is_raw: Flag,
-    is_recruit: Flag,
-}
-
 /// A side's promotion rule, with a career for each slot.
 pub struct Roll<'a> {
     rule: &'a Promotion,
@@ -118,33 +106,9 @@ impl Promotion {
     }
 }
 
-impl Career {
-    fn declare(unit: &mut Unit, turns: i64, wait: i64) -> Career {
-        let state = &mut unit.state;
-        let [is_due, is_raw, is_recruit] = [(); 3].map(|()| state.flag(Lasts::Campaign, false));
-        let promotions = state.cell(Lasts::Campaign, 0, 0..=turns);
-        let lost = (0..=wait).map(|_| state.cell(Lasts::Campaign, 0, 0..=turns)).collect_vec();
-        let all_lost = lost.clone();
-        state.name("promotion_due", Field::Flag(is_due));
-        state.name("promotions", Field::Held(promotions));
-        state.name("stands_lost", Field::shown(move || all_lost.iter().map(|lost| lost.get()).sum::<Int>()));
-        state.name("raw", Field::shown(move || is_raw.get()));
-        state.name("recruit", Field::shown(move || is_recruit.get()));
-        Career { is_due, promotions, is_cut: state.flag(Lasts::Battle, false), lost, is_raw, is_recruit }
-    }
-
-    fn stands_lost(&self) -> Int {
-        self.lost.iter().map(|lost| lost.get()).sum()
-    }
-
-    /// Stands that come from another unit take the place of lost ones, the latest first.
-    fn make_good(&self, mut stands: Int) {
-        for lost in self.lost.iter().rev() {
-            let replaced = lost.get().min(stands);
-            lost.take(replaced);
-            stands = stands.less_part(replaced);
-        }
-    }
+/// Units that are raised for one battle have no career.
+fn is_permanent(unit: &Unit) -> Bool {
+    unit.is_alive() & !unit.temporary.get()
 }
 
 fn count(view: View, name: &str, words: &str, amount: impl Into<Int>) {
@@ -154,12 +118,12 @@ fn count(view: View, name: &str, words: &str, amount: impl Into<Int>) {
 impl<'a> Roll<'a> {
     fn each_unit(&self, view: View<'a>, play: impl Fn(&Unit, View, &Career)) {
         for ((unit, view), career) in view.units().zip(&self.careers) {
-            when(unit.is_alive() & !unit.temporary.get(), || play(unit, view, career));
+            when(is_permanent(unit), || play(unit, view, career));
         }
     }
 
     fn must_buy_back(&self, career: &Career) -> Bool {
-        career.stands_lost().above(0) & (self.rule.stand_returns == Returns::ByPromotion).into()
+        career.lacks_a_stand() & (self.rule.stand_returns == Returns::ByPromotion).into()
     }
 
     /// Settles, before recovery, what the battle has made of each unit that was in it.
@@ -184,8 +148,7 @@ impl<'a> Roll<'a> {
     fn cut(&self, unit: &Unit, view: View, career: &Career) {
         unit.size.set((unit.size.get() - 1).max(0));
         unit.hits.set(unit.hits.get().min(unit.full()));
-        career.is_cut.set(true);
-        career.lost.last().into_iter().for_each(|lost| lost.set(1));
+        career.lose_stand();
         count(view, "stands_lost_for_good", "stands lost for good", 1);
         note!(unit, "{unit} loses a stand for good: {} left", unit.size.get());
         when(unit.size.get().equals(0), || {
@@ -198,10 +161,7 @@ impl<'a> Roll<'a> {
     pub fn spend(&self, view: View<'a>) {
         self.recruit(view);
         self.each_unit(view, |unit, view, career| {
-            let ready = career.lost[0];
-            ready.add_within_range(career.lost[1].get());
-            career.lost[1..].windows(2).for_each(|turns| turns[0].set(turns[1].get()));
-            career.lost.last().into_iter().for_each(|last| last.set(0));
+            career.wait_a_turn();
             let buys_back = career.is_due.get() & self.must_buy_back(career);
             let returns = match self.rule.stand_returns {
                 Returns::ByPromotion => buys_back,
@@ -212,9 +172,10 @@ impl<'a> Roll<'a> {
                 career.is_due.set(false);
                 self.promote(view, career);
             });
-            when(returns & ready.get().above(0), || {
+            note!(if buys_back & career.ready().get().equals(0), unit, "{unit} keeps its promotion until its lost stand can return");
+            when(returns & career.ready().get().above(0), || {
                 career.is_due.set(false);
-                self.return_stand(unit, view, ready);
+                self.return_stand(unit, view, career.ready());
             });
         });
     }
@@ -242,6 +203,8 @@ impl<'a> Roll<'a> {
         let highest = view.whole("promotion.highest", &rule.highest);
         for ((name, cell), place) in rule.attributes.iter().zip(rule.attributes_of(unit)).zip(0..) {
             view.world.survey(|survey| survey.changed.insert(format!("unit.{name}"), name.span));
+            // Said at once, the limit keeps the attribute in narrow lanes.
+            cell.will_hold(Range::only(highest.range().high));
             when(chosen.equals(place), || {
                 cell.set((cell.get() + 1).min(highest).min(cell.declared().high).max(cell.get()));
                 note!(unit, "{unit} {why}: {} is now {}", name.replace('_', " "), cell.get());

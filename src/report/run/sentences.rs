@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::{Figure, Results};
 use crate::army::Topic;
+use crate::campaign::SideSummary;
 use crate::report::wording::{Cast, capital, in_100, listed, percent};
 
 /// Each player's name for prose, with one of its measures.
@@ -95,36 +96,34 @@ pub fn wear(results: &Results) -> Option<String> {
 
 /// For each store that a side goes short of: how often, from when and how badly.
 pub fn hunger(results: &Results) -> Vec<Option<String>> {
-    /// With less of its need met than this, a side is said to starve.
-    const STARVING: f64 = 2.0 / 3.0;
-    let (cast, noun) = (Cast::of(&results.scenario), results.scenario.turn_noun());
-    let about = |figure: f64| {
-        let shown = (figure * 10.0).round() / 10.0;
-        if (figure - figure.round()).abs() < 1e-9 { shown.to_string() } else { format!("{shown} on average") }
-    };
+    let cast = Cast::of(&results.scenario);
     let tell = |figure: &Figure| {
         let store = figure.metric.name.strip_prefix("goes_short.")?;
         let side = cast.players().find(|side| Some(&side.name) == figure.metric.side.as_ref())?;
-        let of = |name: &str| results.value(Some(&side.name), &format!("{name}.{store}"));
-        let (short, met, store) =
-            (of("goes_short").filter(|&share| share >= 0.005)?, of("need_met")?, store.replace('_', " "));
-        let verdict = if met < STARVING { "starves for want of" } else { "runs short of" };
-        let how_often = if short < 1.0 { format!("{} of campaigns", percent(short)) } else { "every campaign".into() };
-        let none = of("turns_out").filter(|&turns| turns >= 0.05).map_or(String::new(), |turns| {
-            format!(
-                " It is out of {store} in {} of the {} {noun}s.",
-                (turns * 10.0).round() / 10.0,
-                results.scenario.turns()
-            )
-        });
-        Some(format!(
-            "{} {verdict} {store} in {how_often}, from {noun} {}, and gets {} of what it needs.{none}",
-            side.title,
-            about(of("first_turn_short")?),
-            percent(met)
-        ))
+        shortage(results, side, store)
     };
     results.figures.iter().map(tell).collect()
+}
+
+fn shortage(results: &Results, side: &SideSummary, store: &str) -> Option<String> {
+    /// With less of its need met than this, a side is said to be starved.
+    const STARVED: f64 = 2.0 / 3.0;
+    let of = |name: &str| results.value(Some(&side.name), &format!("{name}.{store}"));
+    let tenths = |figure: f64| (figure * 10.0).round() / 10.0;
+    let (noun, turns) = (results.scenario.turn_noun(), results.scenario.turns());
+    let short = of("goes_short").filter(|&share| share >= 0.005)?;
+    let (met, first, out) = (of("need_met")?, of("first_turn_short")?, tenths(of("turns_out")?));
+    let verdict = if met < STARVED { "is starved of" } else { "runs short of" };
+    let how_often = if short < 1.0 { format!("{} of campaigns", percent(short)) } else { "every campaign".into() };
+    let about = if (first - first.round()).abs() < 1e-9 { "" } else { "about " };
+    let none = if out > 0.0 { format!(", and is out of it in {out} of the {turns} {noun}s") } else { String::new() };
+    Some(format!(
+        "{} {verdict} {} in {how_often}, from {about}{noun} {}: it gets {} of what it needs{none}.",
+        side.title,
+        store.replace('_', " "),
+        first.round(),
+        percent(met)
+    ))
 }
 
 /// The printed recovery that is furthest from what is really regained, if that is two points or more.

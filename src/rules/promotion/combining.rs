@@ -1,14 +1,13 @@
 //! Combining: one unit's stands join another of its arm, and the two keep the lower of each attribute.
 //!
-//! So a veteran unit takes in others only by being diluted. The stands that join make good any that it has
-//! lost. A unit that has been cut too small must join another.
+//! So a veteran unit takes in others only by being diluted. A unit that has been cut too small must join another.
 
 use itertools::Itertools;
 
-use super::{Roll, count, part};
+use super::{Roll, count, is_permanent, part};
 use crate::army::{Decision, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Int, Range, least, note, when};
+use crate::program::{Bool, Choice, Flag, Int, Range, note, only_where, repeat_while, when};
 use crate::source::settings;
 
 /// No unit can be combined beyond this many stands.
@@ -29,54 +28,101 @@ settings! {
 pub const COMBINE: Decision =
     Decision { name: "combine", about: "whether a unit joins another that is like it", default: "false" };
 
+/// The unit whose turn it is to join another.
+struct Giver {
+    choice: Choice,
+    place: Int,
+    /// The first slot that holds troops of its sort.
+    sort: Int,
+    size: Int,
+    hits: Int,
+    attributes: Vec<Int>,
+    must: Bool,
+    alike_within: Int,
+}
+
+/// Units are of one sort if their stands can be added together.
+fn sort_of(unit: &Unit, view: View) -> Int {
+    let sort = |unit: &Unit| (unit.arm, unit.hits_per_stand, unit.men_per_hit);
+    let first = view.side.units.iter().position(|other| sort(other) == sort(unit));
+    (first.unwrap_or_default() as i64).into()
+}
+
 impl Roll<'_> {
     pub fn combines(&self) -> bool {
         part(&self.rule.combining).is_some()
     }
 
+    /// Units join others one at a time, in the order listed. One that has just taken another in stays.
     pub fn combine(&self, view: View) {
         let Some(rule) = part(&self.rule.combining) else { return };
         let largest = view.world.values.fixed(&rule.largest, "largest", 1..=MOST_STANDS);
-        for ((unit, own), career) in view.units().zip(&self.careers) {
-            when(unit.is_alive() & !unit.temporary.get(), || {
-                let folds_at = own.whole("promotion.combining.folds_at", &rule.folds_at);
-                let must = career.is_cut.get() & unit.size.get().at_most(folds_at);
-                when(must | own.decides(&COMBINE), || {
-                    let alike_within = own.whole("promotion.combining.alike_within", &rule.alike_within);
-                    self.join(unit, view, largest, |gap| must | gap.at_most(alike_within));
-                });
-            });
+        let is_cut_too_small = |(unit, view): (&Unit, View)| {
+            let is_small = || unit.size.get().at_most(view.whole("promotion.combining.folds_at", &rule.folds_at));
+            (is_permanent(unit) & self.careers[unit.place].is_cut.get()).and_then(is_small)
+        };
+        let must = view.units().map(is_cut_too_small).collect_vec();
+        let wants = |(unit, view): (&Unit, View)| is_permanent(unit).and_then(|| view.decides(&COMBINE));
+        let waiting = view.units().zip(&must).map(|(unit, &must)| Flag::new(must | wants(unit))).collect_vec();
+        let any_waiting = |_| Bool::any(waiting.iter().map(|waits| waits.get()));
+        repeat_while("combining", waiting.len() as u32, None, any_waiting, |_| {
+            let giver = self.next_giver(view, rule, &waiting, &must);
+            let taker = self.best_taker(view, &giver, largest);
+            for (unit, waits) in view.side.units.iter().zip(&waiting) {
+                let (gives, takes) = (giver.choice.marks[unit.place], taker.marks[unit.place]);
+                waits.set(waits.get() & !gives & !takes);
+                when(takes, || self.take_in(unit, view, &giver, largest));
+                when(gives & taker.is_made, || unit.remove());
+                note!(if gives & giver.must & !taker.is_made, unit, "{unit} finds no unit with room for it");
+            }
+            count(view, "units_combined", "units joined to others", taker.is_made);
+        });
+    }
+
+    fn next_giver(&self, view: View, rule: &Combining, waiting: &[Flag], must: &[Bool]) -> Giver {
+        let choice = Choice::least(&waiting.iter().map(|waits| (waits.get(), Int::ZERO)).collect_vec());
+        let its = |amount: &dyn Fn(&Unit) -> Int| choice.amount(view.side.units.iter().map(amount).enumerate());
+        let attribute =
+            |number: usize| its(&|unit| self.rule.attributes_of(unit).get(number).map_or(Int::ZERO, |cell| cell.get()));
+        let alike_within = |unit: &Unit| {
+            let within = || view.of(unit).whole("promotion.combining.alike_within", &rule.alike_within);
+            only_where(choice.marks[unit.place], within)
+        };
+        Giver {
+            place: its(&|unit| (unit.place as i64).into()),
+            sort: its(&|unit| sort_of(unit, view)),
+            size: its(&|unit| unit.size.get()),
+            hits: its(&|unit| unit.hits.get()),
+            attributes: (0..self.rule.attributes.len()).map(attribute).collect(),
+            must: its(&|unit| must[unit.place].into()).above(0),
+            alike_within: its(&alike_within),
+            choice,
         }
     }
 
-    /// `suits` says whether a unit whose attributes are so far from the giver's will do.
-    fn join(&self, giver: &Unit, view: View, largest: i64, suits: impl Fn(Int) -> Bool) {
-        let is_kin = |unit: &&Unit| {
-            unit.place != giver.place && unit.arm == giver.arm && unit.hits_per_stand == giver.hits_per_stand
+    fn best_taker(&self, view: View, giver: &Giver, largest: i64) -> Choice {
+        let candidate = |unit: &Unit| {
+            let pairs = self.rule.attributes_of(unit).into_iter().zip(&giver.attributes);
+            let gap: Int = pairs.map(|(own, &other)| (own.get() - other).abs()).sum();
+            let is_kin = giver.sort.equals(sort_of(unit, view)) & !giver.choice.marks[unit.place];
+            let has_room = (unit.size.get() + giver.size).at_most(largest);
+            let is_alike = giver.must | gap.at_most(giver.alike_within);
+            (is_permanent(unit) & is_kin & has_room & is_alike, gap * largest + unit.size.get())
         };
-        let kin = view.side.units.iter().filter(is_kin).collect_vec();
-        let pairs = |taker: &Unit| self.rule.attributes_of(taker).into_iter().zip(self.rule.attributes_of(giver));
-        let candidate = |taker: &&Unit| {
-            let gap: Int = pairs(taker).map(|(own, other)| (own.get() - other.get()).abs()).sum();
-            let has_room = (taker.size.get() + giver.size.get()).at_most(largest);
-            let can_take = taker.is_alive() & !taker.temporary.get() & has_room & suits(gap);
-            (can_take, gap * largest + taker.size.get())
-        };
-        let chosen = least(&kin.iter().map(candidate).collect_vec());
-        for (&taker, &is_chosen) in kin.iter().zip(&chosen) {
-            when(is_chosen, || {
-                taker.size.will_hold(Range::new(0, largest));
-                let is_diluted = Bool::any(pairs(taker).map(|(own, other)| other.get().below(own.get())));
-                pairs(taker).for_each(|(own, other)| own.set(own.get().min(other.get())));
-                taker.size.set((taker.size.get() + giver.size.get()).min(largest));
-                taker.restore(giver.hits.get());
-                self.careers[taker.place].make_good(giver.size.get());
-                let diluted = is_diluted.says(", and dilutes it", "");
-                note!(giver, "{giver} joins {}{diluted}: now {}", taker.name, taker.size.get().of("stand"));
-            });
+        Choice::least(&view.side.units.iter().map(candidate).collect_vec())
+    }
+
+    fn take_in(&self, taker: &Unit, view: View, giver: &Giver, largest: i64) {
+        let mut is_diluted = Bool::NO;
+        for (own, &other) in self.rule.attributes_of(taker).into_iter().zip(&giver.attributes) {
+            is_diluted = is_diluted | other.below(own.get());
+            own.set(own.get().min(other));
         }
-        let joined = Bool::any(chosen);
-        when(joined, || giver.remove());
-        count(view, "units_combined", "units joined to others", joined);
+        taker.size.will_hold(Range::new(0, largest));
+        taker.size.set((taker.size.get() + giver.size).min(largest));
+        taker.restore(giver.hits);
+        self.careers[taker.place].make_good(giver.size);
+        let (giver, diluted) = (|| giver.place.named(&view.side.units), is_diluted.says(", and dilutes it", ""));
+        note!(taker, "{} joins {}{diluted}: now {}", giver(), taker.name, taker.size.get().of("stand"));
     }
 }
