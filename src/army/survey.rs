@@ -27,6 +27,8 @@ pub struct Survey {
     pub steps: IndexMap<String, String>,
     /// The decisions that the rules put to a policy.
     pub asked: IndexSet<String>,
+    /// Each town on the route, with its square.
+    pub towns: Vec<(String, i64)>,
     pub(super) entries: Vec<Entry>,
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::roster::{LARGEST, MOST_HITS};
 use super::{Arm, Field, Lasts, Recruit, SideId, State};
 use crate::formula::Value;
-use crate::program::{Bool, Cell, Flag, Int, Range, Who, key_of};
+use crate::program::{Bool, Cell, Flag, Fraction, Int, Range, Who, key_of};
 
 /// A unit's place on the cohesion ladder.
 #[derive(Clone, Copy, Debug)]
@@ -186,6 +186,19 @@ impl Unit {
     /// What it lacks, less what is already on its way.
     pub fn room(&self) -> Int {
         (self.missing() - self.hits_due()).max(0)
+    }
+
+    /// Its room, less the share of its full strength that is never made good.
+    pub fn room_beyond(&self, lasting: Fraction) -> Int {
+        (self.room() - (lasting * self.full()).ceil()).max(0)
+    }
+
+    /// Some of its hits, for the trace: "2 hits", or "2 hits (800 men)".
+    pub fn tell(&self, hits: Int) -> String {
+        match self.men_per_hit {
+            1 => hits.of("hit").to_string(),
+            men => format!("{} ({} men)", hits.of("hit"), hits * men),
+        }
     }
 
     /// Takes away hits, though never more than it has, and returns how many.

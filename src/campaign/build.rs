@@ -65,13 +65,16 @@ pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Campaign) -> T) 
     let rules = sides
         .iter_mut()
         .zip(&setup.rules)
-        .map(|(side, rules)| rules.declare(side, setup.turn_count(), kinds, survey, values))
+        .map(|(side, rules)| {
+            rules.declare(side, &setup.rules[side.start.opponents[0].0], setup.turn_count(), kinds, survey, values)
+        })
         .collect_vec();
     let endings = setup
         .outline
         .endings
         .iter()
         .filter_map(|(name, ending)| in_play(ending, |ending| (name.clone(), ending.clone())))
+        .chain(setup.route_endings())
         .collect();
     let judge = Judge::new(&endings, setup.rules.iter().map(|rules| &rules.victory.points).collect());
     let figures = Figures::declare(&world, setup.turn_count());

@@ -86,6 +86,7 @@ impl Campaign<'_> {
         let ledger = &self.world.ledger;
         let going = Label::new("still_fighting", "campaigns still going", Scale::Chance, Topic::Outcome);
         ledger.curve(going, !self.judge.is_over.get(), false);
+        self.draw_front();
         for view in self.world.views() {
             let units = &view.side.units;
             ledger.curve(view.label("hits", "strength", Scale::Strength, Topic::Outcome), view.side.strength(), true);
@@ -109,7 +110,8 @@ impl Campaign<'_> {
         let rules = &self.in_play[view.side.id.0];
         let stores = rules.supply.iter().flat_map(|train| train.figures(view));
         let commanders = rules.command.iter().flat_map(|headquarters| headquarters.figures(view));
-        rules.rules.tracks.figures(view).into_iter().chain(stores).chain(commanders).collect()
+        let square = rules.route.iter().map(|corps| corps.figure(view));
+        rules.rules.tracks.figures(view).into_iter().chain(square).chain(stores).chain(commanders).collect()
     }
 
     pub fn take_measures(self, now: Taken) {

@@ -12,6 +12,7 @@ mod fight;
 mod figures;
 mod file;
 mod inspection;
+mod march;
 mod rehearsal;
 mod round;
 mod rulebook;

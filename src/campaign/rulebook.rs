@@ -11,6 +11,8 @@ use crate::rules::officers::{self, Officers, Staff};
 use crate::rules::promotion::{self, Promotion, Roll};
 use crate::rules::recovery::Recovery;
 use crate::rules::replacements::{self, Replacements};
+use crate::rules::rest::{self, Camp, Rest};
+use crate::rules::route::{self, Corps, Route};
 use crate::rules::supply::{self, Supply, Train};
 use crate::rules::victory::Victory;
 use crate::rules::{breaking, melee, targets};
@@ -21,6 +23,8 @@ settings! {
     pub struct Rules {
         /// How battles are fought.
         battle: Battle,
+        /// A line of squares and towns, on which two corps march and meet.
+        route: Switch<Route>,
         /// Morale and rallying, in battles by rounds.
         cohesion: Switch<Cohesion>,
         /// Losses counted in men and turned into figures.
@@ -29,6 +33,8 @@ settings! {
         officers: Switch<Officers>,
         /// What units get back after a battle.
         recovery: Switch<Recovery>,
+        /// Rallying and reorganising, on days with no battle.
+        rest: Switch<Rest>,
         /// Fresh hits for worn units.
         replacements: Switch<Replacements>,
         /// Disbanding worn units to fill others.
@@ -50,10 +56,15 @@ settings! {
 
 /// Every question that the rules put to a policy.
 pub const DECISIONS: &[Decision] = &[
+    route::ORDER,
+    route::PURSUE,
+    route::OCCUPY,
+    route::PACE,
     targets::TARGET,
     melee::CHARGE,
     breaking::WITHDRAW,
     officers::OFFICER_OPTION,
+    rest::REORGANISE,
     replacements::REPLACE,
     merging::DISBAND,
     merging::FILL,
@@ -73,10 +84,12 @@ pub const DECISIONS: &[Decision] = &[
 /// A side's rules that are in play, each with the state that it keeps.
 pub struct InPlay<'a> {
     pub rules: &'a Rules,
+    pub route: Option<Corps<'a>>,
     pub cohesion: Option<Morale<'a>>,
     pub casualties: Option<&'a Casualties>,
     pub officers: Option<Staff<'a>>,
     pub recovery: Option<&'a Recovery>,
+    pub rest: Option<Camp<'a>>,
     pub replacements: Option<&'a Replacements>,
     pub merging: Option<Pool>,
     pub supply: Option<Train<'a>>,
@@ -92,10 +105,12 @@ pub fn in_play<'a, T, R>(switch: &'a Switch<T>, declare: impl FnOnce(&'a T) -> R
 impl Rules {
     /// The sections that `enabled = false` switches off.
     pub const SWITCHES: &[&str] = &[
+        "route",
         "cohesion",
         "casualties",
         "officers",
         "recovery",
+        "rest",
         "replacements",
         "merging",
         "supply",
@@ -115,22 +130,28 @@ impl Rules {
     pub fn declare<'a>(
         &'a self,
         side: &mut Side,
+        enemy: &Rules,
         turns: i64,
         kinds: &[Recruit],
         survey: &Survey,
         values: &Values,
     ) -> InPlay<'a> {
+        let routes = self.route.settings.as_ref().zip(enemy.route.settings.as_ref());
+        let corps = routes.map(|(own, theirs)| own.declare(side, theirs, turns, values));
+        let line = corps.as_ref().map(|corps| corps.line.clone());
         let in_play = InPlay {
             rules: self,
+            route: corps.filter(|_| is_played(&self.route)),
             cohesion: in_play(&self.cohesion, |rule| rule.declare(side)),
             casualties: in_play(&self.casualties, |rule| rule),
             officers: in_play(&self.officers, |rule| rule.declare(side)),
             recovery: in_play(&self.recovery, |rule| rule),
+            rest: in_play(&self.rest, |rule| rule.declare(side, turns)),
             replacements: in_play(&self.replacements, |rule| rule),
             merging: in_play(&self.merging, |rule| rule.declare(side, turns)),
             promotion: in_play(&self.promotion, |rule| rule.declare(side, turns, values)),
             command: in_play(&self.command, |rule| rule.declare(side, turns, survey, values)),
-            supply: in_play(&self.supply, |rule| rule.declare(side, survey, values)),
+            supply: in_play(&self.supply, |rule| rule.declare(side, line.as_ref(), survey, values)),
         };
         self.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));
         values.library.actions().for_each(|actions| actions.declare(side));

@@ -69,7 +69,7 @@ impl Setup {
         found.into_iter().for_each(|problem| problems.push(problem));
         let setup =
             Setup { outline, library, kinds, starts, rules, specials, fixtures, turns, survey: Survey::default() };
-        terms::check(&setup, problems).then_some(setup)
+        (terms::check(&setup, problems) & super::march::check(&setup, problems)).then_some(setup)
     }
 
     pub fn counts_men(&self) -> bool {

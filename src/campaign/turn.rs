@@ -1,10 +1,11 @@
 //! The order of a turn.
 
 use super::build::Campaign;
+use super::rulebook::InPlay;
 use super::setup::title_of;
 use super::steps::Step;
 use crate::army::{BattleResult, Lasts};
-use crate::program::{Int, Lookup, note, when};
+use crate::program::{Bool, Int, Lookup, note, when};
 use crate::rules::house_rules::Moment;
 use crate::rules::measures::Taken;
 use crate::rules::recovery;
@@ -19,7 +20,7 @@ impl Campaign<'_> {
             |rules| rules.promotion.as_ref(),
             |roll, view| roll.spend(view),
         );
-        self.engage();
+        self.march_and_engage();
         self.house_rules(Moment::BeforeBattle);
         self.step(
             Step::with_battle("orders", "commanders take units in hand").accounted(),
@@ -28,6 +29,16 @@ impl Campaign<'_> {
         );
         self.without_detachments(|| self.battle());
         self.take_measures(Taken::AfterBattle);
+        self.step(
+            Step::with_battle("route.result", "the loser gives way"),
+            |rules| rules.route.as_ref(),
+            |corps, view| corps.take_result(view),
+        );
+        self.step(
+            Step::with_battle("rest.morale", "morale after the battle"),
+            |rules| rules.rest.as_ref(),
+            |camp, view| camp.test_morale(view),
+        );
         self.house_rules(Moment::AfterBattle);
         self.dismiss_temporary_units();
         self.step(
@@ -50,6 +61,7 @@ impl Campaign<'_> {
             |rules| rules.officers.as_ref(),
             |staff, view| staff.heal_and_replace(view),
         );
+        self.rest();
         self.step(
             Step::new("replacements", "replacements").accounted(),
             |rules| rules.replacements,
@@ -109,6 +121,15 @@ impl Campaign<'_> {
                 |train, view| train.hand_out(view),
             );
         });
+    }
+
+    fn rest(self) {
+        let has_halted = |rules: &InPlay| rules.route.as_ref().map_or(Bool::YES, |corps| corps.line.has_halted.get());
+        self.step(
+            Step::new("rest", "rest"),
+            |rules| Some((rules.rest.as_ref()?, rules)),
+            |(camp, rules), view| camp.rest(view, has_halted(rules)),
+        );
     }
 
     /// Hits that are detached miss the battle, and rejoin their units when it is over.

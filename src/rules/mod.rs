@@ -15,6 +15,8 @@ pub mod promotion;
 pub mod quick;
 pub mod recovery;
 pub mod replacements;
+pub mod rest;
+pub mod route;
 pub mod supply;
 pub mod targets;
 pub mod victory;

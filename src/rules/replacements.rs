@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::army::{Arm, Decision, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Claim, Fraction, Int, note, only_where, report, share_out, when};
+use crate::program::{Bool, Claim, Int, note, only_where, report, share_out, when};
 use crate::source::{Diagnostic, Named, settings};
 
 settings! {
@@ -68,10 +68,7 @@ impl Replacements {
     }
 
     fn send(&self, view: View, hits: Int, units: &[&Unit], ranks: &[Int]) {
-        let want = |unit: &Unit| {
-            let lasting: Fraction = view.of(unit).share("replacements.lasting", &self.lasting) * unit.full();
-            (unit.room() - lasting.ceil()).max(0)
-        };
+        let want = |unit: &Unit| unit.room_beyond(view.of(unit).share("replacements.lasting", &self.lasting));
         let claim = |unit: &&Unit| Claim { rank: ranks[unit.place], want: only_where(unit.is_alive(), || want(unit)) };
         let shares = share_out(hits.max(0), &units.iter().map(claim).collect_vec());
         let wasted = hits.max(0) - shares.iter().copied().sum::<Int>();
@@ -80,8 +77,8 @@ impl Replacements {
             when(share.above(0), || {
                 let travel = view.wait(view.of(unit).whole("replacements.travel", &self.travel));
                 let sent = unit.send(share, travel);
-                note!(if travel.above(0), unit, "{unit} is sent {}, to arrive in {}", sent.of("hit"), travel.of("turn"));
-                note!(if travel.equals(0), unit, "{unit} gets {}: now {}", sent.of("hit"), unit.hits.get());
+                note!(if travel.above(0), unit, "{unit} is sent {}, to arrive in {}", unit.tell(sent), travel.of("turn"));
+                note!(if travel.equals(0), unit, "{unit} gets {}: now {}", unit.tell(sent), unit.hits.get());
             });
         }
     }

@@ -2,16 +2,18 @@
 //!
 //! A side must hand out what it has. It chooses only who is served first, and what to do with any that is left.
 
+mod depots;
 mod foraging;
 mod rations;
 mod store;
 
 use std::sync::Arc;
 
-use crate::army::{Label, Scale, Side, Survey, Topic, Values, View, is_played};
+use crate::army::{Label, Scale, Side, SupplyLine, Survey, Topic, Values, View, is_played};
 use crate::formula::Value;
 use crate::program::Int;
 use crate::source::{Diagnostic, Named, Problems, Switch, keywords, settings};
+use depots::{Drawing, Wagons};
 pub use foraging::{FORAGE, FORAGE_FOR, FORAGER};
 use foraging::{Foragers, Foraging};
 pub use rations::EXTRA_RATION;
@@ -44,6 +46,8 @@ settings! {
         rations: Named<Switch<Ration>> = "{}",
         /// Sending stands out to add to a store.
         foraging: Switch<Foraging>,
+        /// Filling a store from the depots of a `[route]`.
+        depots: Switch<Drawing>,
     }
 }
 
@@ -54,6 +58,7 @@ pub struct Train<'a> {
     names: Arc<[String]>,
     issue: Issue<'a>,
     foragers: Option<Foragers<'a>>,
+    wagons: Option<Wagons<'a>>,
 }
 
 impl Supply {
@@ -62,18 +67,27 @@ impl Supply {
             let mend = "add one, such as `stores.food = { start = 20, unit_uses = 1 }`";
             problems.push(Diagnostic::error("[supply] has no stores").at(self.span).mend(mend));
         }
+        self.depots.settings.iter().for_each(|depots| depots.check(&self.stores, problems));
         rations::check(&self.rations, &self.stores, problems);
     }
 
-    pub fn declare<'a>(&'a self, side: &mut Side, survey: &Survey, values: &Values) -> Train<'a> {
+    pub fn declare<'a>(
+        &'a self,
+        side: &mut Side,
+        line: Option<&SupplyLine>,
+        survey: &Survey,
+        values: &Values,
+    ) -> Train<'a> {
         // Foraging that is switched off still declares the names that formulas read.
         let foragers = self.foraging.settings.as_ref().map(|rule| rule.declare(side));
+        let wagons = self.depots.settings.as_ref().zip(line).map(|(rule, line)| rule.declare(side, line, values));
         Train {
             at: self.at,
             stocks: self.stores.iter().map(|(name, store)| store.declare(name, side, survey, values)).collect(),
             names: self.stores.names().map(String::from).collect(),
             issue: Issue::declare(&self.rations, side),
             foragers: foragers.filter(|_| is_played(&self.foraging)),
+            wagons: wagons.filter(|_| is_played(&self.depots)),
         }
     }
 }
@@ -83,7 +97,8 @@ impl Train<'_> {
         self.stocks.iter().for_each(|stock| stock.resupply(view));
         self.foragers.iter().for_each(|foragers| foragers.forage(view, &self.stocks, &self.names));
         for (stock, place) in self.stocks.iter().zip(0..) {
-            stock.consume(view.knowing(&[("store", Value::Word(place.into(), self.names.clone()))]));
+            let locals = [("store", Value::Word(place.into(), self.names.clone()))];
+            stock.consume(view.knowing(&locals), self.wagons.as_ref().filter(|wagons| wagons.serves(stock)));
         }
         self.issue.give(view, &self.stocks);
         self.stocks.iter().for_each(|stock| stock.suffer(view));

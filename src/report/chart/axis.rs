@@ -25,17 +25,25 @@ pub struct Axis {
     pub unit: Unit,
     /// Values that the axis reaches even when the data do not.
     pub includes: Vec<f64>,
+    /// Named places along it, which curves mark.
+    pub landmarks: Vec<(f64, String)>,
 }
 
 impl Axis {
     pub fn new(label: impl Into<String>, unit: Unit) -> Axis {
-        Axis { label: label.into(), unit, includes: Vec::new() }
+        Axis { label: label.into(), unit, includes: Vec::new(), landmarks: Vec::new() }
     }
 
     /// The same axis, stretched to reach a value such as 0 or 100%.
     pub fn including(mut self, value: f64) -> Axis {
         self.includes.push(value);
         self
+    }
+
+    /// The same axis with named places, which it is stretched to reach.
+    pub fn marking(mut self, landmarks: Vec<(f64, String)>) -> Axis {
+        self.includes.extend(landmarks.iter().map(|landmark| landmark.0));
+        Axis { landmarks, ..self }
     }
 
     pub(super) fn extent(&self, values: impl IntoIterator<Item = f64>) -> Extent {

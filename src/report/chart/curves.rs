@@ -2,10 +2,11 @@
 
 use super::Figure;
 use super::axis::{Axis, Extent, Unit, is_drawable};
-use super::canvas::{Canvas, Point, Span, Swatch};
-use super::colour::{Colour, INK, SHADE};
+use super::canvas::{Anchor, Canvas, Point, Span, Swatch};
+use super::colour::{Colour, INK, MUTED, SHADE};
 use super::columns::{explain_letters, label_columns};
 use super::panel::{Frame, Panel, PanelSize, draw_panels};
+use super::text::{LINE, Style};
 use crate::report::table::{Cell, Table};
 use itertools::Itertools;
 
@@ -119,6 +120,19 @@ impl CurvePanel {
         edges.flat_map(<[f64; 2]>::from).chain(self.series.iter().flat_map(|series| series.values.iter().copied()))
     }
 
+    /// One that is too close to the last to be named is left out.
+    fn draw_landmarks(&self, canvas: &mut Canvas, frame: &Frame) {
+        let places = self.y.landmarks.iter().map(|(value, name)| (frame.y.at(*value), name));
+        let mut last = f64::NEG_INFINITY;
+        for (y, name) in places.sorted_by(|a, b| a.0.total_cmp(&b.0)) {
+            if y - last >= LINE {
+                canvas.line(&[(frame.across.from, y), (frame.across.to, y)], 0.75, true, MUTED);
+                canvas.text(name, (frame.across.from + 4.0, y - LINE / 2.0), Anchor::Start, Style::LABEL);
+                last = y;
+            }
+        }
+    }
+
     fn draw(&self, canvas: &mut Canvas, xs: &[f64], frame: &Frame, dotted: bool) {
         if let Some(Reference { low, high, .. }) = self.reference.as_ref().filter(|r| is_drawable(r.low + r.high)) {
             let edge = |value: f64| [frame.across.from, frame.across.to].map(|x| (x, frame.y.at(value)));
@@ -135,6 +149,7 @@ impl CurvePanel {
             series.draw_band(canvas, &series.outer, 0.12 * strength, xs, frame);
             series.draw_band(canvas, &series.inner, 0.2 * strength, xs, frame);
         }
+        self.draw_landmarks(canvas, frame);
         // Even armies give the same curve. Dashes go on top, and a line that would be hidden is widened to show.
         let layers = self.series.iter().sorted_by_key(|series| series.dashed).collect_vec();
         for (index, series) in layers.iter().enumerate() {

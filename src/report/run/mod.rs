@@ -1,6 +1,7 @@
 //! How a campaign goes, in words, tables and charts.
 
 pub mod charts;
+pub mod route;
 pub mod sentences;
 pub mod tables;
 pub mod tracks;
@@ -23,6 +24,7 @@ impl Presentation for Results {
         use sentences::*;
         let paragraphs = [
             vec![Some(winners(self)), endings(self)],
+            vec![route::battles_and_rest(self), route::losses_by_cause(self)],
             hunger(self),
             vec![wear(self), recovery(self)],
             vec![snowball(self), no_return(self)],
@@ -60,6 +62,7 @@ impl Presentation for Results {
     fn charts(&self) -> Vec<(String, Chart)> {
         let charts = [
             ("attrition", charts::attrition(self)),
+            ("front", route::front(self)),
             ("final-hits", charts::final_hits(self)),
             ("battles-won", charts::battles_won(self)),
             ("comebacks", charts::comebacks(self)),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{MOST_STOCK, TOPIC};
+use super::{MOST_STOCK, TOPIC, Wagons};
 use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, State, Survey, Unit, Values, View};
 use crate::formula::Formula;
 use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
@@ -112,13 +112,15 @@ impl Stock<'_> {
         note!(if arrives.above(0), view, "{} receives {arrives} {}: now {}", view.side, self.words(), self.held.get());
     }
 
-    pub(super) fn consume(&self, view: View) {
-        let (before, for_side) = (self.held.get(), self.amount(view, "side_uses", &self.store.side_uses));
+    pub(super) fn consume(&self, view: View, wagons: Option<&Wagons>) {
+        let for_side = self.amount(view, "side_uses", &self.store.side_uses);
         let want = |(unit, view): (&Unit, View)| {
             only_where(unit.is_alive(), || self.amount(view, "unit_uses", &self.store.unit_uses))
         };
         let wants = view.units().map(want).collect_vec();
         let needed = for_side + wants.iter().copied().sum::<Int>();
+        wagons.into_iter().for_each(|wagons| wagons.fill(view, self, needed));
+        let before = self.held.get();
         let used = needed.min(before);
         self.held.take(used);
         self.is_short.set(used.below(needed));

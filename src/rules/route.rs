@@ -1,0 +1,189 @@
+//! A route: two corps face each other on a line of squares, and a turn is a day.
+//!
+//! Each side counts squares from its own end, as its *depth*, so that one rule serves both directions. It holds every
+//! town at its own depth or less.
+
+mod march;
+mod names;
+mod orders;
+mod towns;
+
+use crate::army::{BattleResult, Label, Lasts, Scale, Side, SupplyLine, Topic, Values, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Cell, Flag, Int, note, report};
+use crate::source::{Diagnostic, Named, Spanned, settings};
+pub use march::march;
+use orders::Order;
+pub use orders::{OCCUPY, ORDER, PACE, PURSUE};
+use towns::{Depots, Post, Town};
+
+const MOST_SQUARES: i64 = 1000;
+pub const TOPIC: Topic = Topic::Rule("route");
+
+settings! {
+    /// A line of squares along which two corps march. They fight whenever a day's moves leave them side by side.
+    pub struct Route {
+        /// How many squares it has. They are numbered from 1.
+        squares: Formula,
+        /// The towns on it, by name. A side holds those in its own square and behind it.
+        towns: Named<Town> = "{}",
+        /// The square in which the side starts. Give it for each side, as `route.start` under `[sides.NAME]`.
+        start: Option<Formula>,
+        /// The town that the side must take and hold to win, if it has one.
+        objective: Option<Spanned<String>>,
+        /// The days running at whose end it must hold that town, counting the day on which it takes it.
+        /// It cannot win so while it is beaten.
+        hold_for: Formula = "1",
+        /// The most squares that a corps moves in a day.
+        march: Formula = "1",
+        /// The most squares that it moves in pursuit, if not as many as on the march.
+        pursuit: Option<Formula>,
+        /// The empty squares that a beaten corps must keep between itself and the winner.
+        gap: Formula = "1",
+        /// The most days for which it must. Left out, it must until it has stood still for a day.
+        gives_way_for: Option<Formula>,
+        /// How depots fill, and where new ones can be set up.
+        depots: Depots = "{}",
+    }
+}
+
+/// The route as one side sees it.
+#[derive(Clone, Copy)]
+struct Heading {
+    squares: i64,
+    /// Whether it advances towards the higher squares.
+    is_upward: bool,
+}
+
+impl Heading {
+    fn square_at(self, depth: Int) -> Int {
+        if self.is_upward { depth } else { Int::from(self.squares + 1) - depth }
+    }
+
+    /// This is its own inverse, so it also gives the square at a depth.
+    fn depth_of(self, square: i64) -> i64 {
+        if self.is_upward { square } else { self.squares + 1 - square }
+    }
+}
+
+/// A side on the route. What it did is kept until the next day's moves are made.
+pub struct Corps<'a> {
+    rule: &'a Route,
+    heading: Heading,
+    starting_depth: i64,
+    /// Its depth is 0 once it has been driven off the route.
+    pub line: SupplyLine,
+    /// The furthest forward first.
+    posts: Vec<Post>,
+    /// The empty squares between it and the enemy.
+    gap: Cell,
+    order: Cell,
+    is_pursuing: Flag,
+    /// Which day of giving way is next, from 1; or 0 if it is not beaten.
+    giving_way: Cell,
+    objective: Option<Post>,
+    held_for: Cell,
+    hold_for: i64,
+}
+
+impl Route {
+    fn starting_square(&self, squares: i64, values: &Values) -> i64 {
+        self.start.as_ref().map_or(1, |start| values.fixed(start, "start", 1..=squares))
+    }
+
+    pub fn declare<'a>(&'a self, side: &mut Side, enemy: &Route, turns: i64, values: &Values) -> Corps<'a> {
+        let squares = values.fixed(&self.squares, "squares", 2..=MOST_SQUARES);
+        let [own, theirs] = [self, enemy].map(|rule| rule.starting_square(squares, values));
+        if let Some(start) = self.start.as_ref().filter(|_| own == theirs) {
+            let error = Diagnostic::error(format!("both sides start in square {own}")).at(start.span);
+            report(error.mend("give each its own `route.start`, under [sides.NAME]"));
+        }
+        let heading = Heading { squares, is_upward: own < theirs };
+        let (starting_depth, gap) = (heading.depth_of(own), ((own - theirs).abs() - 1).max(0));
+        let posts = towns::declare(self, side, heading, [starting_depth, starting_depth + gap], values);
+        let state = &mut side.state;
+        let corps = Corps {
+            rule: self,
+            heading,
+            starting_depth,
+            line: SupplyLine {
+                depots: posts.iter().map(|post| post.depot.clone()).collect(),
+                depth: state.cell(Lasts::Campaign, starting_depth, 0..=squares),
+                has_halted: state.flag(Lasts::Campaign, false),
+                carried_off: state.cell(Lasts::Campaign, 0, 0..=towns::MOST_STOCK),
+            },
+            gap: state.cell(Lasts::Campaign, gap, 0..=squares),
+            order: state.cell(Lasts::Campaign, Order::Halt as i64, 0..=Order::ALL.len() as i64 - 1),
+            is_pursuing: state.flag(Lasts::Campaign, false),
+            giving_way: state.cell(Lasts::Campaign, 0, 0..=turns + 1),
+            objective: self.find_objective(&posts, starting_depth),
+            held_for: state.cell(Lasts::Campaign, 0, 0..=turns),
+            hold_for: values.fixed(&self.hold_for, "hold_for", 1..=1_000_000),
+            posts,
+        };
+        corps.name_fields(&mut side.state);
+        corps
+    }
+
+    fn find_objective(&self, posts: &[Post], starting_depth: i64) -> Option<Post> {
+        let name = self.objective.as_ref()?;
+        let post = posts.iter().find(|post| post.depot.town == name.value);
+        match post {
+            None => report(Diagnostic::unknown("town", name, self.towns.names()).at(name.span)),
+            Some(post) if post.depot.depth <= starting_depth => {
+                let error = Diagnostic::error(format!("this side holds `{name}` from the start")).at(name.span);
+                report(error.mend("an objective is a town to take: name one ahead of the side's `route.start`"));
+            }
+            Some(_) => {}
+        }
+        post.cloned()
+    }
+}
+
+impl Corps<'_> {
+    fn depth(&self) -> Int {
+        self.line.depth.get()
+    }
+
+    pub fn square(&self) -> Int {
+        self.heading.square_at(self.depth())
+    }
+
+    fn is_beaten(&self) -> Bool {
+        self.giving_way.get().above(0)
+    }
+
+    fn lost_yesterday(&self) -> Bool {
+        self.giving_way.get().equals(1)
+    }
+
+    /// Whether the day's moves have left it next to the enemy.
+    pub fn is_in_contact(&self) -> Bool {
+        self.gap.get().equals(0) & self.depth().above(0)
+    }
+
+    /// After a battle: the loser must give way from tomorrow.
+    pub fn take_result(&self, view: View) {
+        self.giving_way.set(view.side.has_result(BattleResult::Loser));
+        note!(if self.is_beaten(), view, "{} must retreat tomorrow", view.side);
+    }
+
+    /// Counts another day at whose end it holds its objective, or starts the count again.
+    fn hold_objective(&self, view: View) {
+        let Some(Post { depot, .. }) = &self.objective else { return };
+        let holds = self.depth().at_least(depot.depth);
+        self.held_for.set((self.held_for.get() + 1).min(self.held_for.declared().high).only_if(holds));
+        let (held, needed) = (self.held_for.get(), self.hold_for);
+        note!(if holds, view, "{} has held {} for {}, and needs {needed}", view.side, depot.town, held.of("day"));
+    }
+
+    /// Where it stands.
+    pub fn figure(&self, view: View) -> (Label, Int) {
+        (view.label("square", "square on the route", Scale::Count, TOPIC), self.square())
+    }
+
+    /// Each town and its square.
+    pub fn towns(&self) -> Vec<(String, i64)> {
+        self.posts.iter().map(|post| (post.depot.town.clone(), self.heading.depth_of(post.depot.depth))).collect()
+    }
+}

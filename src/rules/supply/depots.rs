@@ -1,0 +1,75 @@
+//! Depots: on a route, a corps that halts out of contact fills one of its stores from the depots in range.
+
+use super::{MOST_STOCK, Stock, Store, TOPIC};
+use crate::army::{Field, Scale, Side, SupplyLine, Values, View};
+use crate::formula::Formula;
+use crate::program::{Int, note, when};
+use crate::source::{Diagnostic, Named, Problems, Spanned, settings};
+
+settings! {
+    /// Filling a store from the depots of a `[route]`.
+    pub struct Drawing {
+        /// The store that depots hold.
+        store: Spanned<String>,
+        /// The most squares between a corps and a depot that it draws on.
+        range: Formula,
+        /// What the corps fills its store to, once the day's supplies are used. Stock carried off may take it higher.
+        carries: Formula,
+        /// Whether a depot that has less than the corps lacks gives what it has. If not, it gives nothing.
+        part_loads: bool = "true",
+    }
+}
+
+/// A side's rule for drawing, with the depots that it draws on.
+pub struct Wagons<'a> {
+    rule: &'a Drawing,
+    line: SupplyLine,
+    range: i64,
+}
+
+impl Drawing {
+    pub(super) fn check(&self, stores: &Named<Store>, problems: &mut Problems) {
+        if stores.get(&self.store).is_none() {
+            problems.push(Diagnostic::unknown("store", &self.store, stores.names()).at(self.store.span));
+        }
+    }
+
+    pub(super) fn declare<'a>(&'a self, side: &mut Side, line: &SupplyLine, values: &Values) -> Wagons<'a> {
+        let (range, seen) = (values.fixed(&self.range, "range", 0..=MOST_STOCK), line.clone());
+        let in_range =
+            move || seen.depots.iter().map(|depot| depot.stock.get().only_if(seen.reaches(depot, range))).sum::<Int>();
+        side.state.name("stock_in_range", Field::shown(in_range));
+        Wagons { rule: self, line: line.clone(), range }
+    }
+}
+
+impl Wagons<'_> {
+    pub(super) fn serves(&self, stock: &Stock) -> bool {
+        stock.name == *self.rule.store
+    }
+
+    /// Loads what was carried off, then draws enough to use `needed` and be left full. The nearest depot gives first.
+    pub(super) fn fill(&self, view: View, stock: &Stock, needed: Int) {
+        let (side, line) = (view.side, &self.line);
+        let carried_off = line.carried_off.get();
+        stock.add(carried_off);
+        line.carried_off.set(0);
+        note!(if carried_off.above(0), view, "{side} loads the {carried_off} {} carried off: now {}", stock.words(), stock.held.get());
+
+        when(line.has_halted.get(), || {
+            let carries = view.whole("supply.depots.carries", &self.rule.carries).clamp(0, MOST_STOCK);
+            let full = (carries + needed).min(stock.held.declared().high);
+            for depot in &line.depots {
+                let (lacks, has) = ((full - stock.held.get()).max(0), depot.stock.get());
+                let has_enough = has.at_least(lacks) | self.rule.part_loads.into();
+                let drawn = lacks.min(has).only_if(line.reaches(depot, self.range) & has_enough);
+                depot.stock.take(drawn);
+                stock.add(drawn);
+                note!(if drawn.above(0), view, "{side} draws {drawn} {} from {}, which has {} left", stock.words(), depot.town, depot.stock.get());
+                view.world
+                    .ledger
+                    .count(view.label("drawn_from_depots", "supplies drawn from depots", Scale::Count, TOPIC), drawn);
+            }
+        });
+    }
+}
