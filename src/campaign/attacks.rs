@@ -46,6 +46,7 @@ impl Fight<'_> {
         let is_within = |most| fired.get().below(view.whole("battle.volleys", most));
         let can_fire = view.test("battle.can_fire", &terms.can_fire);
         let fires = can_fire.and_then(|| terms.volleys.as_ref().map_or(Bool::YES, is_within));
+        note!(if !can_fire, unit, "{unit} faces {}, but cannot attack", lines.name(view, aim));
         note!(if can_fire & !fires, unit, "{unit} has no volley left");
         only_where(fires, || {
             let fire = terms.attack.as_ref().map_or(Int::ZERO, |attack| self.attack(unit, view, attack, false));
@@ -75,7 +76,7 @@ impl Fight<'_> {
     fn land(self, blows: &BySlot<(Int, Int)>, lines: &Lines, in_melee: bool) -> BySlot<Tally> {
         let blows = blows.map(|blows| Lookup::new(blows.iter().copied()));
         let landing = self.engaged.by_side(|view| lines.landing_on(view, &blows));
-        let mut tallies = self.engaged.by_slot(|_, _| Tally { lost: Int::ZERO, saved: Bool::NO });
+        let mut tallies = self.engaged.by_slot(|_, _| Tally { lost: Int::ZERO, saved: None });
         // A slot that is not in a line has nothing landing on it, so this needs no mask.
         simultaneously(self.campaign.world.views().flat_map(View::units), |(unit, view)| {
             tallies[unit] = self.suffer(unit, view, landing[unit], in_melee);
@@ -124,7 +125,10 @@ impl Fight<'_> {
         let standing = lines.file(&self.engaged.by_slot(|unit, _| unit.hits.get().above(0).into()));
         let charges = self.engaged.by_slot(|unit, view| {
             let Order { aim, charges, .. } = orders[unit];
-            aim.only_if(charges & unit.hits.get().above(0) & of_foe(view, aim, &standing).above(0))
+            let can_close = charges & unit.hits.get().above(0);
+            let has_foe = of_foe(view, aim, &standing).above(0);
+            note!(if can_close & !has_foe, unit, "{unit} finds nobody left to strike");
+            aim.only_if(can_close & has_foe)
         });
         let first = self.engaged.by_side(|view| melee::first_to_reach(&charges[view.side], &lines.places[view.side]));
         self.engaged.by_slot(|unit, view| {

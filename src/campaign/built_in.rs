@@ -10,6 +10,8 @@ macro_rules! built_in {
 pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "starter",
     "rank-and-file",
+    "tricorne-wars",
+    "sudan",
     "italy-1809",
     "italy-1809/division",
     "italy-1809/supply",

@@ -79,7 +79,8 @@ impl<'a> Fight<'a> {
                 let risk = rules.officers.as_ref().map(|staff| staff.offer(unit, view, toll, in_melee));
                 let (taken, was_saved) = risk.map_or((Bool::NO, Bool::NO), |risk| (risk.taken, risk.saved));
                 saved = was_saved;
-                toll.sure + ((taken & !saved) | (!taken).and_then(|| casualties::roll_remainder(view, toll)))
+                let rolls = !taken & toll.sure.below(unit.hits.get());
+                toll.sure + ((taken & !saved) | rolls.and_then(|| casualties::roll_remainder(view, toll)))
             });
             saved = saved & blow.above(0);
         }
@@ -87,6 +88,6 @@ impl<'a> Fight<'a> {
         let is_news = blow.above(0) | (self.terms[view.side].model == Model::Quick).into();
         let noun = if rules.casualties.is_some() { "figure" } else { "hit" };
         note!(if is_news, unit, "{unit} loses {}: {} left", lost.of(noun), unit.hits.get());
-        Tally { lost, saved }
+        Tally { lost, saved: rules.officers.as_ref().map(|_| saved) }
     }
 }

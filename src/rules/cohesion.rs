@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Topic, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Flag, Int, note, when};
+use crate::program::{Bool, Cell, Flag, Int, note, only_where, when};
 use crate::source::{Diagnostic, Problems, Spanned, settings};
 
 const MOST_LEVELS: usize = 50;
@@ -22,6 +22,8 @@ settings! {
         levels: Spanned<Vec<String>>,
         /// What a unit that was hit must pass, or drop a level. It may read `unit.lost_this_round`.
         morale_test: Formula,
+        /// The levels that a unit drops when it fails, at least 1. It may read `unit.lost_this_round` too.
+        drops: Formula = "1",
         /// What a unit that was not hit must pass to rise a level.
         rally_test: Formula = "false",
         /// Whether a unit may try to rally.
@@ -124,12 +126,14 @@ impl Morale<'_> {
         let tests = was_hit & !is_broken;
         let locals = [("unit.lost_this_round", hits_lost.into())];
         let fails = tests.and_then(|| !view.knowing(&locals).test("cohesion", &rule.morale_test));
+        let drop = || view.knowing(&locals).whole("cohesion.drops", &rule.drops).max(1);
+        let dropped = only_where(fails, || drop().min((Int::from(broken) - level).max(1)));
 
         let wants_to_rally = !was_hit & level.above(0) & still_in_reach;
         let too_small = wants_to_rally.and_then(|| self.is_too_small(unit, view));
         let tries = (wants_to_rally & !too_small).and_then(|| view.test("cohesion.can_rally", &rule.can_rally));
         let rallies = tries.and_then(|| view.test("cohesion", &rule.rally_test));
-        lost.add_within_range(Int::from(fails) - rallies);
+        lost.add_within_range(dropped - rallies);
 
         let now = || lost.get().named(rule.levels.iter());
         note!(if tests, unit, "{unit} {} {}", fails.says("fails its morale test, and is", "passes its morale test, and stays"), now());

@@ -37,8 +37,8 @@ pub fn first_to_reach(charges: &[Int], places: &[Int]) -> Lookup {
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub lost: Int,
-    /// Whether its officer saved it one more.
-    pub saved: Bool,
+    /// Whether its officer saved it one more, where its side has officers.
+    pub saved: Option<Bool>,
 }
 
 impl Melee {
@@ -55,13 +55,11 @@ impl Melee {
             (&view.world.ledger, |name, words| view.label(name, words, Scale::Count, Topic::Rule("melee")));
         ledger.count(label("melees", "melees fought"), Int::ONE);
         ledger.count(label("melees_lost", "melees lost"), loses);
-        // One figure more would have made a draw of a win, or a defeat of a draw.
-        let turned = own.saved & (foe_lost - own.lost).at_most(1) & !loses;
-        if turned != Bool::NO {
-            ledger.count(
-                view.label("melees_turned", "melees turned by an officer", Scale::Count, Topic::Rule("officers")),
-                turned,
-            );
+        if let Some(saved) = own.saved {
+            // One figure more would have made a draw of a win, or a defeat of a draw.
+            let turned = saved & (foe_lost - own.lost).at_most(1) & !loses;
+            let words = "melees turned by an officer";
+            ledger.count(view.label("melees_turned", words, Scale::Count, Topic::Rule("officers")), turned);
         }
     }
 }

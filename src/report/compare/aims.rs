@@ -7,6 +7,9 @@ use crate::analysis::{Change, Comparison, Verdict};
 use crate::campaign::Aim;
 use crate::report::wording::{Cast, listed};
 
+/// A rule that moves a measure by less than this share of it has only dented it.
+const SLIGHT: f64 = 0.2;
+
 /// A paragraph for each aim whose `without` variant has been played.
 pub fn answers(comparison: &Comparison) -> Vec<String> {
     comparison.base.scenario.aims().iter().filter_map(|aim| answer(comparison, aim)).collect()
@@ -29,12 +32,14 @@ fn answer(comparison: &Comparison, aim: &Aim) -> Option<String> {
     let steps = steps.collect_vec();
     let served = steps.iter().filter(|(_, from, to)| aim.is_served_by(to - from)).count();
     let is_undecided = changes.iter().any(|change| matches!(change.verdict, Some(Verdict::Undecided { .. })));
+    let is_slight = steps.iter().all(|(_, from, to)| (to - from).abs() < SLIGHT * from.abs());
     let verdict = match served {
         0 if !steps.is_empty() => "The rule works against that",
         0 if is_undecided => "These runs are too few to say whether the rule serves that",
         0 => "The rule does not do that",
+        all if all == changes.len() && is_slight => "The rule helps, but only a little",
         all if all == changes.len() => "The rule does what was hoped",
-        _ => "The rule does what was hoped in part",
+        _ => "The rule helps some sides only",
     };
     let evidence = if steps.is_empty() {
         format!("makes no change to {} that a player is sure to notice", cast.describe(metric))
