@@ -53,9 +53,11 @@ impl Builder {
         self.require_within(value, Range::ANY, too_large)
     }
 
-    /// Whether the condition `whole` is `part` and something else.
+    /// Whether the condition `whole` is `part` and something else. One from a block that may have been skipped can
+    /// hold anything, so it still needs its mask.
     fn is_part_of(&self, part: Id, whole: Id) -> bool {
-        matches!(*self.graph.op(whole), Op::Binary(And, a, b) if a == part || b == part)
+        !self.graph.values[whole.index()].is_stale
+            && matches!(*self.graph.op(whole), Op::Binary(And, a, b) if a == part || b == part)
     }
 
     pub fn and(&mut self, a: Id, b: Id) -> Id {
