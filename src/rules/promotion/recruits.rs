@@ -97,11 +97,9 @@ impl Roll<'_> {
     fn pay(&self, view: View, costs: Costs) {
         let units = || view.side.units.iter().zip(&self.careers);
         let due = units().map(|(unit, career)| unit.is_alive() & career.is_due.get());
+        let ranks = view.ranks(PROMOTE.name, &view.answer(&PROMOTE));
         let passed_over = match costs {
-            Costs::OnePromotion => {
-                let ranks = view.ranks(PROMOTE.name, &view.answer(&PROMOTE));
-                least(&due.zip(ranks).map(|(is_due, rank)| (is_due, -rank)).collect_vec())
-            }
+            Costs::OnePromotion => least(&due.zip(ranks).map(|(is_due, rank)| (is_due, -rank)).collect_vec()),
             Costs::AllPromotions => due.collect(),
             Costs::Nothing => return,
         };

@@ -135,9 +135,6 @@ impl Stock<'_> {
 
     /// Each unit takes all that it uses, in the policy's order, until nothing is left.
     fn serve_units(&self, view: View, stock: Int, wants: &[Int]) {
-        if wants.iter().all(|&want| want == Int::ZERO) {
-            return;
-        }
         let ranks = view.ranks(FEED.name, &view.answer(&FEED));
         let claims = ranks.into_iter().zip(wants).map(|(rank, &want)| Claim { rank, want }).collect_vec();
         let shares = share_out(stock, &claims);
