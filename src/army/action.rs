@@ -83,6 +83,7 @@ impl<'a> View<'a> {
             };
             Diagnostic { message, ..unknown.at(target.span) }
         })?;
+        let before = field.value().number().top;
         match field {
             Field::Number(cell) => cell.set(number(cell.get())),
             Field::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
@@ -100,7 +101,8 @@ impl<'a> View<'a> {
             unit.hits.set(unit.hits.get().min(unit.full()));
         }
         view.world.survey(|survey| survey.changed.insert(format!("{owner}.{name}"), target.span));
-        note!(if view.tells(), view, "{holder}: {} is now {}", name.replace('_', " "), field.value());
+        let is_news = || field.value().number().top.differs_from(before) | formula.rolls_dice(&view).into();
+        note!(if view.tells() & is_news(), view, "{holder}: {} is now {}", name.replace('_', " "), field.value());
         Ok(())
     }
 

@@ -119,6 +119,9 @@ impl Scope for View<'_> {
         let whole = name.join(".");
         match name[0].as_str() {
             "values" => self.world.values.excuse(name),
+            "unit" | "side" | "enemy" if name.len() == 1 => {
+                Some(format!("say what of it, as in `{whole}.hits`; the number of units is `side.units`"))
+            }
             "unit" if self.unit.is_none() => Some(format!(
                 "this is worked out for a whole side; add up its units with `sum({whole})`, or in a house rule say `each = \"unit\"`"
             )),

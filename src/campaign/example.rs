@@ -6,7 +6,7 @@ use super::build::Campaign;
 use super::rehearsal::{Cue, cue};
 use crate::army::{BattleResult, SideId, Unit, View, World};
 use crate::formula::{Formula, Value};
-use crate::program::{Int, guarded, report};
+use crate::program::{Int, check, guarded, report};
 use crate::source::{self, Diagnostic, Named, Node, OneOrMany, Problems, Read, Span, Spanned, settings};
 
 settings! {
@@ -201,12 +201,16 @@ impl Script {
 /// An example may set hits, as well as whatever an action can.
 fn set(view: View, name: &Formula, value: &Formula) {
     match (&*name.text, view.unit) {
-        ("unit.hits", Some(unit)) => set_hits(unit, value.whole(&view)),
+        ("unit.hits", Some(unit)) => set_hits(unit, value.whole(&view), value.span),
         _ => view.assign(name, value, false).unwrap_or_else(report),
     }
 }
 
-fn set_hits(unit: &Unit, hits: Int) {
+fn set_hits(unit: &Unit, hits: Int, span: Span) {
+    check(hits.at_least(0) & hits.at_most(unit.full()), |_| {
+        let error = Diagnostic::error(format!("{unit} cannot have these hits")).at(span);
+        error.mend("give it from 0 up to its full strength")
+    });
     unit.hits.set(hits.clamp(0, unit.full()));
     unit.alive.set(unit.hits.get().above(0));
 }

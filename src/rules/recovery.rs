@@ -29,11 +29,11 @@ settings! {
     /// What units get back after a battle: a share of the hits that they lost in it, or a roll of dice.
     pub struct Recovery {
         /// For the winner.
-        winner: Either<Formula, Dice>,
+        winner: Way,
         /// For both sides after a draw.
-        draw: Either<Formula, Dice>,
+        draw: Way,
         /// For the loser.
-        loser: Either<Formula, Dice>,
+        loser: Way,
         /// What becomes of a fraction of a hit.
         rounding: Rounding = r#""down""#,
         /// Whether each unit rounds, or the army once.
@@ -46,6 +46,32 @@ settings! {
         per: Per = r#""hit""#,
         /// The score needed, such as "3+". A list gives the first die's, the second's and so on; its last entry repeats.
         back_on: OneOrMany<Score>,
+    }
+}
+
+/// How the hits that come back are found.
+#[derive(Clone, Debug)]
+pub enum Way {
+    Share(Formula),
+    Dice(Dice),
+}
+
+impl Read for Way {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Way> {
+        let is_score = |text: &&str| text.strip_suffix('+').is_some_and(|score| score.parse::<u8>().is_ok());
+        if let Some(score) = node.as_text().map(str::trim).filter(is_score) {
+            let mend = format!("for a die for each lost hit, write {{ per = \"hit\", back_on = \"{score}\" }}");
+            problems.push(Diagnostic::error(format!("`{score}` is not a share")).at(node.span).mend(mend));
+            return None;
+        }
+        Some(match Either::read(node, path, problems)? {
+            Either::Plain(share) => Way::Share(share),
+            Either::Table(dice) => Way::Dice(dice),
+        })
+    }
+
+    fn schema() -> serde_json::Value {
+        Either::<Formula, Dice>::schema()
     }
 }
 
@@ -69,13 +95,13 @@ impl Read for Score {
 const PURPOSE: &str = "recovery";
 
 impl Recovery {
-    fn by_result(&self) -> ByResult<&Either<Formula, Dice>> {
+    fn by_result(&self) -> ByResult<&Way> {
         ByResult([&self.winner, &self.draw, &self.loser])
     }
 
     pub fn check(&self, problems: &mut Problems) {
         for way in self.by_result().0 {
-            if let Either::Table(Dice { back_on: OneOrMany(scores), span, .. }) = way
+            if let Way::Dice(Dice { back_on: OneOrMany(scores), span, .. }) = way
                 && scores.is_empty()
             {
                 problems.push(Diagnostic::error("`back_on` is empty").at(*span).mend("write a score, such as \"4+\""));
@@ -89,8 +115,8 @@ impl Recovery {
             let mut share = Fraction::from(Int::ZERO);
             when(unit.is_alive(), || {
                 share = self.by_result().pick(result, |way| match way {
-                    Either::Plain(share) => view.share(PURPOSE, share),
-                    Either::Table(_) => Int::ZERO.into(),
+                    Way::Share(share) => view.share(PURPOSE, share),
+                    Way::Dice(_) => Int::ZERO.into(),
                 });
             });
             share
@@ -99,15 +125,15 @@ impl Recovery {
         let owed: Vec<_> =
             view.units().zip(&shares).map(|((unit, _), &share)| share * unit.lost_this_battle.get()).collect();
         let for_army = (self.round_per == RoundPer::Army).then(|| self.round_for_army(view, &owed));
-        let by_share = self.by_result().pick(result, |way| Bool::from(matches!(way, Either::Plain(_))));
+        let by_share = self.by_result().pick(result, |way| Bool::from(matches!(way, Way::Share(_))));
         for (unit, view) in view.units() {
             let (lost, share, owed) = (unit.lost_this_battle.get(), shares[unit.place], owed[unit.place]);
             when(unit.is_alive(), || {
                 let rounded = || view.rolling("recovery.rounding", || self.rounding.apply(owed));
                 let rounded = for_army.as_ref().map_or_else(rounded, |rounded| rounded[unit.place]);
                 let diced = self.by_result().pick(result, |way| match way {
-                    Either::Plain(_) => Int::ZERO,
-                    Either::Table(dice) => view.rolling(PURPOSE, || dice.roll(unit)),
+                    Way::Share(_) => Int::ZERO,
+                    Way::Dice(dice) => view.rolling(PURPOSE, || dice.roll(unit)),
                 });
                 let back = unit.restore(rounded + diced);
                 let working = || if for_army.is_some() { owed.to_string() } else { self.rounding.tell(owed, rounded) };
@@ -137,11 +163,11 @@ impl Recovery {
     /// The share that the rule prints for a result, if it is one plain number.
     fn printed(&self, view: View, result: BattleResult) -> Option<Fraction> {
         match self.by_result().0[result as usize] {
-            Either::Plain(share) => view.world.values.constant(share),
-            Either::Table(Dice { per: Per::Hit | Per::Stand, back_on: OneOrMany(scores), .. }) if scores.len() == 1 => {
+            Way::Share(share) => view.world.values.constant(share),
+            Way::Dice(Dice { per: Per::Hit | Per::Stand, back_on: OneOrMany(scores), .. }) if scores.len() == 1 => {
                 Some(Fraction::new(7 - scores[0].0, 6))
             }
-            Either::Table(_) => None,
+            Way::Dice(_) => None,
         }
     }
 }
