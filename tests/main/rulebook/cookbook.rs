@@ -133,9 +133,9 @@ fn a_fallen_model_dies_one_time_in_five_and_misses_a_game_as_often() {
 #[test]
 fn the_underdog_earns_more() {
     let bloodless = [("battle.roll", "side.name == red"), ("battle.losses", "{ winner = 0, draw = 0, loser = 0 }")];
-    // Red earns 2 a game. Blue earns 1, and 2 in the games that it starts with fewer advances: the 3rd, and from the 5th.
-    let advances = by_turn(&recipe("warband", &bloodless), Some("blue"), "track.unit.advances");
-    assert_eq!(advances, [0.0, 0.0, 0.0, 8.0, 8.0, 8.0, 16.0, 16.0, 24.0]);
+    // Red earns 2 a game. Blue earns 1, or 2 when it starts with fewer advances: in game 3, and from game 5.
+    let earned = by_turn(&recipe("warband", &bloodless), Some("blue"), "track.unit.experience");
+    assert_eq!(earned, [0.0, 1.0, 2.0, 4.0, 5.0, 7.0, 9.0, 11.0, 13.0].map(|each| 8.0 * each));
 }
 
 #[test]

@@ -50,11 +50,11 @@ fn written(rules: &Rules) -> String {
 
 #[track_caller]
 fn assert_agrees(rules: &Rules) {
-    let text = written(rules);
-    let (results, turns) = (played(Scenario::from_text("small.toml", &text), RUNS), rules.odds());
+    let (text, runs) = (written(rules), if rules.battle_die == 1 { 3 } else { RUNS });
+    let (results, turns) = (played(Scenario::from_text("small.toml", &text), runs), rules.odds());
     let hold = |name: &str, seen: f64, turn: usize, figure: &dyn Fn(&Vec<Army>) -> f64| {
         let odds = &turns[turn];
-        assert!(odds.allows(seen, RUNS, figure), "{name} is {seen}, not {}, after {turn}:\n{text}", odds.mean(figure));
+        assert!(odds.allows(seen, runs, figure), "{name} is {seen}, not {}, after {turn}:\n{text}", odds.mean(figure));
     };
     for (side, army) in rules.armies.iter().enumerate() {
         let key = format!("s{side}");
@@ -70,12 +70,12 @@ fn assert_agrees(rules: &Rules) {
         at_end("battles_won", &|armies| armies[side].wins as f64);
         at_end("battles_fought", &|armies| armies[side].battles as f64);
         at_end("final_strength", &|armies| armies[side].hits() as f64 / army.hits() as f64);
-        at_end("pool", &|armies| armies[side].pool.len() as f64);
+        at_end("pool", &|armies| armies[side].pool.values().sum::<i64>() as f64);
         for place in 0..army.units.len() {
             at_end(&format!("u{place}"), &|armies| armies[side].units[place].hits as f64);
         }
-        for &(hits, runs) in &results.distribution(Some(&key), "final_hits").unwrap().0 {
-            let (name, seen) = (format!("{key} at {hits} hits"), runs as f64 / RUNS as f64);
+        for &(hits, count) in &results.distribution(Some(&key), "final_hits").unwrap().0 {
+            let (name, seen) = (format!("{key} at {hits} hits"), count as f64 / runs as f64);
             hold(&name, seen, turns.len() - 1, &|armies| f64::from(armies[side].hits() == hits));
         }
         for (turn, seen) in by_turn(&results, Some(&key), "hits").into_iter().enumerate() {
@@ -179,7 +179,8 @@ fn byes_and_eliminations_have_their_exact_odds_with_three_to_eight_sides() {
 
 #[test]
 fn random_campaigns_without_luck_go_exactly_as_the_umpire_says() {
-    for seed in 0..150 {
+    // The scales take hits past the limits of each size of whole number.
+    for (seed, scale) in (0..240).zip([1, 1, 1, 8, 150, 7000].into_iter().cycle()) {
         let mut luck = Xoshiro256PlusPlus::seed_from_u64(seed);
         let sides = luck.random_range(2..=4);
         let schedule = random_schedule(sides, &mut luck);
@@ -187,7 +188,7 @@ fn random_campaigns_without_luck_go_exactly_as_the_umpire_says() {
         let mut armies = vec![Army::default(); sides];
         for army in &mut armies {
             for _ in 0..=pick(7) {
-                let (full, troops) = (2 + 2 * pick(6), usize::from(pick(3) == 0));
+                let (full, troops) = (2 + 2 * pick(6 * scale), usize::from(pick(3) == 0));
                 army.units.push(Unit { troops, morale: pick(3), full, hits: 1 + pick(full - 1), ..Unit::default() });
             }
         }
@@ -196,12 +197,12 @@ fn random_campaigns_without_luck_go_exactly_as_the_umpire_says() {
             schedule,
             turns: 1 + pick(2)..=3 + pick(7),
             battle_die: 1,
-            draw_within: pick(2),
-            losses: [(1, pick(3) - 2), (1, pick(3)), (1, pick(5))],
+            draw_within: pick(2 * scale),
+            losses: [(1, pick(3 * scale) - 2), (1, pick(3 * scale)), (1, pick(5 * scale))],
             recovery: [0; 3].map(|_| Back::Percent(pick(90))),
             rounding: ["down", "up", "nearest"][pick(2) as usize],
             per_army: pick(1) == 0,
-            disband_at: Some(pick(9)).filter(|&hits| hits > 0),
+            disband_at: Some(pick(9 * scale)).filter(|&hits| hits > 0),
             replacements: Some((1, pick(5))).filter(|&(_, travel)| travel < 3),
             ..small_war()
         });

@@ -11,6 +11,7 @@ use super::{assert_about, hits, mean, play, played, refusal, skirmish};
 use crate::binary::assert_says;
 
 type Exact = Ratio<i128>;
+type Comparison = fn(&Exact, &Exact) -> bool;
 
 /// Values of `side.p` and `side.q`, on both sides of the limits of each size of whole number.
 const PAIRS: [(i128, i128); 8] =
@@ -35,7 +36,7 @@ fn either(text: String, test: &Worked, yes: &[Option<Exact>], no: &[Option<Exact
 }
 
 fn random_test(luck: &mut Luck, depth: u32) -> Worked {
-    let signs: [(&str, fn(&Exact, &Exact) -> bool); 6] = [
+    let signs: [(&str, Comparison); 6] = [
         ("<", Exact::lt),
         ("<=", Exact::le),
         (">", Exact::gt),
@@ -204,6 +205,11 @@ fn names_give_the_state_of_the_armies() {
         ("side.wins + enemy.defeats + turn + battle.number + battle.margin", 5.0),
         ("side.result == winner and enemy.result == loser", 1.0),
     ]);
+}
+
+#[test]
+fn a_name_that_is_only_half_written_is_shown_its_other_half() {
+    assert_says(&refusal("battle.roll = 'count(unit)'"), "as in `unit.hits`; the number of units is `side.units`");
 }
 
 #[test]

@@ -232,6 +232,22 @@ fn a_house_rule_is_switched_off_or_swept_by_name() {
 }
 
 #[test]
+fn a_rule_for_each_round_is_played_each_round_and_its_losses_are_recovered() {
+    let rounds =
+        "battle = { model = 'rounds', rounds = 2, attack = 0 }\nrecovery = { winner = 0, draw = '1/3', loser = 0 }";
+    for at in ["round_start", "round_end"] {
+        assert_eq!(hits(&format!("{rounds}\n{}", WINTER.replace("turn_start", at))), [18.0, 18.0, 8.0]);
+    }
+}
+
+#[test]
+fn the_trace_tells_of_a_track_only_when_it_changes() {
+    let story = told(&skirmish(&TRACKS.replace("turns = 3", "turns = 5")).unwrap(), 1);
+    let glory: Vec<_> = story.iter().filter_map(|line| line.strip_prefix("Blue: glory is now ")).collect();
+    assert_eq!(glory, ["3", "5", "6"]);
+}
+
+#[test]
 fn a_rule_for_each_round_brings_a_warning_where_battles_have_no_rounds() {
     let idle = skirmish(&WINTER.replace("turn_start", "round_end")).unwrap();
     assert_says(&idle.warnings().join("\n"), "`winter` is never played, as no battle has rounds");

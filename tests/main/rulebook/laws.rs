@@ -60,7 +60,7 @@ fn random_campaign(seed: u64) -> Scenario {
     };
     let side = |side| format!("sides.{side} = {{ policy = 'player', units = [{}] }}", (0..5).map(&mut unit).join(","));
     let sides = ["blue", "red"].map(side).join("\n");
-    let text = format!("values.drifts = {}\n{sides}\n{RULES}\n{}", seed % 2 == 0, tallies());
+    let text = format!("values.drifts = {}\n{sides}\n{RULES}\n{}", seed.is_multiple_of(2), tallies());
     Scenario::from_text("random.toml", &text).unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -31,6 +31,13 @@ fn house_rules_at_one_moment_run_in_file_order() {
     let take = "house_rules.a = { at = 'turn_end', each = 'unit', do = ['lose(4)'] }";
     assert_eq!(hits(&format!("{halve}\n{take}")), [4.0, 4.0, 1.0]);
     assert_eq!(hits(&format!("{take}\n{halve}")), [6.0, 6.0, 3.0]);
+    let changed = skirmish(&format!("{halve}\n{take}")).unwrap().with_settings(&[("house_rules.z.when", "true")]);
+    assert_eq!(mean(&played(changed, 1), "blue.a"), 4.0, "a rule that a later layer changes keeps its place");
+}
+
+#[test]
+fn a_score_in_place_of_a_share_is_shown_how_to_roll_for_each_hit() {
+    assert_says(&refusal("recovery = { winner = '3+', draw = 0, loser = 0 }"), r#"{ per = "hit", back_on = "3+" }"#);
 }
 
 #[test]
@@ -148,4 +155,12 @@ fn a_wrong_worked_example_fails_with_the_expected_and_actual_numbers() {
     let finished = desk.attempt("check wrong.toml --runs 100");
     assert_eq!(finished.code, 1);
     assert_says(&(finished.out + &finished.err), "of Austria 2nd Battalion: expected 17, but it is 16");
+}
+
+#[test]
+fn a_worked_example_cannot_start_a_unit_above_full_strength() {
+    let scenario =
+        skirmish("examples.x = { start.blue.unit.hits = [19, 18, 12], expect.blue.side.hits = 42 }").unwrap();
+    let checkup = musterroll::check(&scenario, &musterroll::Options::with_runs(1)).unwrap();
+    assert_says(&checkup.examples[0].failures.join(""), "Blue a cannot have these hits");
 }

@@ -1,6 +1,7 @@
 //! A second reading of the rules, in plain numbers, that gives the exact odds of a small campaign.
 
 use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
@@ -20,8 +21,8 @@ pub struct Unit {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Army {
     pub units: Vec<Unit>,
-    /// The troops and morale of each pooled hit, in order.
-    pub pool: Vec<(usize, i64)>,
+    /// Pooled hits, by troops and then morale.
+    pub pool: BTreeMap<(usize, i64), i64>,
     pub wins: i64,
     pub battles: i64,
 }
@@ -53,6 +54,12 @@ pub struct Rules {
     pub replacements: Option<(i64, i64)>,
 }
 
+impl Unit {
+    fn takes(&self, (troops, morale): (usize, i64)) -> bool {
+        self.troops == troops && self.morale <= morale
+    }
+}
+
 impl Army {
     pub fn hits(&self) -> i64 {
         self.units.iter().map(|unit| unit.hits).sum()
@@ -66,25 +73,19 @@ impl Army {
         self.units.iter().positions(|unit| !unit.is_gone)
     }
 
-    fn takes(&self, place: usize, (troops, morale): (usize, i64)) -> bool {
-        self.units[place].troops == troops && self.units[place].morale <= morale
-    }
-
     fn merge(&mut self, disband_at: i64) {
         let kind = |place: usize| (self.units[place].troops, self.units[place].morale);
-        let has_taker = |&giver: &usize| self.living().any(|other| other != giver && self.takes(other, kind(giver)));
+        let has_taker =
+            |&giver: &usize| self.living().any(|other| other != giver && self.units[other].takes(kind(giver)));
         let willing = self.living().filter(|&place| self.units[place].hits <= disband_at).filter(has_taker);
         if let Some(place) = willing.min_by_key(|&place| self.units[place].hits) {
-            let hits = vec![kind(place); self.units[place].hits as usize];
-            self.pool = self.pool.iter().copied().chain(hits).sorted().collect();
+            *self.pool.entry(kind(place)).or_default() += self.units[place].hits;
             self.units[place] = Unit { is_gone: true, ..Unit::default() };
         }
-        for place in self.living().sorted_by_key(|&place| self.units[place].hits) {
-            while self.units[place].hits < self.units[place].full
-                && let Some(lowest) = self.pool.iter().position(|&hit| self.takes(place, hit))
-            {
-                self.pool.remove(lowest);
-                self.units[place].hits += 1;
+        for unit in self.units.iter_mut().filter(|unit| !unit.is_gone).sorted_by_key(|unit| unit.hits) {
+            for (&kind, pooled) in &mut self.pool {
+                let taken = if unit.takes(kind) { (unit.full - unit.hits).min(*pooled) } else { 0 };
+                (unit.hits, *pooled) = (unit.hits + taken, *pooled - taken);
             }
         }
     }
