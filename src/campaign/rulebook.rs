@@ -103,9 +103,8 @@ pub fn in_play<'a, T, R>(switch: &'a Switch<T>, declare: impl FnOnce(&'a T) -> R
 }
 
 impl Rules {
-    /// The sections that `enabled = false` switches off.
+    /// The sections that a campaign can be tried without. The route is not one: like the battle, it is the frame.
     pub const SWITCHES: &[&str] = &[
-        "route",
         "cohesion",
         "casualties",
         "officers",
@@ -141,7 +140,7 @@ impl Rules {
         let line = corps.as_ref().map(|corps| corps.line.clone());
         let in_play = InPlay {
             rules: self,
-            route: corps.filter(|_| is_played(&self.route)),
+            route: corps.filter(|_| self.route.enabled),
             cohesion: in_play(&self.cohesion, |rule| rule.declare(side)),
             casualties: in_play(&self.casualties, |rule| rule),
             officers: in_play(&self.officers, |rule| rule.declare(side)),

@@ -47,8 +47,10 @@ impl Presentation for Results {
             "final_gap",
             "baseline_point_of_no_return",
         ];
+        // With no [recovery], "0% regained" would hide what other rules give back.
+        let recovers = self.scenario.switches().iter().any(|key| key.rsplit('.').next() == Some("recovery"));
         let is_shown = |metric: &Metric| {
-            metric.is_headline()
+            (metric.is_headline() && (recovers || metric.topic != Topic::Recovery))
                 || ALSO.contains(&&*metric.name)
                 || matches!(metric.topic, Topic::Rule(_) | Topic::Track)
         };

@@ -23,14 +23,16 @@ pub fn battles_and_rest(results: &Results) -> Option<String> {
     Some(if rests.is_empty() { battles } else { format!("{battles} After a defeat {rests}.") })
 }
 
-/// What each corps loses in battle and to hunger.
+/// What each corps loses in battle and to hunger, and what replacements make good.
 pub fn losses_by_cause(results: &Results) -> Option<String> {
     front_course(results)?;
     let (cast, noun) = (Cast::of(&results.scenario), results.scenario.strength_noun());
     let told = cast.players().filter_map(|side| {
-        let lost = |cause| Some(thousands(results.value(Some(&side.name), cause)?.round() as u64));
-        let hunger = lost("lost_to_hunger").map_or(String::new(), |lost| format!(" and {lost} to hunger"));
-        Some(format!("{} loses {} {noun} in battle{hunger}.", side.title, lost("lost_to_battle")?))
+        let amount = |name| Some(thousands(results.value(Some(&side.name), name)?.round() as u64));
+        let battle = amount("lost_to_battle")?;
+        let hunger = amount("lost_to_hunger").map_or(String::new(), |lost| format!(" and {lost} to hunger"));
+        let back = amount("gained_from_replacements").map_or(String::new(), |back| format!(", and gets {back} back"));
+        Some(format!("{} loses {battle} {noun} in battle{hunger}{back}.", side.title))
     });
     Some({ told }.join(" "))
 }
