@@ -68,9 +68,10 @@ pub fn payoffs(tournament: &Tournament, seat: &Seat) -> Vec<String> {
             Verdict::TooSmall => "does much the same",
             Verdict::Undecided { .. } => "is not sure to make a difference",
         };
-        format!("- {} {payoff} ({}). {}", names[policy], changed(&seat.metric, gain), about(policy))
+        let gain = format!("{} in {}", changed(&seat.metric, gain), wording::noun(&seat.metric));
+        format!("`{}` {payoff}: {gain}. {}", names[policy], about(policy))
     });
-    let yardstick = format!("The yardstick for the {} is {}. {}", wording::noun(&seat.metric), names[0], about(0));
+    let yardstick = format!("Each way of playing is set against `{}`. {}", names[0], about(0));
     [yardstick].into_iter().chain(told).map(|line| line.trim_end().to_owned()).collect()
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A unit that is too small cannot rally. That causes no rout by itself: it makes every drop last the battle.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -98,9 +99,13 @@ impl Morale<'_> {
             let (Some(level), Some(Ladder { lost, .. })) = (&self.rule.starts, unit.cohesion) else { continue };
             when(unit.is_fielded(), || {
                 lost.set(lost.get().max(view.rolling("cohesion.starts", || level.option(&view, &self.rule.levels))));
-                note!(if lost.get().above(0), unit, "{unit} starts {}", lost.get().named(self.rule.levels.iter()));
+                note!(if lost.get().above(0), unit, "{unit} starts {}", self.level_name(lost));
             });
         }
+    }
+
+    fn level_name(&self, lost: Cell) -> impl Display {
+        lost.get().named(self.rule.levels.iter().map(|level| level.replace('_', " ")))
     }
 
     fn is_too_small(&self, unit: &Unit, view: View) -> Bool {
@@ -118,10 +123,9 @@ impl Morale<'_> {
     pub fn test_or_rally(&self, unit: &Unit, view: View, hits_lost: Int) {
         let (rule, Some(Ladder { lost, broken })) = (self.rule, unit.cohesion) else { return };
         let (level, was_hit) = (lost.get(), hits_lost.above(0));
-        let flight = self.flights[unit.place];
         let flees_for = view.whole("cohesion.flees_for", &rule.flees_for).clamp(0, LONGEST_FLIGHT);
         let is_broken = level.equals(broken);
-        let still_in_reach = !is_broken | flight.rounds.get().below(flees_for);
+        let still_in_reach = !is_broken | self.flights[unit.place].rounds.get().below(flees_for);
 
         let tests = was_hit & !is_broken;
         let locals = [("unit.lost_this_round", hits_lost.into())];
@@ -135,13 +139,18 @@ impl Morale<'_> {
         let rallies = tries.and_then(|| view.test("cohesion", &rule.rally_test));
         lost.add_within_range(dropped - rallies);
 
-        let now = || lost.get().named(rule.levels.iter());
-        note!(if tests, unit, "{unit} {} {}", fails.says("fails its morale test, and is", "passes its morale test, and stays"), now());
-        note!(if tries, unit, "{unit} {} {}", rallies.says("rallies, and is", "fails to rally, and stays"), now());
-        note!(if too_small & !is_broken, unit, "{unit} is too small to rally, and stays {}", now());
+        let now = || self.level_name(lost);
+        note!(if tests, unit, "{unit} {} {}", fails.says("fails its morale test: now", "passes its morale test: still"), now());
+        note!(if tries, unit, "{unit} {} {}", rallies.says("rallies: now", "fails to rally: still"), now());
+        note!(if too_small & !is_broken, unit, "{unit} is too small to rally: still {}", now());
+        self.flee(unit, view, was_hit, too_small & is_broken, flees_for);
+    }
 
+    /// Moves a broken unit towards the edge. `was_too_small` is whether its size has just kept it from rallying.
+    fn flee(&self, unit: &Unit, view: View, was_hit: Bool, was_too_small: Bool, flees_for: Int) {
+        let flight = self.flights[unit.place];
         let breaks_too_small = (was_hit & unit.is_broken()).and_then(|| self.is_too_small(unit, view));
-        let cannot_stop = breaks_too_small | (too_small & is_broken);
+        let cannot_stop = breaks_too_small | was_too_small;
         // The round in which it breaks is not one of those in which it flees.
         let fled_for = cannot_stop.select(flees_for, (flight.rounds.get() + !was_hit).min(flees_for));
         flight.rounds.set(fled_for.only_if(unit.is_broken()));

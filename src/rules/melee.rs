@@ -51,10 +51,9 @@ impl Melee {
         let outcome = (Int::ONE + loses - own.lost.below(foe_lost)).named(["wins", "draws", "loses"]);
         note!(unit, "{unit} {outcome} its melee, losing {} against {foe_lost}", own.lost);
         when(loses & unit.hits.get().above(0), || self.loser.take("battle.melee.loser", view));
-        let (ledger, label) =
-            (&view.world.ledger, |name, words| view.label(name, words, Scale::Count, Topic::Rule("melee")));
-        ledger.count(label("melees", "melees fought"), Int::ONE);
-        ledger.count(label("melees_lost", "melees lost"), loses);
+        let (ledger, topic) = (&view.world.ledger, || Topic::Rule("melee"));
+        ledger.count(view.label("melees", "melees fought", Scale::Count, topic()), Int::ONE);
+        ledger.count_ratio(view.label("melees_lost", "share of melees lost", Scale::Share, topic()), loses, Int::ONE);
         if let Some(saved) = own.saved {
             // One figure more would have made a draw of a win, or a defeat of a draw.
             let turned = saved & (foe_lost - own.lost).at_most(1) & !loses;

@@ -121,14 +121,14 @@ impl Staff<'_> {
                 wounds.take(healed);
                 note!(if healed.above(0), unit, "The officer of {unit} recovers from {}", healed.of("wound"));
             });
-            when(
-                (unit.is_alive() & lost.get()).and_then(|| view.test("officers.replaced", &self.rule.replaced)),
-                || {
+            when(unit.is_alive() & lost.get(), || {
+                let is_replaced = view.test("officers.replaced", &self.rule.replaced);
+                note!(unit, "{unit} {}", is_replaced.says("gets a new officer", "is still without an officer"));
+                when(is_replaced, || {
                     lost.set(false);
                     wounds.set(0);
-                    note!(unit, "{unit} gets a new officer");
-                },
-            );
+                });
+            });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What `compare` makes of a scenario's aims.
 
-use musterroll::{Options, Presentation, compare, run};
+use musterroll::{Options, Presentation, Scenario, compare, run};
 
 use crate::battlefield::{Battlefield, STANDOFF};
 use crate::binary::assert_says;
@@ -36,6 +36,14 @@ fn the_verdict_follows_the_size_and_the_way_of_the_change() {
 fn a_variant_is_told_as_for_the_better_or_the_worse() {
     assert_says(&answer(&aiming("less", "8", "2")), "from 2 to 8 (for the worse)");
     assert_says(&answer(&aiming("more", "8", "2")), "from 2 to 8 (for the better)");
+}
+
+#[test]
+fn an_aim_is_no_concern_of_an_enemy_that_is_raised_afresh() {
+    let sudan = Scenario::open("sudan").unwrap();
+    let compared = compare(&sudan, &[sudan.with_variant("no_option").unwrap()], &Options::with_runs(2000)).unwrap();
+    assert_says(&compared.answer()[0], "lowers Imperial column's share of melees lost");
+    assert!(!compared.to_text(None).contains("Mahdist"));
 }
 
 #[test]

@@ -191,7 +191,7 @@ fn the_trace_tells_a_battle_round_by_round() {
       Losses to fire
         Red line loses 2 hits: 6 left
       Morale
-        Red line fails its morale test, and is broken
+        Red line fails its morale test: now broken
         Red line routs off the table
       End of the round
         Blue has 1 of its 1 unit left to fight

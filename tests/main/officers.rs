@@ -157,8 +157,8 @@ fn the_variants_change_the_odds_of_the_third_figure() {
 fn policies_says_that_the_option_pays_on_a_large_remainder_only() {
     let played = policies(&Scenario::open("sudan").unwrap(), "win_share", &Options::with_runs(4000)).unwrap();
     let answer = played.answer().iter().join("\n");
-    assert_says(&answer, "over_five pays");
+    assert_says(&answer, "`over_five` pays");
     assert_says(&answer, "only on a remainder over 5");
-    assert!(!answer.contains("always pays"), "{answer}");
+    assert!(!answer.contains("`always` pays"), "{answer}");
     assert_says(&played.to_text(None), "melees_turned");
 }

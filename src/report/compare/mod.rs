@@ -15,13 +15,15 @@ use crate::army::Topic;
 /// A sentence names no more changes than this.
 const MOST_TOLD: usize = 3;
 
-/// The changes that a short table has room for: the headlines, and whatever else of a rule's own has moved.
+/// The changes that a short table has room for: the headlines, and whatever else of a rule's own has moved
+/// for a player.
 pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
     let is_shown = |change: &&Change| {
         let metric = &change.contrast.metric;
         let has_moved =
             matches!(metric.topic, Topic::Rule(_) | Topic::Track) && change.verdict == Some(Verdict::Matters);
-        change.verdict.is_some() && (cast.leads_with(metric) || has_moved)
+        let is_a_players = metric.side.iter().all(|side| cast.players().any(|player| player.name == *side));
+        change.verdict.is_some() && (cast.leads_with(metric) || (has_moved && is_a_players))
     };
     variant.changes.iter().filter(is_shown).collect()
 }
