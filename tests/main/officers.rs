@@ -154,11 +154,12 @@ fn the_variants_change_the_odds_of_the_third_figure() {
 }
 
 #[test]
-fn policies_says_that_the_option_pays_on_a_large_remainder_only() {
+fn policies_says_that_the_option_pays_best_on_a_large_remainder() {
     let played = policies(&Scenario::open("sudan").unwrap(), "win_share", &Options::with_runs(4000)).unwrap();
     let answer = played.answer().iter().join("\n");
     assert_says(&answer, "`over_five` pays");
     assert_says(&answer, "only on a remainder over 5");
-    assert!(!answer.contains("`always` pays"), "{answer}");
+    let place = |name| played.policies.iter().position(|policy| policy == name).unwrap();
+    assert!(played.seats[0].fields[0].beats(place("over_five"), place("always")), "{answer}");
     assert_says(&played.to_text(None), "melees_turned");
 }
