@@ -122,6 +122,10 @@ impl<'a> Roll<'a> {
         }
     }
 
+    fn can_be_promoted(&self, view: View, career: &Career) -> Bool {
+        career.promotions.get().below(view.whole("promotion.times", &self.rule.times)) | career.is_recruit.get()
+    }
+
     fn must_buy_back(&self, career: &Career) -> Bool {
         career.lacks_a_stand() & (self.rule.stand_returns == Returns::ByPromotion).into()
     }
@@ -134,8 +138,7 @@ impl<'a> Roll<'a> {
                 let (is_cut, is_raw) = (view.test("promotion.loses_stand", &rule.loses_stand), career.is_raw.get());
                 when(!is_cut & is_raw, || self.try_recruit(view, career));
                 when(!is_cut & !is_raw, || {
-                    let has_steps_left = career.promotions.get().below(view.whole("promotion.times", &rule.times));
-                    let can_gain = has_steps_left | career.is_recruit.get() | self.must_buy_back(career);
+                    let can_gain = self.can_be_promoted(view, career) | self.must_buy_back(career);
                     let earns = can_gain.and_then(|| view.test("promotion.earns", &rule.earns));
                     career.is_due.set(career.is_due.get() | earns);
                     note!(if earns, unit, "{unit} earns a promotion");
@@ -170,7 +173,8 @@ impl<'a> Roll<'a> {
             };
             when(career.is_due.get() & !buys_back, || {
                 career.is_due.set(false);
-                self.promote(view, career);
+                // It may have been earned only for a lost stand that has since been made good.
+                when(self.can_be_promoted(view, career), || self.promote(view, career));
             });
             note!(if buys_back & career.ready().get().equals(0), unit, "{unit} keeps its promotion until its lost stand can return");
             when(returns & career.ready().get().above(0), || {
