@@ -4,7 +4,7 @@ use super::build::Campaign;
 use super::rulebook::InPlay;
 use super::setup::title_of;
 use super::steps::Step;
-use crate::army::{BattleResult, Lasts};
+use crate::army::{BattleResult, Lasts, Unit};
 use crate::program::{Bool, Int, Lookup, note, when};
 use crate::rules::house_rules::Moment;
 use crate::rules::measures::Taken;
@@ -159,8 +159,9 @@ impl Campaign<'_> {
 
     fn recover(self) {
         let sides = || self.world.views();
-        let lost: Vec<Int> =
-            sides().map(|view| view.total(|unit| unit.lost_this_battle.get() * unit.men_per_hit)).collect();
+        // A unit that came for one battle has left, and its losses were never the army's to regain.
+        let own_loss = |unit: &Unit| (unit.lost_this_battle.get() * unit.men_per_hit).only_if(!unit.temporary.get());
+        let lost: Vec<Int> = sides().map(|view| view.total(own_loss)).collect();
         let before: Vec<Int> = sides().map(|view| view.side.strength()).collect();
         self.step(Step::with_battle("recovery", "recovery"), |rules| rules.recovery, |rule, view| rule.recover(view));
         for ((view, lost), before) in sides().zip(lost).zip(before) {

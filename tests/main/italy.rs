@@ -116,6 +116,12 @@ fn what_the_rules_forbid_never_happens() {
 }
 
 #[test]
+fn the_losses_of_help_are_not_counted_against_recovery() {
+    let scenario = AS_WRITTEN.with_settings(&[("sides.austria.promotion.loses_stand", "false")]).unwrap();
+    assert_eq!(played(&scenario).value(Some("austria"), "effective_recovery"), Some(1.0));
+}
+
+#[test]
 fn as_written_the_division_starves_from_the_first_stage() {
     let answer = played(&AS_WRITTEN).answer().join(" ");
     assert_says(&answer, "Austria is starved of food in every campaign, from stage 1:");
