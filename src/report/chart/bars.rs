@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::axis::{Axis, Extent, is_drawable};
-use super::canvas::{Anchor, Canvas, PAGE, Span};
+use super::canvas::{Anchor, Canvas, Span};
 use super::colour::{Colour, Key, PAPER, legible_on};
 use super::rows::{Rows, name_column};
 use super::text::Style;
@@ -72,7 +72,7 @@ impl Bars {
                 Rows::label_end(canvas, &extent.label(bar.value), across, y);
             }
         }
-        canvas.origin(rows.x.at(0.0), rows.down);
+        rows.draw_origin(canvas, 0.0);
     }
 
     fn draw_stacked(&self, canvas: &mut Canvas, bars: &[Vec<Bar>], extent: Extent) {
@@ -92,13 +92,15 @@ impl Bars {
                 }
             }
         }
-        canvas.origin(rows.x.at(0.0), rows.down);
+        rows.draw_origin(canvas, 0.0);
     }
 
     fn frame(&self, canvas: &mut Canvas, extent: Extent, (left, right): (f64, f64), row_height: f64) -> Rows {
         let names = self.rows.iter().map(|row| &row.label);
-        let across = Span::new(PAGE.from + name_column(names.clone()) + left, PAGE.to - right);
-        let rows = Rows::lay_out(canvas, &self.axis.label, extent, across, names.map(|name| (name, row_height)));
+        let column = name_column(canvas, names.clone());
+        let across = Span::new(canvas.page.from + column + left, canvas.page.to - right);
+        let rows =
+            Rows::lay_out(canvas, &self.axis.label, extent, (column, across), names.map(|name| (name, row_height)));
         rows.draw_grid(canvas);
         rows
     }

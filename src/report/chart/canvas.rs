@@ -1,13 +1,19 @@
 //! The shapes and text of a chart, laid out from the top down, in pixels.
 
-use super::colour::{INK, Key, PAPER};
+use super::colour::{Key, PAPER};
 use super::text::{LINE, Style};
 use plotters::style::{Color, RGBAColor, RGBColor};
 
-pub const WIDTH: f64 = 720.0;
 const MARGIN: f64 = 16.0;
-/// The width between the margins.
-pub const PAGE: Span = Span { from: MARGIN, to: WIDTH - MARGIN };
+
+/// How wide a chart is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// 720 pixels.
+    Wide,
+    /// 380 pixels, for a phone. Panels are stacked, and the name of a row lies above it.
+    Narrow,
+}
 
 pub type Point = (f64, f64);
 
@@ -102,11 +108,19 @@ pub struct Canvas {
     pub marks: Vec<Mark>,
     /// The top of the space still free.
     pub y: f64,
+    pub format: Format,
+    /// The width between the margins.
+    pub page: Span,
 }
 
 impl Canvas {
-    pub fn new() -> Canvas {
-        Canvas { marks: Vec::new(), y: MARGIN }
+    pub fn new(format: Format) -> Canvas {
+        let width = if format == Format::Wide { 720.0 } else { 380.0 };
+        Canvas { marks: Vec::new(), y: MARGIN, format, page: Span::new(MARGIN, width - MARGIN) }
+    }
+
+    pub fn width(&self) -> f64 {
+        self.page.to + MARGIN
     }
 
     pub fn height(&self) -> f64 {
@@ -174,18 +188,18 @@ impl Canvas {
     /// A key that flows across the page, leaving out repeats and entries with no name.
     pub fn key<'a>(&mut self, entries: impl IntoIterator<Item = (&'a str, Swatch)>) {
         let mut shown = Vec::new();
-        let (mut x, mut row_height) = (PAGE.from, 0.0_f64);
+        let (mut x, mut row_height) = (self.page.from, 0.0_f64);
         for entry @ (name, swatch) in entries {
             let sample = if matches!(swatch, Swatch::Block(_)) { 13.0 } else { 23.0 };
-            let lines = Style::LABEL.wrap(name, PAGE.length() - sample - 7.0, 2);
+            let lines = Style::LABEL.wrap(name, self.page.length() - sample - 7.0, 4);
             if lines.is_empty() || shown.contains(&entry) {
                 continue;
             }
             shown.push(entry);
             let width = sample + 6.0 + Style::LABEL.widest(&lines);
-            if x + width > PAGE.to {
+            if x + width > self.page.to {
                 self.y += std::mem::take(&mut row_height);
-                x = PAGE.from;
+                x = self.page.from;
             }
             let middle = self.y + LINE / 2.0 - 1.0;
             match swatch {
@@ -209,11 +223,6 @@ impl Canvas {
     pub fn marker(&mut self, centre: Point, radius: f64, colour: RGBColor) {
         self.dot(centre, radius + 1.25, PAPER);
         self.dot(centre, radius, colour);
-    }
-
-    /// The line from which bars and differences are measured.
-    pub fn origin(&mut self, x: f64, down: Span) {
-        self.upright_rule(x, down, INK);
     }
 }
 

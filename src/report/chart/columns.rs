@@ -1,6 +1,6 @@
 //! Names side by side along a level axis.
 
-use super::canvas::{Anchor, Canvas, PAGE, Span};
+use super::canvas::{Anchor, Canvas, Span};
 use super::text::{LINE, Style};
 use itertools::Itertools;
 
@@ -35,7 +35,7 @@ pub fn label_columns(canvas: &mut Canvas, names: &[String], across: Span) -> Vec
 pub fn explain_letters(canvas: &mut Canvas, meanings: &[String]) {
     canvas.y += if meanings.is_empty() { 0.0 } else { 10.0 };
     for meaning in meanings.iter().unique() {
-        canvas.paragraph(meaning, Style::NOTE, PAGE);
+        canvas.paragraph(meaning, Style::NOTE, canvas.page);
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::Figure;
 use super::axis::{Axis, Extent, is_drawable};
-use super::canvas::{Anchor, Canvas, PAGE, Span};
+use super::canvas::{Anchor, Canvas, Span};
 use super::colour::{MUTED, PAPER, diverging, legible_on, sequential};
 use super::columns::{explain_letters, label_columns, stride};
-use super::rows::{name_column, wrap_name};
+use super::rows::{WIDEST_NAME, wrap_name};
 use super::text::{LINE, Style};
 use crate::report::table::Table;
 use itertools::Itertools;
@@ -56,15 +56,15 @@ impl HeatMap {
     }
 
     fn draw_colour_bar(&self, canvas: &mut Canvas, extent: Extent) {
-        canvas.paragraph(&self.value.label, Style::LABEL, PAGE);
-        let bar = Span::new(PAGE.from, PAGE.from + 372.0);
+        canvas.paragraph(&self.value.label, Style::LABEL, canvas.page);
+        let bar = Span::new(canvas.page.from, canvas.page.to.min(canvas.page.from + 372.0));
         let down = Span::new(canvas.y + 3.0, canvas.y + 15.0);
         for index in 0..SHADES {
             canvas.rect(Span::new(bar.part(index, SHADES).from, bar.to), down, self.shade(index));
         }
         let scale = extent.across(bar);
         scale.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, Span::new(down.to, down.to + 4.0), MUTED));
-        scale.label_ticks(canvas, down.to + 5.0 + LINE / 2.0, PAGE);
+        scale.label_ticks(canvas, down.to + 5.0 + LINE / 2.0, canvas.page);
         canvas.y = down.to + LINE + 16.0;
     }
 
@@ -87,11 +87,12 @@ impl Figure for HeatMap {
     fn draw(&self, canvas: &mut Canvas) {
         let extent = self.extent();
         self.draw_colour_bar(canvas, extent);
-        canvas.paragraph(&self.y_label, Style::NOTE, PAGE);
+        canvas.paragraph(&self.y_label, Style::NOTE, canvas.page);
         canvas.y += 8.0;
 
-        let across = Span::new(PAGE.from + name_column(&self.rows), PAGE.to);
-        let names = self.rows.iter().map(|name| wrap_name(name)).collect_vec();
+        let room = WIDEST_NAME.min(canvas.page.length() * 0.4);
+        let names = self.rows.iter().map(|name| wrap_name(name, room)).collect_vec();
+        let across = Span::new(canvas.page.from + Style::LABEL.widest(names.iter().flatten()) + 12.0, canvas.page.to);
         let name_height = LINE * names.iter().map(Vec::len).max().unwrap_or(1).max(1) as f64;
         let least_pitch = if names.len() <= 26 { name_height + 2.0 } else { 0.0 };
         let pitch = (440.0 / names.len() as f64).min(44.0).max(least_pitch);

@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::axis::{Axis, is_drawable};
-use super::canvas::{Anchor, Canvas, PAGE, Span, Swatch};
+use super::canvas::{Anchor, Canvas, Span, Swatch};
 use super::colour::{Colour, GRID, SHADE};
 use super::rows::{Rows, name_column};
 use super::text::{LINE, Style};
@@ -42,7 +42,7 @@ impl IntervalRow {
     }
 
     fn note_lines(&self) -> Vec<String> {
-        Style::NOTE.wrap(&self.note, 150.0, 3)
+        Style::NOTE.wrap(&self.note, 130.0, 4)
     }
 }
 
@@ -58,17 +58,17 @@ impl IntervalPanel {
         format!("{}{}", if value > 0.0 { "+" } else { "" }, self.axis.unit.format(value, step))
     }
 
-    fn draw(&self, canvas: &mut Canvas, across: Span) {
-        canvas.paragraph(&self.title, Style::HEADING, PAGE);
+    fn draw(&self, canvas: &mut Canvas, (column, across): (f64, Span)) {
+        canvas.paragraph(&self.title, Style::HEADING, canvas.page);
         let reach = if self.reach() > 0.0 { self.reach() } else { 1.0 };
         let height = |row: &IntervalRow| LINE * (1 + row.note_lines().len()) as f64;
         let names = self.rows.iter().map(|row| (&row.label, height(row) + 10.0));
-        let rows = Rows::lay_out(canvas, &self.axis.label, self.axis.extent([-reach, reach]), across, names);
-        if self.margin > 0.0 {
-            canvas.rect(rows.x.span(-self.margin, self.margin), rows.down, SHADE);
+        let rows = Rows::lay_out(canvas, &self.axis.label, self.axis.extent([-reach, reach]), (column, across), names);
+        for &down in &rows.strips {
+            canvas.rect(rows.x.span(-self.margin, self.margin), down, SHADE);
         }
         rows.draw_grid(canvas);
-        canvas.origin(rows.x.at(0.0), rows.down);
+        rows.draw_origin(canvas, 0.0);
 
         for (row, &y) in self.rows.iter().zip(&rows.middles) {
             canvas.level_rule(across, y, GRID);
@@ -97,11 +97,11 @@ impl Figure for Intervals {
 
         let figures = Style::HEADING.widest(self.rows().map(|(panel, row)| panel.figure(row)));
         let notes = Style::NOTE.widest(self.rows().flat_map(|(_, row)| row.note_lines()));
-        let names = name_column(self.rows().map(|(_, row)| &row.label));
-        let across = Span::new(PAGE.from + names, PAGE.to - figures.max(notes) - 14.0);
+        let names = name_column(canvas, self.rows().map(|(_, row)| &row.label));
+        let across = Span::new(canvas.page.from + names, canvas.page.to - figures.max(notes) - 14.0);
         for (index, panel) in self.panels.iter().enumerate() {
             canvas.y += if index > 0 { 18.0 } else { 0.0 };
-            panel.draw(canvas, across);
+            panel.draw(canvas, (names, across));
         }
     }
 

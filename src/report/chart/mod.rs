@@ -26,6 +26,7 @@ mod tornado;
 
 pub use axis::{Axis, Unit};
 pub use bars::{Arrangement, BarRow, Bars};
+pub use canvas::Format;
 pub use colour::{Colour, Key};
 pub use curves::{CurvePanel, Curves, Reference, Series, XValues};
 pub use heat_map::HeatMap;
@@ -37,7 +38,7 @@ pub use tornado::{Setting, Tornado, TornadoRow};
 
 use super::table::Table;
 use crate::source::Error;
-use canvas::{Canvas, PAGE};
+use canvas::Canvas;
 use text::Style;
 
 #[derive(Clone, Debug)]
@@ -76,6 +77,11 @@ impl Chart {
         render::svg(&self.lay_out(), &self.title)
     }
 
+    /// The plot alone, for a page that sets the title and subtitle in its own type.
+    pub fn to_untitled_svg(&self, format: Format) -> Result<String, Error> {
+        render::svg(&self.lay_out_plot(format), &self.title)
+    }
+
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
         render::png(&self.lay_out())
     }
@@ -97,11 +103,17 @@ impl Chart {
         }
     }
 
+    fn lay_out_plot(&self, format: Format) -> Canvas {
+        let mut canvas = Canvas::new(format);
+        self.figure().draw(&mut canvas);
+        canvas
+    }
+
     fn lay_out(&self) -> Canvas {
-        let mut canvas = Canvas::new();
-        canvas.paragraph(&self.title, Style::TITLE, PAGE);
+        let mut canvas = Canvas::new(Format::Wide);
+        canvas.paragraph(&self.title, Style::TITLE, canvas.page);
         canvas.y += 3.0;
-        canvas.paragraph(&self.subtitle, Style::SUBTITLE, PAGE);
+        canvas.paragraph(&self.subtitle, Style::SUBTITLE, canvas.page);
         canvas.y += 12.0;
         self.figure().draw(&mut canvas);
         canvas

@@ -1,15 +1,18 @@
-//! Panels with an upright axis, one above another or two abreast.
+//! Panels with an upright axis, one above another or abreast.
 
 use super::axis::{Extent, Scale};
-use super::canvas::{Anchor, Canvas, PAGE, Span};
+use super::canvas::{Anchor, Canvas, Format, Span};
 use super::colour::{GRID, MUTED};
 use super::text::{LINE, Style};
+
+/// Between panels that lie abreast.
+const GAP: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PanelSize {
     #[default]
     Full,
-    /// Two abreast, as for one panel a side.
+    /// Two or three abreast, as for one panel a side.
     Half,
     /// Full width and half the height.
     Low,
@@ -66,11 +69,19 @@ pub fn draw_panels(
     // One gutter for all, so that a turn is at the same place in every panel.
     let gutter = Style::NOTE.widest(panels.iter().flat_map(|panel| scale(panel, 0.0).ticks()).map(|tick| tick.1)) + 8.0;
 
+    let columns = match (canvas.format, panels.iter().filter(|panel| panel.size == PanelSize::Half).count()) {
+        (Format::Narrow, _) => 1,
+        (Format::Wide, 3 | 6 | 9) => 3,
+        (Format::Wide, _) => 2,
+    };
+    let page = canvas.page;
+    let parts = (0..columns).map(|column| Span::new(page.from, page.to + GAP).part(column, columns));
+    let small_places: Vec<Span> = parts.map(|part| Span::new(part.from, part.to - GAP)).collect();
+
     let mut first = 0;
     while first < panels.len() {
-        let is_half = |index: usize| panels.get(index).is_some_and(|panel| panel.size == PanelSize::Half);
-        let halves = [Span::new(PAGE.from, PAGE.middle() - 12.0), Span::new(PAGE.middle() + 12.0, PAGE.to)];
-        let places = if is_half(first) { &halves[..1 + usize::from(is_half(first + 1))] } else { &[PAGE][..] };
+        let small = panels[first..].iter().take_while(|panel| panel.size == PanelSize::Half).take(columns).count();
+        let places = if small > 0 { &small_places[..small] } else { &[page][..] };
         let abreast = || (first..).zip(places);
 
         let start = canvas.y + if first > 0 { 14.0 } else { 0.0 };
@@ -97,5 +108,5 @@ pub fn draw_panels(
         first += places.len();
     }
     canvas.y += 3.0;
-    canvas.centred_paragraph(x_label, Style::NOTE, Span::new(PAGE.from + gutter, PAGE.to));
+    canvas.centred_paragraph(x_label, Style::NOTE, Span::new(canvas.page.from + gutter, canvas.page.to));
 }

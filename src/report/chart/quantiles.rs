@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::axis::{Axis, is_drawable};
-use super::canvas::{Canvas, PAGE, Span};
+use super::canvas::{Canvas, Span};
 use super::colour::Key;
 use super::rows::{Rows, name_column};
 use super::text::Style;
@@ -29,9 +29,11 @@ impl Figure for Quantiles {
         canvas.key_of_blocks(&self.series);
         let extent = self.axis.extent(self.rows.iter().flat_map(|row| row.percentiles.iter().flatten().copied()));
         let names = self.rows.iter().map(|row| &row.label);
-        let across = Span::new(PAGE.from + name_column(names.clone()) + 6.0, PAGE.to - 16.0);
+        let column = name_column(canvas, names.clone());
+        let across = Span::new(canvas.page.from + column + 6.0, canvas.page.to - 16.0);
         let group = PITCH * self.series.len() as f64;
-        let rows = Rows::lay_out(canvas, &self.axis.label, extent, across, names.map(|name| (name, group + 18.0)));
+        let rows =
+            Rows::lay_out(canvas, &self.axis.label, extent, (column, across), names.map(|name| (name, group + 18.0)));
         rows.draw_grid(canvas);
 
         for (row, &middle) in self.rows.iter().zip(&rows.middles) {
@@ -52,7 +54,7 @@ impl Figure for Quantiles {
         canvas.paragraph(
             "The dot is the median, the box holds the middle half, and the line 9 in 10.",
             Style::NOTE,
-            PAGE,
+            canvas.page,
         );
     }
 

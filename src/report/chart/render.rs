@@ -1,7 +1,7 @@
 //! Drawing a canvas with plotters, as SVG or PNG.
 
 use super::bitmap::Bitmap;
-use super::canvas::{Anchor, Canvas, Mark, Point, WIDTH};
+use super::canvas::{Anchor, Canvas, Mark, Point};
 use super::colour::PAPER;
 use super::text::{FAMILIES, Style};
 use crate::report::table::one_line;
@@ -35,9 +35,10 @@ pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
     let elements = repeated.iter().fold(elements.to_owned(), |elements, attribute| elements.replace(attribute, ""));
     let elements = elements.replace("\">\n", "\">").replace("\n</text>", "</text>");
     Ok(format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
          role=\"img\" style=\"max-width:100%;height:auto\" font-family=\"{FAMILIES}\" font-size=\"{label_size}\" \
          stroke-linejoin=\"round\">\n{}\n{elements}",
+        canvas.width(),
         canvas.height(),
         html! { title { (one_line(title)) } }.into_string(),
     ))
@@ -50,7 +51,7 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
 }
 
 fn size_in_units(canvas: &Canvas) -> (u32, u32) {
-    (units(WIDTH) as u32, units(canvas.height()) as u32)
+    (units(canvas.width()) as u32, units(canvas.height()) as u32)
 }
 
 fn units(pixels: f64) -> i32 {

@@ -1,67 +1,82 @@
 //! Named rows under a level axis: the frame of bars, intervals, tornadoes and quantiles.
 
 use super::axis::{Extent, Scale};
-use super::canvas::{Anchor, Canvas, PAGE, Span};
-use super::colour::{GRID, PAPER};
+use super::canvas::{Anchor, Canvas, Format, Span};
+use super::colour::{GRID, INK, PAPER};
 use super::text::{LINE, Style};
+use itertools::iproduct;
 
-const WIDEST_NAME: f64 = 230.0;
+pub const WIDEST_NAME: f64 = 230.0;
 
-/// The width of a column that holds these names, with the gap after it.
-pub fn name_column<'a>(names: impl IntoIterator<Item = &'a String>) -> f64 {
-    Style::LABEL.widest(names.into_iter().flat_map(|name| wrap_name(name))) + 12.0
+/// On a narrow canvas, names wider than this leave too little room beside them.
+const WIDEST_NAME_BESIDE: f64 = 100.0;
+
+/// The width of a column that holds these names, with the gap after it. It is 0 when they go above their rows.
+pub fn name_column<'a>(canvas: &Canvas, names: impl IntoIterator<Item = &'a String>) -> f64 {
+    let widest = Style::LABEL.widest(names.into_iter().flat_map(|name| wrap_name(name, WIDEST_NAME)));
+    if canvas.format == Format::Narrow && widest > WIDEST_NAME_BESIDE { 0.0 } else { widest + 12.0 }
 }
 
-pub fn wrap_name(name: &str) -> Vec<String> {
-    Style::LABEL.wrap(name, WIDEST_NAME, 4)
+pub fn wrap_name(name: &str, width: f64) -> Vec<String> {
+    Style::LABEL.wrap(name, width, (5.0 * WIDEST_NAME / width) as usize)
 }
 
 pub struct Rows {
     pub x: Scale,
-    /// The height taken by all the rows.
-    pub down: Span,
+    /// The heights that the rows take, less those of any names above them.
+    pub strips: Vec<Span>,
     /// The height of the middle of each row.
     pub middles: Vec<f64>,
 }
 
 impl Rows {
-    /// Writes the axis and the names, and moves the canvas past the rows. The data go in `across`, and each row is at
-    /// least as high as asked.
+    /// Writes the axis and the names, and moves the canvas past the rows. The data go in `across`, to the right of a
+    /// [`name_column`] this wide, and each row is at least as high as asked.
     pub fn lay_out<'a>(
         canvas: &mut Canvas,
         axis_label: &str,
         extent: Extent,
-        across: Span,
+        (column, across): (f64, Span),
         rows: impl IntoIterator<Item = (&'a String, f64)>,
     ) -> Rows {
         let x = extent.across(across);
         let fits_above_data = Style::NOTE.width(axis_label) <= across.length();
-        canvas.centred_paragraph(axis_label, Style::NOTE, if fits_above_data { across } else { PAGE });
-        x.label_ticks(canvas, canvas.y + 2.0 + LINE / 2.0, PAGE);
+        canvas.centred_paragraph(axis_label, Style::NOTE, if fits_above_data { across } else { canvas.page });
+        x.label_ticks(canvas, canvas.y + 2.0 + LINE / 2.0, canvas.page);
         canvas.y += LINE + 4.0;
 
         let top = canvas.y;
-        let mut middles = Vec::new();
+        let (mut middles, mut strips) = (Vec::new(), Vec::new());
         for (name, least_height) in rows {
-            let lines = wrap_name(name);
+            let mut lines = wrap_name(name, if column > 0.0 { WIDEST_NAME } else { canvas.page.length() });
+            if column == 0.0 {
+                canvas.lines(&lines, (canvas.page.from, canvas.y + 6.0), Anchor::Start, Style::LABEL);
+                canvas.y += 5.0 + std::mem::take(&mut lines).len() as f64 * LINE;
+            }
             let name_height = lines.len() as f64 * LINE;
             let height = least_height.max(name_height + 8.0);
             let middle = canvas.y + height / 2.0;
-            canvas.lines(&lines, (PAGE.from, middle - name_height / 2.0 + 1.0), Anchor::Start, Style::LABEL);
+            canvas.lines(&lines, (canvas.page.from, middle - name_height / 2.0 + 1.0), Anchor::Start, Style::LABEL);
             middles.push(middle);
+            strips.push(Span::around(middle, height));
             canvas.y += height;
         }
         let down = Span::new(top, canvas.y);
         // At the foot of a long list the axis has scrolled out of sight.
         if down.length() > 600.0 {
-            x.label_ticks(canvas, canvas.y + 4.0 + LINE / 2.0, PAGE);
+            x.label_ticks(canvas, canvas.y + 4.0 + LINE / 2.0, canvas.page);
             canvas.y += LINE + 4.0;
         }
-        Rows { x, down, middles }
+        Rows { x, strips: if column > 0.0 { vec![down] } else { strips }, middles }
     }
 
     pub fn draw_grid(&self, canvas: &mut Canvas) {
-        self.x.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, self.down, GRID));
+        iproduct!(self.x.ticks(), &self.strips).for_each(|(tick, &down)| canvas.upright_rule(tick.0, down, GRID));
+    }
+
+    /// The line from which bars and differences are measured.
+    pub fn draw_origin(&self, canvas: &mut Canvas, value: f64) {
+        self.strips.iter().for_each(|&down| canvas.upright_rule(self.x.at(value), down, INK));
     }
 
     /// Writes a label just beyond the end of a bar that runs from `bar.from` to `bar.to`, clear of the grid.

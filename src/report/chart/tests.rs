@@ -1,6 +1,6 @@
 //! What must hold for every kind of chart. Set `CHART_GALLERY` to a folder to have the samples saved there.
 
-use super::canvas::{Mark, Span, WIDTH};
+use super::canvas::{Mark, Span};
 use super::samples::Sample;
 use super::*;
 use itertools::Itertools;
@@ -56,8 +56,10 @@ fn all_charts() -> impl Iterator<Item = (String, Chart)> {
 
 #[test]
 fn no_label_overlaps_another_or_leaves_the_chart() {
-    for (name, chart) in all_charts() {
-        let canvas = chart.lay_out();
+    let both_widths = |(name, chart): (String, Chart)| {
+        [(format!("narrow {name}"), chart.lay_out_plot(Format::Narrow)), (name, chart.lay_out())]
+    };
+    for (name, canvas) in all_charts().flat_map(both_widths) {
         let labels = canvas.marks.iter().filter_map(|mark| match mark {
             Mark::Text { text, at, anchor, style } => {
                 Some((text, anchor.span(at.0, style.width(text)), Span::around(at.1, style.size)))
@@ -68,7 +70,7 @@ fn no_label_overlaps_another_or_leaves_the_chart() {
         let meet = |a: Span, b: Span| a.from < b.to && b.from < a.to;
         for (index, &(text, across, down)) in labels.iter().enumerate() {
             assert!(
-                across.from >= 0.0 && across.to <= WIDTH && down.from >= 0.0 && down.to <= canvas.height(),
+                across.from >= 0.0 && across.to <= canvas.width() && down.from >= 0.0 && down.to <= canvas.height(),
                 "{name}: {text}"
             );
             let clash = labels[..index].iter().find(|other| meet(across, other.1) && meet(down, other.2));
@@ -81,6 +83,7 @@ fn no_label_overlaps_another_or_leaves_the_chart() {
 fn long_names_are_shown_in_full() {
     for (kind, chart) in eight_long_names().charts() {
         assert!(!chart.to_svg().unwrap().contains('…'), "{kind}");
+        assert!(!chart.to_untitled_svg(Format::Narrow).unwrap().contains('…'), "narrow {kind}");
     }
 }
 

@@ -2,14 +2,15 @@
 
 use super::Figure;
 use super::axis::{Axis, is_drawable};
-use super::canvas::{Canvas, PAGE, Span, Swatch};
+use super::canvas::{Canvas, Span, Swatch};
 use super::colour::{Colour, INK};
 use super::rows::{Rows, name_column};
 use super::text::Style;
-use crate::report::table::Table;
-use itertools::Itertools;
+use crate::report::table::{Table, one_line};
+use itertools::{Itertools, izip};
 
 const COLOURS: [Colour; 2] = [Colour::Category(1), Colour::Category(0)];
+const WIDEST_END: f64 = 80.0;
 
 #[derive(Clone, Debug)]
 pub struct Tornado {
@@ -35,10 +36,17 @@ pub struct Setting {
     pub outcome: f64,
 }
 
-impl Setting {
-    fn short_label(&self) -> String {
-        let at = if matches!(&*self.label, "on" | "off") { "" } else { "at " };
-        Style::LABEL.wrap(&format!("{at}{}", self.label), 110.0, 1).concat()
+impl TornadoRow {
+    /// The name of the row, and the labels at the ends of its bars. Values too long to go there join the name.
+    fn labels(&self) -> (String, [String; 2]) {
+        let ends = [&self.low, &self.high].map(|Setting { label, .. }| {
+            one_line(&if matches!(&**label, "on" | "off") { label.clone() } else { format!("at {label}") })
+        });
+        if Style::LABEL.widest(&ends) <= WIDEST_END {
+            (self.label.clone(), ends)
+        } else {
+            (format!("{}, from {} to {}", self.label, self.low.label, self.high.label), Default::default())
+        }
     }
 }
 
@@ -60,7 +68,7 @@ impl Tornado {
 impl Figure for Tornado {
     fn draw(&self, canvas: &mut Canvas) {
         if !is_drawable(self.base) {
-            return canvas.paragraph("The rules as written give no figure to compare with.", Style::LABEL, PAGE);
+            return canvas.paragraph("The rules as written give no figure to compare with.", Style::LABEL, canvas.page);
         }
         let ranked = self.ranked();
         let settings = || self.rows.iter().flat_map(|row| [&row.low, &row.high]);
@@ -73,12 +81,13 @@ impl Figure for Tornado {
             (&base, Swatch::Line { colour: INK, dashed: false }),
         ]);
 
-        let gutter = Style::LABEL.widest(settings().map(Setting::short_label)) + 7.0;
-        let across = Span::new(PAGE.from + name_column(ranked.iter().map(|row| &row.label)) + gutter, PAGE.to - gutter);
-        let names = ranked.iter().map(|row| (&row.label, if self.is_lopsided(row) { 46.0 } else { 29.0 }));
-        let rows = Rows::lay_out(canvas, &self.axis.label, extent, across, names);
+        let (names, ends): (Vec<_>, Vec<_>) = ranked.iter().map(|row| row.labels()).unzip();
+        let (column, gutter) = (name_column(canvas, &names), Style::LABEL.widest(ends.iter().flatten()) + 7.0);
+        let across = Span::new(canvas.page.from + column + gutter, canvas.page.to - gutter);
+        let heights = ranked.iter().map(|row| if self.is_lopsided(row) { 46.0 } else { 29.0 });
+        let rows = Rows::lay_out(canvas, &self.axis.label, extent, (column, across), names.iter().zip(heights));
         rows.draw_grid(canvas);
-        for (row, &middle) in ranked.iter().zip(&rows.middles) {
+        for (row, ends, &middle) in izip!(&ranked, &ends, &rows.middles) {
             let low_goes_left =
                 row.low.outcome < self.base || row.high.outcome >= self.base && row.low.outcome == self.base;
             for (index, setting) in [&row.low, &row.high].into_iter().enumerate() {
@@ -94,10 +103,10 @@ impl Figure for Tornado {
                     bar.to = bar.from + if goes_left { -0.01 } else { 0.01 };
                 }
                 canvas.rect(bar, Span::around(y, 17.0), COLOURS[index].rgb());
-                Rows::label_end(canvas, &setting.short_label(), bar, y);
+                Rows::label_end(canvas, &ends[index], bar, y);
             }
         }
-        canvas.origin(rows.x.at(self.base), rows.down);
+        rows.draw_origin(canvas, self.base);
     }
 
     fn table(&self) -> Table {
