@@ -5,9 +5,10 @@ use super::build::Campaign;
 use super::rulebook::InPlay;
 use super::terms::{Battle, Model};
 use crate::army::{BattleResult, BySide, Engaged, Side, Toll, Unit, View};
-use crate::program::{Bool, Fraction, Int, note, only_where, when};
+use crate::program::{Bool, Fraction, Int, check, note, only_where, when};
 use crate::rules::melee::Tally;
 use crate::rules::{casualties, quick};
+use crate::source::Diagnostic;
 
 /// One kind of battle, as the sides that are in it fight it.
 #[derive(Clone, Copy)]
@@ -53,7 +54,13 @@ impl<'a> Fight<'a> {
             roll
         });
         let within = engaged.by_side(|view| {
-            view.number("battle.draw_within", &self.terms[view.side].draw_within).max(Int::ZERO.into())
+            let formula = &self.terms[view.side].draw_within;
+            let within = view.number("battle.draw_within", formula);
+            check(within.top.at_least(0), |_| {
+                let mend = "equal rolls are always a draw; to make them rare, add `d1000 / 1000` to the roll";
+                Diagnostic::error("`draw_within` cannot be below 0").at(formula.span).mend(mend)
+            });
+            within
         });
         engaged.each_side(|view| {
             let margin: Fraction = rolls[view.side] - rolls.of_enemy(view);

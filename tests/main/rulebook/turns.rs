@@ -1,7 +1,7 @@
 //! The order of a turn, and how a campaign ends.
 
 use itertools::Itertools;
-use musterroll::Scenario;
+use musterroll::{Error, Options, Scenario, check, run};
 
 use super::{by_turn, hits, mean, play, played, refusal, skirmish};
 use crate::binary::{Desk, assert_says};
@@ -46,6 +46,13 @@ fn losses_outside_battle_are_not_recovered() {
         let rule = format!("house_rules.x = {{ at = '{at}', each = 'unit', do = ['lose(4)'] }}");
         assert_eq!(hits(&format!("{HALF_BACK}\n{rule}")), [13.0, 13.0, 7.0], "{at}");
     }
+}
+
+#[test]
+fn a_gap_within_the_margin_is_a_draw_and_the_margin_cannot_be_negative() {
+    assert_eq!(hits("battle.draw_within = 1"), [15.0, 15.0, 9.0]);
+    let negative = skirmish("battle.draw_within = -1").and_then(|scenario| run(&scenario, &Options::with_runs(1)));
+    assert_says(&negative.err().unwrap().to_string(), "`draw_within` cannot be below 0");
 }
 
 #[test]
@@ -110,7 +117,7 @@ fn victory_goes_by_the_points_formula_and_a_tie_is_a_draw() {
     assert_eq!(["blue.draw", "red.draw", "red.win_share"].map(|name| mean(&tied, name)), [1.0, 1.0, 0.5]);
 }
 
-fn league(sides: usize, turns: usize) -> Result<Scenario, musterroll::Error> {
+fn league(sides: usize, turns: usize) -> Result<Scenario, Error> {
     let side = |n| format!("sides.s{n} = {{ units = [{{ troops = 'line', stands = {n} }}] }}\n");
     let rules = "troops.line = { arm = 'infantry', stands = 1 }\n\
                  battle = { roll = 'side.hits', losses = { winner = 0, draw = 0, loser = 0 } }";
@@ -161,6 +168,6 @@ fn a_wrong_worked_example_fails_with_the_expected_and_actual_numbers() {
 fn a_worked_example_cannot_start_a_unit_above_full_strength() {
     let scenario =
         skirmish("examples.x = { start.blue.unit.hits = [19, 18, 12], expect.blue.side.hits = 42 }").unwrap();
-    let checkup = musterroll::check(&scenario, &musterroll::Options::with_runs(1)).unwrap();
+    let checkup = check(&scenario, &Options::with_runs(1)).unwrap();
     assert_says(&checkup.examples[0].failures.join(""), "Blue a cannot have these hits");
 }
