@@ -94,11 +94,12 @@ impl Campaign<'_> {
         let marching =
             self.world.views().zip(self.in_play).filter_map(|(view, rules)| Some((view, rules.route.as_ref()?)));
         let Some(sides) = marching.collect_array::<2>() else { return self.engage() };
-        self.world.survey(|survey| {
-            survey.towns = sides[0].1.towns();
+        // A route that is switched off is inspected too.
+        if self.setup.has_route() {
+            self.world.survey(|survey| survey.towns = sides[0].1.towns());
             // Ground decides who wins and is gained only by marching, so restoring everything each day has no meaning.
-            survey.scored.insert("side.square".into())
-        });
+            self.world.survey(|survey| survey.scored.insert("side.square".into()));
+        }
         if self.begin("route", "orders and marches") {
             route::march(sides);
         }

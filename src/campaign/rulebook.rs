@@ -140,7 +140,7 @@ impl Rules {
         let line = corps.as_ref().map(|corps| corps.line.clone());
         let in_play = InPlay {
             rules: self,
-            route: corps.filter(|_| self.route.enabled),
+            route: corps.filter(|_| is_played(&self.route)),
             cohesion: in_play(&self.cohesion, |rule| rule.declare(side)),
             casualties: in_play(&self.casualties, |rule| rule),
             officers: in_play(&self.officers, |rule| rule.declare(side)),

@@ -130,6 +130,14 @@ fn battles_on_a_route_can_be_fought_by_rounds() {
 }
 
 #[test]
+fn with_the_route_switched_off_there_is_a_battle_every_day() {
+    let scenario = germany(&[("route.enabled", "false"), ("turns", "3")]);
+    scenario.verify().unwrap();
+    assert!(!scenario.turn_order().concat().contains("route"));
+    assert_figures(&run(&scenario, 10), &[("battles", 3.0)]);
+}
+
+#[test]
 fn with_no_route_a_side_rests_on_its_byes() {
     let text = "extends = 'rank-and-file'\nrest = {}\nbattle.losses = { winner = 0, draw = 0, loser = 0 }";
     assert_figures(&run(&Scenario::from_text("byes.toml", text).unwrap(), 10), &[("austria.days_of_rest", 3.0)]);
