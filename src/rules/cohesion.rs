@@ -13,7 +13,7 @@ use crate::program::{Bool, Cell, Flag, Int, note, only_where, when};
 use crate::source::{Diagnostic, Problems, Spanned, settings};
 
 const MOST_LEVELS: usize = 50;
-const LONGEST_FLIGHT: i64 = 100;
+const LONGEST_FLIGHT: i64 = 1000;
 const TOPIC: Topic = Topic::Rule("cohesion");
 
 settings! {

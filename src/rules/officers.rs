@@ -3,7 +3,7 @@
 use crate::army::{Decision, Field, Lasts, Scale, Side, Toll, Topic, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, die, note, when};
-use crate::source::settings;
+use crate::source::{Diagnostic, settings};
 
 const MOST_WOUNDS: i64 = 100;
 
@@ -75,7 +75,9 @@ impl Staff<'_> {
     /// The player chooses before rolling, and only when the roll could cost a figure.
     pub fn offer(&self, unit: &Unit, view: View, toll: Toll, in_melee: bool) -> Risk {
         let Officer { wounds, lost } = self.officers[unit.place];
-        let markers = view.whole("officers.wounds", &self.rule.wounds).clamp(0, MOST_WOUNDS);
+        let markers = view.whole("officers.wounds", &self.rule.wounds).require(0..=MOST_WOUNDS, |_| {
+            Diagnostic::error(format!("an officer has from 0 to {MOST_WOUNDS} wound markers")).at(self.rule.wounds.span)
+        });
         let at_stake = toll.remainder.above(0) & toll.sure.below(unit.hits.get());
         let locals = [
             ("battle.remainder", toll.remainder.into()),

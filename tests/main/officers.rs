@@ -1,7 +1,7 @@
 //! The casualties and officers of the built-in `sudan`.
 
 use itertools::Itertools;
-use musterroll::{Options, Presentation, Scenario, policies};
+use musterroll::{Options, Presentation, Scenario, policies, run};
 
 use crate::battlefield::{Battlefield, assert_odds};
 use crate::binary::assert_says;
@@ -72,6 +72,13 @@ fn the_last_wound_saves_its_figure_and_loses_the_officer() {
     assert_eq!(after("3").sees([LOST, LEADERLESS]), [6.0, 1.0]);
     assert_odds(after("4").mean(LOST), 6.0 + 2.9);
     assert_eq!(after("4").measure("column.officers_lost"), 1.0);
+}
+
+#[test]
+fn a_negative_number_of_wound_markers_is_refused() {
+    let played = volley(&[]).scenario().with_settings(&[("sides.column.officers.wounds", "-1")]);
+    let refusal = played.and_then(|rules| run(&rules, &Options::with_runs(1))).err().unwrap();
+    assert_says(&refusal.to_string(), "an officer has from 0 to 100 wound markers");
 }
 
 #[test]
