@@ -4,7 +4,7 @@ use super::fight::Fight;
 use super::rulebook::in_play;
 use crate::army::{BySide, BySlot, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Int, Lookup, branch, key_of, keyed, note, only_where, simultaneously, when};
+use crate::program::{Bool, Int, Lookup, Mode, branch, key_of, keyed, mode, note, only_where, simultaneously, when};
 use crate::rules::melee::{self, Melee, Tally};
 use crate::rules::targets::Lines;
 
@@ -87,7 +87,9 @@ impl Fight<'_> {
     /// Fights the round's melees, and returns the hits that each slot loses in them.
     pub fn melee(self, orders: &BySlot<Order>, lines: &Lines) -> BySlot<Int> {
         let engaged = self.engaged;
-        if orders.iter().flatten().all(|order| order.charges == Bool::NO) {
+        // A melee that nobody can start still has its formulas checked, and its measures, at 0.
+        let is_inspected = mode() == Mode::Inspecting && self.terms.iter().any(|terms| terms.melee.settings.is_some());
+        if !is_inspected && orders.iter().flatten().all(|order| order.charges == Bool::NO) {
             return engaged.by_slot(|_, _| Int::ZERO);
         }
         self.phase("Melee");
