@@ -94,13 +94,13 @@ impl Campaign<'_> {
         let marching =
             self.world.views().zip(self.in_play).filter_map(|(view, rules)| Some((view, rules.route.as_ref()?)));
         let Some(sides) = marching.collect_array::<2>() else { return self.engage() };
-        // A route that is switched off is inspected too.
+        // A route that is switched off is inspected too, but is no step of the turn.
         if self.setup.has_route() {
             self.world.survey(|survey| survey.towns = sides[0].1.towns());
             // Ground decides who wins and is gained only by marching, so restoring everything each day has no meaning.
             self.world.survey(|survey| survey.scored.insert("side.square".into()));
         }
-        if self.begin("route", "orders and marches") {
+        if !self.setup.has_route() || self.begin("route", "orders and marches") {
             route::march(sides);
         }
         let are_in_contact = Bool::all(sides.map(|(_, corps)| corps.is_in_contact()));

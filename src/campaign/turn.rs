@@ -31,7 +31,7 @@ impl Campaign<'_> {
         self.take_measures(Taken::AfterBattle);
         self.step(
             Step::with_battle("route.result", "the loser gives way"),
-            |rules| rules.route.as_ref(),
+            |rules| rules.route.as_ref().filter(|_| self.setup.has_route()),
             |corps, view| corps.take_result(view),
         );
         self.step(
