@@ -13,8 +13,8 @@ use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::registers::{PAGE, Registers, Vector};
-use super::{LANES, Register, Sides, Width};
+use super::registers::{PAGE, Registers};
+use super::{LANES, Register, Width};
 
 /// Scrambles a number, one to one (the finaliser of SplitMix64).
 #[inline(always)]
@@ -75,13 +75,13 @@ impl Roll {
     /// What the low 16 bits of the fraction add to `byte * sides`.
     #[inline(always)]
     fn carry<S: Simd>(self, simd: S, sides: u16x32<S>) -> u16x32<S> {
-        let low = u16x32::load_array(simd, STAGGER) + self.low;
-        ((low >> 8) * sides + (((low & 0xFF) * sides) >> 8)) >> 8
+        let (front, back) = (u16x32::load_array(simd, STAGGER) + self.low).widening_mul(sides);
+        front.bitcast::<u16x32<S>>().unzip_high(back.bitcast::<u16x32<S>>())
     }
 
     /// Faces from 0, for the 64 lanes of a chunk, given the sides and the carries of its even and its odd lanes.
     #[inline(always)]
-    fn faces<S: Simd>(self, simd: S, keys: &PairKeys, sides: [u16x32<S>; 2], carry: [u16x32<S>; 2]) -> i8x64<S> {
+    fn faces<S: Simd>(self, simd: S, keys: &PairKeys, sides: [u16x32<S>; 2], carry: [u16x32<S>; 2]) -> u8x64<S> {
         let h = self.draw(simd, keys);
         let (even, odd) = ((h ^ (h >> 8)) & 0xFF, h >> 8);
         (((even * sides[0] + carry[0]) >> 8) | ((odd * sides[1] + carry[1]) & 0xFF00)).bitcast()
@@ -119,33 +119,68 @@ impl Luck {
     }
 }
 
+/// A batch's luck, and what the open loops add to the key of every die.
+#[derive(Clone, Copy)]
+pub(super) struct Cup<'a> {
+    pub luck: &'a Luck,
+    pub offset: u64,
+}
+
+impl<'a> Cup<'a> {
+    #[inline(always)]
+    fn roll(self, key: u64) -> Roll {
+        Roll::from_hash(self.luck.hash(key.wrapping_add(self.offset)))
+    }
+
+    #[inline(always)]
+    fn keys<const N: usize>(self, pass: usize) -> &'a [PairKeys; N] {
+        &self.luck.chunks.as_chunks().0[pass]
+    }
+}
+
 #[inline(always)]
-pub(super) fn die<S: Simd>(registers: Registers<S>, luck: &Luck, out: Register, key: u64, sides: Sides) {
-    let (simd, roll) = (registers.simd, Roll::from_hash(luck.hash(key)));
-    match sides {
-        Sides::Fixed(sides) => {
-            let sides = u16x32::splat(simd, sides.into());
-            let counted_from_one = roll.carry(simd, sides) + 0x100;
-            for (keys, out) in luck.chunks.iter().zip(registers.of::<i8x64<S>>(out)) {
-                roll.faces(simd, keys, [sides; 2], [counted_from_one; 2]).store(out);
-            }
-        }
-        Sides::Varying(Width::I8, sides) => {
-            let sides = registers.of::<i8x64<S>>(sides);
-            for ((keys, out), sides) in luck.chunks.iter().zip(registers.of::<i8x64<S>>(out)).zip(sides) {
-                let sides: u16x32<S> = i8x64::load(simd, sides).bitcast();
-                let (even, odd) = (sides & 0xFF, sides >> 8);
-                (roll.faces(simd, keys, [even, odd], [roll.carry(simd, even), roll.carry(simd, odd)]) + 1).store(out);
-            }
-        }
-        Sides::Varying(width, sides) => large_die(registers, luck, key, width, [out, sides]),
+pub(super) fn roll<S: Simd, const N: usize>(
+    simd: S,
+    cup: Cup,
+    key: u64,
+    pass: usize,
+    sides: u8,
+    out: &mut [u8x64<S>; N],
+) {
+    let (roll, keys, sides) = (cup.roll(key), cup.keys::<N>(pass), u16x32::splat(simd, sides.into()));
+    let counted_from_one = roll.carry(simd, sides) + 0x100;
+    for part in 0..N {
+        out[part] = roll.faces(simd, &keys[part], [sides; 2], [counted_from_one; 2]);
+    }
+}
+
+/// Replaces each lane's number of sides with its face.
+#[inline(always)]
+pub(super) fn roll_varying<S: Simd, const N: usize>(
+    simd: S,
+    cup: Cup,
+    key: u64,
+    pass: usize,
+    dice: &mut [u8x64<S>; N],
+) {
+    let (roll, keys) = (cup.roll(key), cup.keys::<N>(pass));
+    for part in 0..N {
+        let sides: u16x32<S> = dice[part].bitcast();
+        let (even, odd) = (sides & 0xFF, sides >> 8);
+        dice[part] = roll.faces(simd, &keys[part], [even, odd], [roll.carry(simd, even), roll.carry(simd, odd)]) + 1;
     }
 }
 
 #[inline(never)]
-fn large_die<S: Simd>(registers: Registers<S>, luck: &Luck, key: u64, width: Width, [out, sides]: [Register; 2]) {
-    let sides = registers.read(width, sides);
-    registers.write(width, out, &std::array::from_fn::<_, LANES, _>(|lane| luck.face(key, lane, sides[lane])));
+pub(super) fn roll_large<S: Simd>(
+    registers: Registers<S>,
+    cup: Cup,
+    key: u64,
+    width: Width,
+    [out, sides]: [Register; 2],
+) {
+    let (key, sides) = (key.wrapping_add(cup.offset), registers.read(width, sides));
+    registers.write(width, out, &std::array::from_fn::<_, LANES, _>(|lane| cup.luck.face(key, lane, sides[lane])));
 }
 
 /// A die shows `target` or more when `byte * sides + carry >= (target - 1) * 256`. With the right side written as
@@ -153,41 +188,40 @@ fn large_die<S: Simd>(registers: Registers<S>, luck: &Luck, key: u64, width: Wid
 #[inline(always)]
 pub(super) fn successes<S: Simd>(
     registers: Registers<S>,
-    luck: &Luck,
+    cup: Cup,
     [key, stride]: [u64; 2],
     [sides, most]: [u8; 2],
     [out, count, target]: [Register; 3],
 ) {
-    let simd = registers.simd;
-    let (count, target) = (registers.of::<i8x64<S>>(count), registers.of::<i8x64<S>>(target));
-    let zero = i8x64::splat(simd, 0);
+    const N: usize = 4;
+    let (simd, zero) = (registers.simd, i8x64::splat(registers.simd, 0));
     let [wholes, parts] = THRESHOLDS[usize::from(sides)];
     let (wholes, parts) =
         (u8x64::block_splat(u8x16::load_array(simd, wholes)), u8x64::block_splat(u8x16::load_array(simd, parts)));
-    // Counting misses spares the case of a target of 1, which no byte is under.
-    let mut state = [[zero; 4]; PAGE];
-    for chunk in 0..PAGE {
-        let (target, count) = (i8x64::load(simd, &target[chunk]), i8x64::load(simd, &count[chunk]));
-        let (row, count) = ((target - 1).to_bytes() & 15, target.simd_le(sides as i8).select(count, zero));
-        state[chunk] = [
-            count,
-            count,
-            wholes.swizzle_dyn_within_blocks(row).bitcast(),
-            parts.swizzle_dyn_within_blocks(row).bitcast(),
-        ];
-    }
-    for nth in 0..most {
-        let roll = Roll::from_hash(luck.hash(key.wrapping_add(stride.wrapping_mul(nth.into()))));
-        let carry: i8x64<S> = (roll.carry(simd, u16x32::splat(simd, sides.into())) * 0x101).bitcast();
-        for (keys, [total, count, whole, part]) in luck.chunks.iter().zip(&mut state) {
-            let h = roll.draw(simd, keys);
-            let byte: i8x64<S> = (h ^ (h >> 8) ^ 0x8080).bitcast();
-            let needed = *whole - carry.simd_lt(*part).select(i8x64::splat(simd, -1), zero);
-            *total += (byte.simd_lt(needed) & count.simd_gt(nth as i8)).select(i8x64::splat(simd, -1), zero);
+    for pass in 0..PAGE / N {
+        let (target, mut count): ([i8x64<S>; N], [i8x64<S>; N]) =
+            (registers.load(target, pass), registers.load(count, pass));
+        let (mut whole, mut part) = ([zero; N], [zero; N]);
+        for chunk in 0..N {
+            let row = (target[chunk] - 1).to_bytes() & 15;
+            count[chunk] = target[chunk].simd_le(sides as i8).select(count[chunk], zero);
+            whole[chunk] = wholes.swizzle_dyn_within_blocks(row).bitcast();
+            part[chunk] = parts.swizzle_dyn_within_blocks(row).bitcast();
         }
-    }
-    for ([total, ..], out) in state.into_iter().zip(registers.of::<i8x64<S>>(out)) {
-        total.store(out);
+        // Counting misses spares the case of a target of 1, which no byte is under.
+        let (mut total, keys) = (count, cup.keys::<N>(pass));
+        for nth in 0..most {
+            let roll = cup.roll(key.wrapping_add(stride.wrapping_mul(nth.into())));
+            let carry: i8x64<S> = (roll.carry(simd, u16x32::splat(simd, sides.into())) * 0x101).bitcast();
+            for chunk in 0..N {
+                let h = roll.draw(simd, &keys[chunk]);
+                let byte: i8x64<S> = (h ^ (h >> 8) ^ 0x8080).bitcast();
+                let needed = whole[chunk] - carry.simd_lt(part[chunk]).select(i8x64::splat(simd, -1), zero);
+                let misses = byte.simd_lt(needed) & count[chunk].simd_gt(nth as i8);
+                total[chunk] += misses.select(i8x64::splat(simd, -1), zero);
+            }
+        }
+        registers.store(out, pass, total);
     }
 }
 

@@ -1,121 +1,16 @@
 //! The instruction set.
 
-use num_integer::Integer;
+use std::slice;
 
-use super::{Shape, Table};
-
-/// The size of a lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Width {
-    I8,
-    I16,
-    I32,
-    I64,
-}
-
-impl Width {
-    pub const ALL: [Width; 4] = [Width::I8, Width::I16, Width::I32, Width::I64];
-
-    pub const fn bytes(self) -> usize {
-        1 << self as usize
-    }
-
-    pub const fn largest(self) -> i64 {
-        i64::MAX >> (64 - 8 * self.bytes())
-    }
-
-    /// The narrowest width that holds every number from `low` to `high`.
-    pub fn holding(low: i64, high: i64) -> Width {
-        let fits = |width: &Width| -width.largest() <= low && high <= width.largest();
-        Width::ALL.into_iter().find(fits).unwrap_or(Width::I64)
-    }
-}
+use super::{Comparison, Operation, Shape, Table, Width};
 
 /// One value for every lane. It is the number of a page; a register takes as many pages as its lanes have bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Register(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-}
-
-impl Comparison {
-    /// The comparison, and the order of its two sides, that holds exactly where this does not.
-    pub fn opposite<T>(self, a: T, b: T) -> (Comparison, T, T) {
-        match self {
-            Comparison::Equal => (Comparison::Unequal, a, b),
-            Comparison::Unequal => (Comparison::Equal, a, b),
-            Comparison::Less => (Comparison::AtMost, b, a),
-            Comparison::AtMost => (Comparison::Less, b, a),
-        }
-    }
-
-    pub fn holds(self, a: i64, b: i64) -> bool {
-        match self {
-            Comparison::Equal => a == b,
-            Comparison::Unequal => a != b,
-            Comparison::Less => a < b,
-            Comparison::AtMost => a <= b,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operation {
-    Add,
-    Subtract,
-    Multiply,
-    Min,
-    Max,
-    And,
-    Or,
-    /// Gives 1 or 0.
-    Compare(Comparison),
-    /// Rounds down. A divisor below 1 counts as 1.
-    Divide,
-    SaturatingMultiply,
-    /// The greatest common divisor, and at least 1.
-    CommonDivisor,
-}
-
-impl Operation {
-    /// Whether it is worked out lane by lane.
-    pub fn is_slow(self) -> bool {
-        matches!(self, Operation::Divide | Operation::SaturatingMultiply | Operation::CommonDivisor)
-    }
-
-    /// What the operation gives in one 64-bit lane.
-    #[inline]
-    pub fn apply(self, a: i64, b: i64) -> i64 {
-        match self {
-            Operation::Add => a.wrapping_add(b),
-            Operation::Subtract => a.wrapping_sub(b),
-            Operation::Multiply => a.wrapping_mul(b),
-            Operation::Min => a.min(b),
-            Operation::Max => a.max(b),
-            Operation::And => a & b,
-            Operation::Or => a | b,
-            Operation::Compare(test) => test.holds(a, b).into(),
-            Operation::Divide => a.div_euclid(b.max(1)),
-            Operation::SaturatingMultiply => a.saturating_mul(b),
-            Operation::CommonDivisor => a.unsigned_abs().gcd(&b.unsigned_abs()).max(1) as i64,
-        }
-    }
-}
-
-/// The second step of a chain, between the result of the first and one more value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Then {
-    Add,
-    Subtract,
-    SubtractFrom,
-    Min,
-    Max,
-    And,
+impl Register {
+    /// Stands for a value that one instruction of a sequence hands straight to the next, and that is never stored.
+    pub const HANDED_ON: Register = Register(u32::MAX);
 }
 
 /// How many faces a die has.
@@ -143,15 +38,6 @@ pub enum Instruction {
         a: Register,
         b: Register,
     },
-    /// Two steps with no store between them. `first` is neither slow nor a multiplication.
-    Chain {
-        first: Operation,
-        then: Then,
-        out: Register,
-        a: Register,
-        b: Register,
-        c: Register,
-    },
     ShiftRight {
         width: Width,
         out: Register,
@@ -168,16 +54,7 @@ pub enum Instruction {
         yes: Register,
         no: Register,
     },
-    /// `value` where `test` holds between `a` and `b`, else 0.
-    Keep {
-        test: Comparison,
-        width: Width,
-        out: Register,
-        a: Register,
-        b: Register,
-        value: Register,
-    },
-    /// The 16-bit sum of a 16-bit `a` and an 8-bit `small`.
+    /// Adds an 8-bit number to a 16-bit one.
     AddSmall {
         out: Register,
         a: Register,
@@ -210,12 +87,13 @@ pub enum Instruction {
         out: Register,
         items: Pairs,
     },
-    /// The total amount of the `(key, amount)` pairs for which `test` holds between their key and `key`.
+    /// For each of `keys`, the total amount of the `(key, amount)` pairs whose key is equal to it, or else less.
+    /// A total stops at the greatest number of its width.
     SumWhere {
         test: Comparison,
         width: Width,
-        out: Register,
-        key: Register,
+        outs: Vec<Register>,
+        keys: Vec<Register>,
         items: Pairs,
     },
     /// A face from 1 up, as wide as its `sides`.
@@ -276,32 +154,61 @@ pub enum Instruction {
 }
 
 impl Instruction {
-    /// Visits the registers that the instruction reads, and returns the one that it writes.
-    pub fn registers(&mut self, mut read: impl FnMut(&mut Register)) -> Option<&mut Register> {
+    /// The most keys of one `SumWhere`.
+    pub const MOST_KEYS: usize = 8;
+
+    /// Visits the registers that the instruction reads.
+    pub fn inputs(&mut self, mut visit: impl FnMut(&mut Register)) {
         use Instruction::*;
         match self {
-            Copy { a, .. } | ShiftRight { a, .. } | Widen { a, .. } | Narrow { a, .. } => read(a),
-            Binary { a, b, .. } | Successes { count: a, target: b, .. } => [a, b].into_iter().for_each(read),
-            AddSmall { a, small, .. } => [a, small].into_iter().for_each(read),
-            Chain { a, b, c, .. } | Keep { a, b, value: c, .. } => [a, b, c].into_iter().for_each(read),
-            Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(read),
-            Lookup { table, .. } => table.inputs().for_each(read),
-            Sum { items, .. } => items.iter_mut().for_each(read),
-            Least { items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).for_each(read),
-            SumWhere { key, items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).chain([key]).for_each(read),
-            Die { sides: Sides::Varying(_, a), .. } | Check { failing: a, .. } | Emit { value: a, .. } => read(a),
-            SkipUnless { live, .. } | ExitUnless { live, .. } => read(live),
-            Watch { live, values, .. } => values.iter_mut().map(|(_, value)| value).chain([live]).for_each(read),
+            Copy { a, .. } | ShiftRight { a, .. } | Widen { a, .. } | Narrow { a, .. } => visit(a),
+            Binary { a, b, .. } | AddSmall { a, small: b, .. } | Successes { count: a, target: b, .. } => {
+                [a, b].into_iter().for_each(visit)
+            }
+            Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(visit),
+            Lookup { table, .. } => table.registers().for_each(visit),
+            Sum { items, .. } => items.iter_mut().for_each(visit),
+            Least { items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).for_each(visit),
+            SumWhere { keys, items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).chain(keys).for_each(visit),
+            Die { sides: Sides::Varying(_, a), .. } | Check { failing: a, .. } | Emit { value: a, .. } => visit(a),
+            SkipUnless { live, .. } | ExitUnless { live, .. } => visit(live),
+            Watch { live, values, .. } => values.iter_mut().map(|(_, value)| value).chain([live]).for_each(visit),
             Die { .. } | Iteration { .. } | EnterLoop | Again { .. } => {}
         }
+    }
+
+    /// The registers that it writes.
+    pub fn outputs(&mut self) -> &mut [Register] {
+        use Instruction::*;
         match self {
-            Copy { out, .. } | Binary { out, .. } | ShiftRight { out, .. } | Select { out, .. } => Some(out),
-            Widen { out, .. } | Narrow { out, .. } | Lookup { out, .. } | Iteration { out, .. } => Some(out),
-            Sum { out, .. } | Least { out, .. } | SumWhere { out, .. } => Some(out),
-            Die { out, .. } | Successes { out, .. } | Chain { out, .. } | Keep { out, .. } => Some(out),
-            AddSmall { out, .. } => Some(out),
-            Check { .. } | Emit { .. } | Watch { .. } => None,
-            SkipUnless { .. } | EnterLoop | ExitUnless { .. } | Again { .. } => None,
+            Copy { out, .. }
+            | Binary { out, .. }
+            | ShiftRight { out, .. }
+            | Select { out, .. }
+            | Widen { out, .. }
+            | AddSmall { out, .. }
+            | Narrow { out, .. }
+            | Lookup { out, .. }
+            | Sum { out, .. }
+            | Least { out, .. }
+            | Die { out, .. }
+            | Successes { out, .. }
+            | Iteration { out, .. } => slice::from_mut(out),
+            SumWhere { outs, .. } => outs,
+            Check { .. } | Emit { .. } | Watch { .. } => &mut [],
+            SkipUnless { .. } | EnterLoop | ExitUnless { .. } | Again { .. } => &mut [],
+        }
+    }
+
+    /// The width of the sequence that it can be part of. Neighbours in one sequence can hand values on.
+    pub fn sequence_width(&self) -> Option<Width> {
+        use Instruction::*;
+        match *self {
+            Binary { operation, width, .. } => (!operation.is_slow()).then_some(width),
+            Copy { width, .. } | ShiftRight { width, .. } | Select { width, .. } | Sum { width, .. } => Some(width),
+            Widen { from: Width::I8, .. } | AddSmall { .. } | Lookup { .. } => Some(Width::I8),
+            Die { sides: Sides::Fixed(_) | Sides::Varying(Width::I8, _), .. } => Some(Width::I8),
+            _ => None,
         }
     }
 }

@@ -1,45 +1,9 @@
 //! Instructions on a list of registers.
 
-use std::cell::Cell;
-
 use fearless_simd::prelude::*;
 
-use super::arithmetic::choose;
-use super::registers::{Chunk, PAGE, Registers, Vector};
-use super::{Comparison, Register};
-
-/// `N` chunks of a register. A pass down a list works on as many as leave its running totals in the processor's registers.
-#[inline(always)]
-fn group<'a, S: Simd, const N: usize>(
-    registers: Registers<'a, S>,
-    register: Register,
-    pass: usize,
-) -> &'a [Cell<Chunk>; N] {
-    &registers.chunks.as_chunks().0[register.0 as usize * (PAGE / N) + pass]
-}
-
-#[inline(always)]
-fn store<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>, out: Register, pass: usize, values: [V; N]) {
-    let out = group::<S, N>(registers, out, pass);
-    for part in 0..N {
-        values[part].store(&out[part]);
-    }
-}
-
-#[inline(always)]
-pub(super) fn sum<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[Register]) {
-    const N: usize = 4;
-    for pass in 0..V::CHUNKS / N {
-        let mut total = [V::all(registers.simd, 0); N];
-        for &item in items {
-            let item = group::<S, N>(registers, item, pass);
-            for part in 0..N {
-                total[part] += V::load(registers.simd, &item[part]);
-            }
-        }
-        store(registers, out, pass, total);
-    }
-}
+use super::registers::{Registers, Vector};
+use super::{Comparison, Instruction, Register};
 
 #[inline(always)]
 pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[(Register, Register)]) {
@@ -49,7 +13,7 @@ pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Registe
     for pass in 0..V::CHUNKS / N {
         let (mut best, mut found, mut place) = ([worst; N], [V::all(simd, -1); N], zero);
         for &(flag, key) in items {
-            let (flag, key) = (group::<S, N>(registers, flag, pass), group::<S, N>(registers, key, pass));
+            let (flag, key) = (registers.part::<N>(flag, pass), registers.part::<N>(key, pass));
             for part in 0..N {
                 let key = V::load(simd, &flag[part]).simd_eq(zero).select(worst, V::load(simd, &key[part]));
                 found[part] = key.simd_lt(best[part]).select(place, found[part]);
@@ -57,28 +21,68 @@ pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Registe
             }
             place += one;
         }
-        store(registers, out, pass, found);
+        registers.store(out, pass, found);
     }
 }
 
+/// Each pass down the list serves as many keys as leave their totals in the processor's own registers.
 #[inline(always)]
 pub(super) fn sum_where<S: Simd, V: Vector<S>>(
     registers: Registers<S>,
     test: Comparison,
-    [out, key]: [Register; 2],
+    [outs, keys]: [&[Register]; 2],
     items: &[(Register, Register)],
 ) {
-    const N: usize = 4;
-    let (simd, zero) = (registers.simd, V::all(registers.simd, 0));
-    for pass in 0..V::CHUNKS / N {
-        let (wanted, mut total) = (group::<S, N>(registers, key, pass), [zero; N]);
-        for &(key, amount) in items {
-            let (key, amount) = (group::<S, N>(registers, key, pass), group::<S, N>(registers, amount, pass));
-            for part in 0..N {
-                let (key, wanted) = (V::load(simd, &key[part]), V::load(simd, &wanted[part]));
-                total[part] += choose(test, [key, wanted, V::load(simd, &amount[part]), zero]);
+    macro_rules! passes {
+        ($keys:literal, $chunks:literal) => {
+            match test {
+                Comparison::Equal => totals::<S, V, $keys, $chunks, true>(registers, outs, keys, items),
+                Comparison::Less => totals::<S, V, $keys, $chunks, false>(registers, outs, keys, items),
+                Comparison::Unequal | Comparison::AtMost => unreachable!("no total is taken by {test:?}"),
             }
+        };
+    }
+    match keys.len() {
+        1 => passes!(1, 4),
+        5.. if const { S::u8s::LEN == 64 } => passes!(8, 1),
+        _ => passes!(4, 1),
+    }
+}
+
+#[inline(always)]
+fn totals<S: Simd, V: Vector<S>, const KEYS: usize, const N: usize, const IS_EQUAL: bool>(
+    registers: Registers<S>,
+    outs: &[Register],
+    keys: &[Register],
+    items: &[(Register, Register)],
+) {
+    let zero = V::all(registers.simd, 0);
+    // An `out` may be an input, so nothing is stored until every key has been served.
+    let mut found = [[zero; N]; Instruction::MOST_KEYS];
+    for pass in 0..V::CHUNKS / N {
+        for (keys, found) in keys.chunks(KEYS).zip(found.as_chunks_mut::<KEYS>().0) {
+            let (mut wanted, mut totals) = ([[zero; N]; KEYS], [[zero; N]; KEYS]);
+            for place in 0..KEYS {
+                wanted[place] = registers.load(keys[place.min(keys.len() - 1)], pass);
+            }
+            for &(key, amount) in items {
+                let (key, amount): ([V; N], [V; N]) = (registers.load(key, pass), registers.load(amount, pass));
+                for place in 0..KEYS {
+                    for part in 0..N {
+                        let (wanted, total) = (wanted[place][part], &mut totals[place][part]);
+                        let holds = if IS_EQUAL { key[part].simd_eq(wanted) } else { key[part].simd_lt(wanted) };
+                        *total = if const { S::u8s::LEN == 64 } {
+                            holds.select(total.saturating_add(amount[part]), *total)
+                        } else {
+                            total.saturating_add(holds.select(amount[part], zero))
+                        };
+                    }
+                }
+            }
+            *found = totals;
         }
-        store(registers, out, pass, total);
+        for (&out, &total) in outs.iter().zip(&found) {
+            registers.store(out, pass, total);
+        }
     }
 }

@@ -3,79 +3,81 @@
 use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
 
 use super::Register;
-use super::registers::{PAGE, Registers, Vector};
 
-#[derive(Clone, Debug)]
-struct Input {
-    register: Register,
-    low: i8,
-    size: u8,
+/// How an input's value counts towards a place in the table.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scale {
+    pub low: i8,
+    /// Its number of values, less one.
+    last: u8,
+    pub stride: u8,
 }
 
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct Table {
-    first: Input,
-    others: Vec<Input>,
-    rows: Vec<[u8; 16]>,
+    entries: [u8; Table::MOST_ENTRIES],
+    length: usize,
+    pub(super) inputs: Vec<(Register, Scale)>,
 }
 
 impl Table {
     pub const MOST_ENTRIES: usize = 128;
 
     /// `inputs` are `(register, lowest value, number of values)`, and the last varies fastest in `entries`.
-    /// There is at least one.
+    /// There is at least one, and each has two values or more.
     pub fn new(inputs: &[(Register, i8, u8)], entries: &[i8]) -> Table {
-        let mut others: Vec<_> = inputs.iter().map(|&(register, low, size)| Input { register, low, size }).collect();
-        let row = |entries: &[i8]| std::array::from_fn(|place| entries.get(place).map_or(0, |&entry| entry as u8));
-        Table { first: others.remove(0), others, rows: entries.chunks(16).map(row).collect() }
-    }
-
-    pub(super) fn inputs(&mut self) -> impl Iterator<Item = &mut Register> {
-        std::iter::once(&mut self.first).chain(&mut self.others).map(|input| &mut input.register)
-    }
-}
-
-/// Chunks looked up in one pass down the table.
-const GROUP: usize = 2;
-
-/// An input's place among its values. Rubbish is held in range, or it would spill into the next lane.
-#[inline(always)]
-fn places<S: Simd>(registers: Registers<S>, input: &Input, start: usize) -> [u8x64<S>; GROUP] {
-    let chunks = &registers.of::<i8x64<S>>(input.register)[start..start + GROUP];
-    let mut places = [u8x64::splat(registers.simd, 0); GROUP];
-    for part in 0..GROUP {
-        places[part] = (i8x64::load(registers.simd, &chunks[part]) - input.low).to_bytes().min(input.size - 1);
-    }
-    places
-}
-
-#[inline(always)]
-pub(super) fn lookup<S: Simd>(registers: Registers<S>, out: Register, table: &Table) {
-    let simd = registers.simd;
-    let out = registers.of::<i8x64<S>>(out);
-    for start in (0..PAGE).step_by(GROUP) {
-        let mut index = places(registers, &table.first, start);
-        for input in &table.others {
-            let places = places(registers, input, start);
-            for part in 0..GROUP {
-                // No product reaches 128, so two lanes can share one 16-bit multiplication.
-                index[part] = (index[part].bitcast::<u16x32<S>>() * u16::from(input.size)).to_bytes() + places[part];
-            }
+        let mut stride = entries.len() as u8;
+        let scaled = |&(register, low, size): &(Register, i8, u8)| {
+            stride /= size;
+            (register, Scale { low, last: size - 1, stride })
+        };
+        Table {
+            entries: std::array::from_fn(|place| entries.get(place).map_or(0, |&entry| entry as u8)),
+            length: entries.len(),
+            inputs: inputs.iter().map(scaled).collect(),
         }
-        let column = [index[0] & 15, index[1] & 15];
-        let row = u8x64::block_splat(u8x16::load_array(simd, table.rows[0]));
-        let mut found = [row.swizzle_dyn_within_blocks(column[0]), row.swizzle_dyn_within_blocks(column[1])];
-        let mut passed = i8x64::splat(simd, -1);
-        for &row in &table.rows[1..] {
+    }
+
+    pub(super) fn registers(&mut self) -> impl Iterator<Item = &mut Register> {
+        self.inputs.iter_mut().map(|(register, _)| register)
+    }
+
+    /// Replaces each place with its entry.
+    #[inline(always)]
+    pub(super) fn look_up<S: Simd, const N: usize>(&self, simd: S, places: &mut [u8x64<S>; N]) {
+        if const { S::u8s::LEN == 64 } {
+            let halves = self.entries.as_chunks().0;
+            let (front, back) = (u8x64::load_array(simd, halves[0]), u8x64::load_array(simd, halves[1]));
+            for place in places {
+                *place = front.concat_swizzle_dyn(back, *place);
+            }
+            return;
+        }
+        // Narrower processors shuffle 16 entries at a time.
+        let rows = self.entries.as_chunks::<16>().0;
+        let first = u8x64::block_splat(u8x16::load_array(simd, rows[0]));
+        let asked = *places;
+        for place in places.iter_mut() {
+            *place = first.swizzle_dyn_within_blocks(*place & 15);
+        }
+        let mut passed = i8x64::splat(simd, 15);
+        for &row in &rows[1..self.length.div_ceil(16)] {
             let row = u8x64::block_splat(u8x16::load_array(simd, row));
-            passed += 16;
-            for part in 0..GROUP {
-                let reached = passed.simd_lt(index[part].bitcast::<i8x64<S>>());
-                found[part] = reached.select(row.swizzle_dyn_within_blocks(column[part]), found[part]);
+            for part in 0..N {
+                let is_reached = passed.simd_lt(asked[part].bitcast::<i8x64<S>>());
+                places[part] = is_reached.select(row.swizzle_dyn_within_blocks(asked[part] & 15), places[part]);
             }
+            passed += 16;
         }
-        for part in 0..GROUP {
-            found[part].bitcast::<i8x64<S>>().store(&out[start + part]);
-        }
+    }
+}
+
+impl Scale {
+    /// No product reaches 128, so two lanes can share one 16-bit multiplication. Rubbish is held in range, or it
+    /// would spill into the next lane.
+    #[inline(always)]
+    pub fn apply<S: Simd>(self, values: u8x64<S>) -> u8x64<S> {
+        ((values - self.low as u8).min(self.last).bitcast::<u16x32<S>>() * u16::from(self.stride)).to_bytes()
     }
 }

@@ -4,20 +4,25 @@
 //! hold rubbish; the program proves or checks the ranges of the lanes that count.
 
 mod arithmetic;
+mod batch;
 mod column;
 mod dice;
 mod instruction;
 mod link;
 mod lists;
 mod lookup;
+mod operation;
 mod processor;
 mod registers;
 mod run;
+mod sequence;
+mod step;
 
 pub use column::{Column, Shape};
 pub use dice::{Luck, MOST_SIDES_COUNTED, mix};
-pub use instruction::{Code, Comparison, Instruction, Operation, Register, Sides, Then, Width};
+pub use instruction::{Code, Instruction, Register, Sides};
 pub use lookup::Table;
+pub use operation::{Comparison, Operation, Width};
 pub use processor::Processor;
 pub use run::{Fault, Machine, Watcher};
 

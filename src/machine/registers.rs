@@ -88,6 +88,29 @@ impl<'a, S: Simd> Registers<'a, S> {
         &self.chunks[start..start + V::CHUNKS]
     }
 
+    /// The chunks of a register that one of several passes works on, `N` at a time.
+    #[inline(always)]
+    pub fn part<const N: usize>(self, register: Register, pass: usize) -> &'a [Cell<Chunk>; N] {
+        &self.chunks.as_chunks().0[register.0 as usize * (PAGE / N) + pass]
+    }
+
+    #[inline(always)]
+    pub fn load<V: Vector<S>, const N: usize>(self, register: Register, pass: usize) -> [V; N] {
+        let (chunks, mut values) = (self.part::<N>(register, pass), [V::all(self.simd, 0); N]);
+        for part in 0..N {
+            values[part] = V::load(self.simd, &chunks[part]);
+        }
+        values
+    }
+
+    #[inline(always)]
+    pub fn store<V: Vector<S>, const N: usize>(self, register: Register, pass: usize, values: [V; N]) {
+        let chunks = self.part::<N>(register, pass);
+        for part in 0..N {
+            values[part].store(&chunks[part]);
+        }
+    }
+
     /// Whether any lane of an 8-bit register is set.
     #[inline(always)]
     pub fn any(self, register: Register) -> bool {

@@ -3,11 +3,22 @@
 use super::lower::{Line, Lowered};
 use crate::machine::{Code, Instruction, Register};
 
-/// Calls `visit` on every register of an instruction, the one that it writes last.
+fn each_input(instruction: &mut Instruction, mut visit: impl FnMut(&mut Register)) {
+    instruction.inputs(|register| {
+        if *register != Register::HANDED_ON {
+            visit(register)
+        }
+    });
+}
+
+fn outputs(instruction: &mut Instruction) -> impl Iterator<Item = &mut Register> {
+    instruction.outputs().iter_mut().filter(|register| **register != Register::HANDED_ON)
+}
+
+/// Calls `visit` on every stored register of an instruction, those that it writes last.
 fn each_register(instruction: &mut Instruction, mut visit: impl FnMut(&mut Register)) {
-    if let Some(out) = instruction.registers(&mut visit) {
-        visit(out);
-    }
+    each_input(instruction, &mut visit);
+    outputs(instruction).for_each(visit);
 }
 
 /// Lets a cell's next value be computed straight into the register that carries it round a loop, wherever its old
@@ -20,7 +31,8 @@ fn update_in_place(mut lines: Vec<Line>, registers: usize) -> Vec<Instruction> {
             Line::Do(Instruction::EnterLoop) => loops.push(place),
             Line::Do(Instruction::Again { .. }) => drop(loops.pop()),
             Line::Do(instruction) => {
-                if let Some(out) = instruction.registers(|register| last_read[register.0 as usize] = place) {
+                each_input(instruction, |register| last_read[register.0 as usize] = place);
+                for out in outputs(instruction) {
                     born[out.0 as usize].get_or_insert(place);
                 }
             }
@@ -122,12 +134,11 @@ pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> Code {
         code.constants.push((width, page, value));
     }
     for (instruction, dying) in code.instructions.iter_mut().zip(&mut deaths) {
-        let out = instruction
-            .registers(|register| *register = pages[register.0 as usize].expect("written before it is read"));
+        each_input(instruction, |register| *register = pages[register.0 as usize].expect("written before it is read"));
         for register in dying.iter().map(|register| register.0 as usize).filter(|&register| !is_constant[register]) {
             free[widths[register] as usize].extend(pages[register]);
         }
-        if let Some(out) = out {
+        for out in outputs(instruction) {
             let register = out.0 as usize;
             *out = *pages[register]
                 .get_or_insert_with(|| free[widths[register] as usize].pop().unwrap_or_else(|| new_page(register)));

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Mode, with};
 use super::cell::Cells;
 use super::graph::Step;
-use super::{Event, Int, Range, allocate, fuse, lower, tabulate};
+use super::{Event, Int, Range, allocate, fuse, lower, schedule, skips, tabulate};
 use crate::machine::{Code, Shape};
 use crate::source::Diagnostic;
 
@@ -71,6 +71,7 @@ pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, 
         tabulate::tabulate(&mut graph);
     }
     fuse::fuse(&mut graph);
-    let code = Code { columns, ..allocate::allocate(lower::lower(graph)) };
+    skips::prune(&mut graph);
+    let code = Code { columns, ..allocate::allocate(schedule::schedule(lower::lower(graph))) };
     Ok((Program { code, faults: faults.into_iter().collect(), events }, result))
 }

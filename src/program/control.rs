@@ -8,8 +8,8 @@ use super::graph::{Id, Op, Step};
 use super::{Bool, Fraction, Int, Range, key_of};
 use crate::source::Diagnostic;
 
-/// A `when` of at least this many steps is worth the test for whether any lane wants it.
-const WORTH_SKIPPING: usize = 24;
+/// A `when` of no more steps is never skipped, so its values can be used again after it.
+const SHORT: usize = 24;
 
 pub(super) struct Scope {
     /// What the cells changed in this scope held before it.
@@ -78,7 +78,7 @@ impl Builder {
     fn end_when(&mut self, condition: Id) {
         let (scope, live) = (self.close(), self.live());
         self.masks.pop();
-        let may_skip = self.graph.steps.len() - scope.first_step > WORTH_SKIPPING && live != self.live();
+        let may_skip = self.graph.steps.len() - scope.first_step > SHORT && live != self.live();
         if may_skip {
             self.graph.steps[scope.first_step] = Step::SkipUnless(live);
             self.graph.steps.push(Step::EndSkip);

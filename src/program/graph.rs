@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Range;
-use crate::machine::{Comparison, Operation, Then};
+use crate::machine::{Comparison, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id(pub u32);
@@ -24,7 +24,6 @@ pub(super) enum Op {
     /// The same value, known to lie in a smaller range wherever it is live.
     Within(Id, Range),
     Binary(Operation, Id, Id),
-    Chain(Operation, Then, [Id; 3]),
     ShiftRight(Id, u8),
     Select {
         test: Comparison,
@@ -77,7 +76,6 @@ impl Op {
             Op::Binary(_, a, b) | Op::Successes { count: a, target: b, .. } | Op::Carried { first: a, next: b } => {
                 [a, b].into_iter().for_each(visit)
             }
-            Op::Chain(_, _, inputs) => inputs.into_iter().for_each(visit),
             Op::Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(visit),
             Op::Lookup { inputs: ref items, .. } | Op::Sum(ref items) => items.iter().copied().for_each(visit),
             Op::Least(ref items) => items.iter().flat_map(|&(a, b)| [a, b]).for_each(visit),

@@ -83,11 +83,16 @@ impl Lookup {
 
     /// The total filed under a key.
     pub fn total(&self, key: Int) -> Int {
-        self.total_where(Comparison::Equal, key)
+        self.totals(&[key])[0]
     }
 
-    fn total_where(&self, test: Comparison, key: Int) -> Int {
-        add_up(self.groups.iter().map(|(group, range)| sum_where(test, key, group, *range)))
+    /// The total filed under each key. That is quicker than asking for them one by one.
+    pub fn totals(&self, keys: &[Int]) -> Vec<Int> {
+        let add_group = |totals: Vec<Int>, (group, range): &(Pairs, Range)| {
+            let more = keys.iter().map(|&key| sum_where(Comparison::Equal, key, group, *range)).collect_vec();
+            totals.into_iter().zip(more).map(|(total, more)| total + more).collect()
+        };
+        self.groups.iter().fold(vec![Int::ZERO; keys.len()], add_group)
     }
 
     /// The amount filed under a key that no two items share, or 0.
@@ -167,13 +172,15 @@ const FEW_CLAIMS: usize = 32;
 /// What each claim gets of a stock (0 or more) that meets them in full, lowest rank first and in order on a tie.
 pub fn share_out(stock: Int, claims: &[Claim]) -> Vec<Int> {
     let real: Vec<_> = claims.iter().copied().filter(|claim| claim.want != Int::ZERO).collect();
+    let ranks = real.iter().map(|claim| claim.rank.range()).reduce(Range::hull).unwrap_or(Range::only(0));
     let mut shares = match stock.range() {
         Range { high: ..=0, .. } => vec![Int::ZERO; real.len()],
         Range { high: 1, .. } => {
             let first = least(&real.iter().map(|claim| (claim.want.above(0), claim.rank)).collect::<Vec<_>>());
             first.into_iter().map(|first| stock.only_if(first)).collect()
         }
-        _ if real.len() <= FEW_CLAIMS => share_by_pairs(stock, &real),
+        _ if real.iter().all(|claim| claim.rank.constant().is_some()) => share_in_order(stock, &real),
+        _ if real.len() <= FEW_CLAIMS && ranks.size() <= u32::MAX.into() => share_by_pairs(stock, &real, ranks),
         _ => share_in_turn(stock, &real),
     }
     .into_iter();
@@ -183,16 +190,29 @@ pub fn share_out(stock: Int, claims: &[Claim]) -> Vec<Int> {
         .collect()
 }
 
-fn share_by_pairs(stock: Int, claims: &[Claim]) -> Vec<Int> {
-    let wanted_by = |others: &[Claim], test: Comparison, rank: Int| {
-        Lookup::new(others.iter().map(|other| (other.rank, other.want))).total_where(test, rank)
-    };
-    let share = |(place, claim): (usize, &Claim)| {
-        let earlier = wanted_by(&claims[..place], Comparison::AtMost, claim.rank);
-        let later = wanted_by(&claims[place + 1..], Comparison::Less, claim.rank);
-        (stock - (earlier + later)).clamp(0, claim.want)
-    };
-    claims.iter().enumerate().map(share).collect()
+fn share_in_order(mut stock: Int, claims: &[Claim]) -> Vec<Int> {
+    let mut shares = vec![Int::ZERO; claims.len()];
+    for (place, claim) in claims.iter().enumerate().sorted_by_key(|(_, claim)| claim.rank.constant()) {
+        shares[place] = stock.min(claim.want);
+        stock = stock.less_part(shares[place]);
+    }
+    shares
+}
+
+fn share_by_pairs(stock: Int, claims: &[Claim], ranks: Range) -> Vec<Int> {
+    // Each claim's place breaks ties, and centring the result keeps its lanes narrow.
+    let count = claims.len() as i64;
+    let middle = ranks.size() as i64 * count / 2;
+    let turn = |(claim, place): (&Claim, i64)| (claim.rank - ranks.low) * count + (place - middle);
+    let turns = claims.iter().zip(0..).map(turn).collect_vec();
+    let items: Pairs = turns.iter().zip(claims).map(|(turn, claim)| (turn.0, claim.want.0)).collect();
+    // A total may stop at the top of its lanes, which is no less than any stock.
+    let numbers = claims.iter().map(|claim| claim.want).chain(turns.iter().copied()).chain([stock]);
+    let top = numbers.map(|number| number.range().width()).max().unwrap_or(Width::I8).largest();
+    let all_wants = claims.iter().fold(0, |sum, claim| claim.want.range().high.saturating_add(sum));
+    let range = Range::new(0, top.min(all_wants));
+    let wanted_first = turns.iter().map(|&turn| sum_where(Comparison::Less, turn, &items, range)).collect_vec();
+    claims.iter().zip(wanted_first).map(|(claim, first)| (stock - first).clamp(0, claim.want)).collect()
 }
 
 fn share_in_turn(stock: Int, claims: &[Claim]) -> Vec<Int> {

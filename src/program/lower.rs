@@ -1,9 +1,11 @@
 //! Turns the live values of a graph into instructions, each in the narrowest lanes that hold it.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Id, Op, Step};
-use crate::machine::{Instruction, Operation, Register, Sides, Table, Width};
+use crate::machine::{Comparison, Instruction, Operation, Register, Sides, Table, Width};
 
 /// Instructions on as many registers as there are values. Jumps have no targets yet.
 #[derive(Default)]
@@ -32,12 +34,20 @@ struct Lowering<'a> {
     /// Copies of values in other widths. Each open scope takes away those made inside it.
     casts: indexmap::IndexMap<(Id, Width), Register, rustc_hash::FxBuildHasher>,
     scopes: Vec<(usize, Vec<Id>)>,
+    /// The first value and the line of the last `SumWhere`, if it has room for another key.
+    open_totals: Option<(Id, usize)>,
 }
 
 pub(super) fn lower(graph: Graph) -> Lowered {
     let (uses, homes) = (graph.uses(), vec![None; graph.values.len()]);
-    let mut lowering =
-        Lowering { graph: &graph, out: Lowered::default(), homes, casts: Default::default(), scopes: Vec::new() };
+    let mut lowering = Lowering {
+        graph: &graph,
+        out: Lowered::default(),
+        homes,
+        casts: Default::default(),
+        scopes: Vec::new(),
+        open_totals: None,
+    };
     for step in &graph.steps {
         lowering.step(step, &uses);
     }
@@ -185,7 +195,7 @@ impl Lowering<'_> {
         let mut width = self.width(id);
         match self.graph.op(id) {
             Op::Binary(Operation::Add | Operation::Subtract | Operation::Multiply, ..) | Op::Sum(_) => {}
-            Op::Lookup { .. } | Op::Successes { .. } | Op::Chain(..) => {}
+            Op::Lookup { .. } | Op::Successes { .. } => {}
             Op::Select { a, b, .. } => width = width.max(self.width(*a)).max(self.width(*b)),
             // The greatest number of the width stands for "none".
             Op::Least(items) => {
@@ -212,14 +222,6 @@ impl Lowering<'_> {
                 Instruction::Binary { operation, width, out, a: self.get(a, width), b: self.get(b, width) }
             }
             Op::ShiftRight(a, by) => Instruction::ShiftRight { width, out, a: self.get(a, width), by },
-            Op::Chain(first, then, inputs) => {
-                let [a, b, c] = inputs.map(|input| self.small(input));
-                Instruction::Chain { first, then, out, a, b, c }
-            }
-            Op::Select { test, a, b, yes, no: Id::ZERO } => {
-                let [a, b, value] = [a, b, yes].map(|input| self.get(input, width));
-                Instruction::Keep { test, width, out, a, b, value }
-            }
             Op::Select { test, a, b, yes, no } => {
                 let [a, b, yes, no] = [a, b, yes, no].map(|input| self.get(input, width));
                 Instruction::Select { test, width, out, a, b, yes, no }
@@ -235,9 +237,7 @@ impl Lowering<'_> {
                 Instruction::Sum { width, out, items: items.iter().map(|&id| self.get(id, width)).collect() }
             }
             Op::Least(ref items) => Instruction::Least { width, out, items: self.pairs(items, width) },
-            Op::SumWhere { test, key, ref items } => {
-                Instruction::SumWhere { test, width, out, key: self.get(key, width), items: self.pairs(items, width) }
-            }
+            Op::SumWhere { test, key, ref items } => return self.sum_where(id, test, key, items),
             Op::Die { key, sides, .. } => match graph.range(sides).constant() {
                 Some(sides) if width == Width::I8 => Instruction::Die { out, key, sides: Sides::Fixed(sides as u8) },
                 _ => Instruction::Die { out, key, sides: Sides::Varying(width, self.get(sides, width)) },
@@ -256,10 +256,27 @@ impl Lowering<'_> {
             }
             Op::Iteration { depth, .. } => Instruction::Iteration { width, out, depth },
         };
-        let home = self.home(id, width);
-        if let Some(out) = instruction.registers(|_| {}) {
-            *out = home;
-        }
+        instruction.outputs().fill(self.home(id, width));
+        self.push(instruction);
+    }
+
+    /// Neighbouring totals of one list share an instruction, which reads the list once for all of them.
+    fn sum_where(&mut self, id: Id, test: Comparison, key: Id, items: &Rc<[(Id, Id)]>) {
+        let width = self.working_width(id);
+        let open = self.open_totals.filter(|&(first, line)| {
+            let Op::SumWhere { test: its_test, items: its_items, .. } = self.graph.op(first) else { return false };
+            let is_alike = *its_test == test && Rc::ptr_eq(its_items, items) && self.working_width(first) == width;
+            is_alike && line + 1 == self.out.lines.len() && self.graph.root(key) < first
+        });
+        let mut instruction = match open.and_then(|_| self.out.lines.pop()) {
+            Some(Line::Do(instruction)) => instruction,
+            _ => Instruction::SumWhere { test, width, outs: vec![], keys: vec![], items: self.pairs(items, width) },
+        };
+        let Instruction::SumWhere { outs, keys, .. } = &mut instruction else { unreachable!("it is the open one") };
+        keys.push(self.get(key, width));
+        outs.push(self.home(id, width));
+        let first = open.map_or(id, |(first, _)| first);
+        self.open_totals = (keys.len() < Instruction::MOST_KEYS).then_some((first, self.out.lines.len()));
         self.push(instruction);
     }
 }

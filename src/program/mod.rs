@@ -22,7 +22,9 @@ mod lists;
 mod lower;
 mod notes;
 mod range;
+mod schedule;
 mod simplify;
+mod skips;
 mod tabulate;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,7 @@
 //! Targets: each unit in action picks one enemy unit in action. There is no geometry, so any can reach any.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use crate::army::{BySide, BySlot, Decision, Target, Unit, View};
@@ -79,8 +81,10 @@ impl Lines {
 
     /// What lands on each of a side's slots. `blows` has, for each side, the `(aim, amount)` of each of its slots.
     pub fn landing_on(&self, view: View, blows: &BySide<Lookup>) -> Vec<Int> {
-        let places = self.places[view.side].iter();
-        let landing = |&place: &Int| view.world.of_enemy(view.side, |enemy| blows[enemy].total(place));
-        places.map(|place| if *place == Int::ZERO { Int::ZERO } else { landing(place) }).collect()
+        let places = &self.places[view.side];
+        let from_each: HashMap<_, _> =
+            view.side.start.opponents.iter().map(|&enemy| (enemy, blows[enemy].totals(places))).collect();
+        let landing = |slot: usize| view.world.of_enemy(view.side, |enemy| from_each[&enemy][slot]);
+        (0..places.len()).map(|slot| if places[slot] == Int::ZERO { Int::ZERO } else { landing(slot) }).collect()
     }
 }

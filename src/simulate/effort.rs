@@ -28,7 +28,10 @@ impl Effort {
     /// Counts what the first batch of a fixed seed plays, since most loops end well before their bounds.
     pub fn of(game: &Game) -> Result<Effort, Error> {
         let code = &game.playable.program.code;
-        let times = Machine::new(code, processor()?).profile(&Luck::new(0, 0));
+        let mut machine = Machine::new(code, processor()?);
+        // A fault is reported when the game itself is played.
+        let _ = machine.play(&Luck::new(0, 0), LANES, None);
+        let times = machine.times_played();
         Ok(Effort {
             to_build: TO_READ + TO_BUILD_AN_INSTRUCTION * code.instructions.len() as u64,
             a_batch: code.instructions.iter().zip(times).map(|(instruction, times)| weight(instruction) * times).sum(),
@@ -56,16 +59,14 @@ impl Sum for Effort {
 fn weight(instruction: &Instruction) -> u64 {
     use Instruction::*;
     let mut registers = 1;
-    instruction.clone().registers(|_| registers += 1);
+    instruction.clone().inputs(|_| registers += 1);
     match *instruction {
         Binary { operation, .. } if operation.is_slow() => LANE_BY_LANE,
         Die { .. } => A_DIE,
         Successes { most, .. } => A_DIE * u64::from(most),
         // What is output must then be added up.
         Emit { .. } => LANE_BY_LANE / 4,
-        Binary { width, .. } | Select { width, .. } | Keep { width, .. } | Copy { width, .. } => {
-            A_BYTE * registers * width.bytes() as u64
-        }
+        Binary { width, .. } | Select { width, .. } | Copy { width, .. } => A_BYTE * registers * width.bytes() as u64,
         _ => A_BYTE * registers,
     }
 }

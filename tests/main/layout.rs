@@ -33,7 +33,8 @@ fn imports_run_downward_only() {
 fn rules_never_import_each_other() {
     for (file, code) in code_of("rules") {
         let is_whole_rule = file.parent().unwrap().ends_with("rules");
-        let reaches_out = code.contains("crate::rules") || code.contains(if is_whole_rule { "super::" } else { "super::super" });
+        let reaches_out =
+            code.contains("crate::rules") || code.contains(if is_whole_rule { "super::" } else { "super::super" });
         assert!(!reaches_out, "{} imports another rule", file.display());
     }
 }

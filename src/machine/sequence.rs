@@ -1,0 +1,147 @@
+//! Plays the steps of a sequence.
+
+use fearless_simd::{i8x64, i16x32, prelude::*, u8x64};
+
+use super::dice::{self, Cup};
+use super::registers::{Registers, Vector};
+use super::step::{Action, Operand, Step};
+use super::{Register, Width};
+
+/// Goes through the steps once for each share of the lanes that eight of the processor's registers can hold.
+#[inline(always)]
+pub(super) fn play<S: Simd, V: Vector<S>>(registers: Registers<S>, cup: Cup, steps: &[Step]) {
+    if const { S::u8s::LEN == 64 } {
+        play_in_passes::<S, V, 8>(registers, cup, steps)
+    } else if const { S::u8s::LEN == 32 } {
+        play_in_passes::<S, V, 4>(registers, cup, steps)
+    } else {
+        play_in_passes::<S, V, 2>(registers, cup, steps)
+    }
+}
+
+#[inline(always)]
+fn play_in_passes<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>, cup: Cup, steps: &[Step]) {
+    for pass in 0..V::CHUNKS / N {
+        let mut value = [V::all(registers.simd, 0); N];
+        for step in steps {
+            if step.load != Register::HANDED_ON {
+                value = registers.load(step.load, pass);
+            }
+            act(registers, cup, pass, &step.action, &mut value);
+            if step.store != Register::HANDED_ON {
+                registers.store(step.store, pass, value);
+            }
+        }
+    }
+}
+
+/// Expands `$body` once for each way in which the operands can be stored or be numbers, with their lanes as vectors.
+macro_rules! reading {
+    ($registers:ident, $pass:ident, [] => $body:expr) => { $body };
+    ($registers:ident, $pass:ident, [$operand:ident $($others:ident)*] => $body:expr) => {
+        match $operand {
+            Operand::Stored(register) => {
+                let $operand: [V; N] = $registers.load(register, $pass);
+                reading!($registers, $pass, [$($others)*] => $body)
+            }
+            Operand::Number(number) => {
+                let $operand = [V::all($registers.simd, number.into()); N];
+                reading!($registers, $pass, [$($others)*] => $body)
+            }
+        }
+    };
+}
+
+#[inline(always)]
+fn act<S: Simd, V: Vector<S>, const N: usize>(
+    registers: Registers<S>,
+    cup: Cup,
+    pass: usize,
+    action: &Action,
+    value: &mut [V; N],
+) {
+    /// Sets each vector of the value from its old self, some operands and, after `;`, a register.
+    macro_rules! set {
+        (|$old:tt $(, $operand:ident)* $(; $stored:ident)?| $new:expr) => {{
+            $(let $stored: [V; N] = registers.load($stored, pass);)?
+            reading!(registers, pass, [$($operand)*] => for part in 0..N {
+                let $old = value[part];
+                $(let $operand = $operand[part];)*
+                $(let $stored = $stored[part];)?
+                value[part] = $new;
+            })
+        }};
+    }
+    macro_rules! as_bytes {
+        (|$bytes:ident| $change:expr) => {{
+            let $bytes = &mut recast::<S, V, u8x64<S>, N>(registers.simd, value);
+            $change;
+            *value = recast(registers.simd, $bytes);
+        }};
+    }
+    let simd = registers.simd;
+    match *action {
+        Action::Become(y) => set!(|_, y| y),
+        Action::Add(y) => set!(|x, y| x + y),
+        Action::Subtract(y) => set!(|x, y| x - y),
+        Action::SubtractFrom(y) => set!(|x, y| y - x),
+        Action::Multiply(y) => set!(|x, y| x * y),
+        Action::Min(y) => set!(|x, y| x.min(y)),
+        Action::Max(y) => set!(|x, y| x.max(y)),
+        Action::And(y) => set!(|x, y| x & y),
+        Action::Or(y) => set!(|x, y| x | y),
+        Action::ShiftRight(by) => set!(|x| x >> u32::from(by)),
+        Action::IfEqual([y, yes, no]) => set!(|x, y, yes, no| x.simd_eq(y).select(yes, no)),
+        Action::IfLess([y, yes, no]) => set!(|x, y, yes, no| x.simd_lt(y).select(yes, no)),
+        Action::IfGreater([y, yes, no]) => set!(|x, y, yes, no| y.simd_lt(x).select(yes, no)),
+        Action::WhereEqual(a, [b, other]) => set!(|x, b, other; a| a.simd_eq(b).select(other, x)),
+        Action::WhereUnequal(a, [b, other]) => set!(|x, b, other; a| a.simd_eq(b).select(x, other)),
+        Action::WhereLess(a, [b, other]) => set!(|x, b, other; a| a.simd_lt(b).select(other, x)),
+        Action::WhereAtLeast(a, [b, other]) => set!(|x, b, other; a| a.simd_lt(b).select(x, other)),
+        _ if const { !matches!(V::WIDTH, Width::I8) } => unreachable!("this step works on 8-bit lanes only"),
+        Action::Roll { sides, key } => as_bytes!(|faces| dice::roll(simd, cup, key, pass, sides, faces)),
+        Action::RollVarying { key } => as_bytes!(|sides| dice::roll_varying(simd, cup, key, pass, sides)),
+        Action::Scale(scale) => set!(|x| V::from_bytes(scale.apply(x.to_bytes()))),
+        Action::AddScaled(y, scale) => set!(|x; y| x + V::from_bytes(scale.apply(y.to_bytes()))),
+        Action::LookUp { low, table } => {
+            set!(|x| x - V::all(simd, low.into()));
+            as_bytes!(|places| table.look_up(simd, places))
+        }
+        Action::AddTo { wide, out } => add_to::<S, N>(registers, pass, recast(simd, value), wide, out),
+    }
+}
+
+#[inline(always)]
+fn recast<S: Simd, From, To, const N: usize>(simd: S, values: &[From; N]) -> [To; N]
+where
+    From: SimdInt<S, ByteVector = u8x64<S>>,
+    To: SimdInt<S, ByteVector = u8x64<S>>,
+{
+    let mut recast = [To::from_bytes(u8x64::splat(simd, 0)); N];
+    for part in 0..N {
+        recast[part] = To::from_bytes(values[part].to_bytes());
+    }
+    recast
+}
+
+#[inline(always)]
+fn add_to<S: Simd, const N: usize>(
+    registers: Registers<S>,
+    pass: usize,
+    small: [i8x64<S>; N],
+    wide: Operand,
+    out: Register,
+) {
+    for half in 0..2 {
+        let mut totals: [i16x32<S>; N] = match wide {
+            Operand::Stored(register) => registers.load(register, 2 * pass + half),
+            Operand::Number(number) => [Vector::all(registers.simd, number.into()); N],
+        };
+        for part in 0..N / 2 {
+            let (low, high) = small[half * N / 2 + part].widen();
+            totals[2 * part] += low;
+            totals[2 * part + 1] += high;
+        }
+        registers.store(out, 2 * pass + half, totals);
+    }
+}
