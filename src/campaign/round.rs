@@ -3,7 +3,7 @@
 use super::fight::Fight;
 use super::terms::MOST_ROUNDS;
 use crate::army::{BySide, BySlot, Engaged, Unit, View};
-use crate::program::{Bool, Int, note, repeat_while, simultaneously, when};
+use crate::program::{Bool, Int, note, repeat_while_any, simultaneously, when};
 use crate::rules::breaking::{self, Standing};
 use crate::rules::house_rules::Moment;
 use crate::rules::targets::Lines;
@@ -41,17 +41,12 @@ impl<'a> Fight<'a> {
         });
         let arrivals = engaged.by_slot(|unit, view| self.arrival(unit, view));
         let most = standings.iter().map(|standing| standing.last_round.range().high).max().unwrap_or(1);
-        let fighting = || super::fight::mask(standings.map(|standing| standing.fighting.get()));
-        repeat_while(
-            "round",
-            most as u32,
-            None,
-            |_| fighting().0,
-            |fought| {
-                let engaged = Engaged { sides: &fighting().1, ..engaged };
-                Fight { engaged, ..self }.round(fought + 1, &arrivals, &standings);
-            },
-        );
+        let fighting = || standings.map(|standing| standing.fighting.get());
+        let play = |fought: Int| {
+            let engaged = Engaged { sides: &fighting(), ..engaged };
+            Fight { engaged, ..self }.round(fought + 1, &arrivals, &standings);
+        };
+        repeat_while_any("round", most as u32, || Bool::any(fighting().iter().copied()), play);
         engaged.each_side(|view| {
             standings[view.side].count(view, self.field(view).round.get());
             self.rules(view).cohesion.iter().for_each(|rule| rule.count_battle(view));

@@ -75,8 +75,8 @@ impl Roll {
     /// What the low 16 bits of the fraction add to `byte * sides`.
     #[inline(always)]
     fn carry<S: Simd>(self, simd: S, sides: u16x32<S>) -> u16x32<S> {
-        let (front, back) = (u16x32::load_array(simd, STAGGER) + self.low).widening_mul(sides);
-        front.bitcast::<u16x32<S>>().unzip_high(back.bitcast::<u16x32<S>>())
+        let high = (u16x32::load_array(simd, STAGGER) + self.low) >> 8;
+        (high * sides + ((sides * (self.low & 0xFF)) >> 8)) >> 8
     }
 
     /// Faces from 0, for the 64 lanes of a chunk, given the sides and the carries of its even and its odd lanes.

@@ -3,14 +3,24 @@
 use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
 
 use super::Register;
+use super::registers::Registers;
 
-/// How an input's value counts towards a place in the table.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scale {
-    pub low: i8,
+pub(super) struct Input {
+    pub register: Register,
+    low: u8,
     /// Its number of values, less one.
     last: u8,
-    pub stride: u8,
+    stride: u8,
+}
+
+impl Input {
+    /// What it adds to the place in the table. Rubbish is held in range, as the entry may not depend on it. No
+    /// product reaches 128, so two lanes can share one 16-bit multiplication.
+    #[inline(always)]
+    fn places<S: Simd>(self, values: u8x64<S>) -> u8x64<S> {
+        ((values - self.low).min(self.last).bitcast::<u16x32<S>>() * u16::from(self.stride)).to_bytes()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -18,19 +28,19 @@ pub(super) struct Scale {
 pub struct Table {
     entries: [u8; Table::MOST_ENTRIES],
     length: usize,
-    pub(super) inputs: Vec<(Register, Scale)>,
+    pub(super) inputs: Vec<Input>,
 }
 
 impl Table {
     pub const MOST_ENTRIES: usize = 128;
 
     /// `inputs` are `(register, lowest value, number of values)`, and the last varies fastest in `entries`.
-    /// There is at least one, and each has two values or more.
+    /// There is at least one.
     pub fn new(inputs: &[(Register, i8, u8)], entries: &[i8]) -> Table {
         let mut stride = entries.len() as u8;
         let scaled = |&(register, low, size): &(Register, i8, u8)| {
             stride /= size;
-            (register, Scale { low, last: size - 1, stride })
+            Input { register, low: low as u8, last: size - 1, stride }
         };
         Table {
             entries: std::array::from_fn(|place| entries.get(place).map_or(0, |&entry| entry as u8)),
@@ -40,12 +50,39 @@ impl Table {
     }
 
     pub(super) fn registers(&mut self) -> impl Iterator<Item = &mut Register> {
-        self.inputs.iter_mut().map(|(register, _)| register)
+        self.inputs.iter_mut().map(|input| &mut input.register)
     }
 
-    /// Replaces each place with its entry.
+    /// Replaces the values of the input at `place` with the table's entries.
     #[inline(always)]
-    pub(super) fn look_up<S: Simd, const N: usize>(&self, simd: S, places: &mut [u8x64<S>; N]) {
+    pub(super) fn look_up<S: Simd, const N: usize>(
+        &self,
+        registers: Registers<S>,
+        pass: usize,
+        place: usize,
+        values: &mut [u8x64<S>; N],
+    ) {
+        if let [only] = self.inputs[..] {
+            for value in values.iter_mut() {
+                *value -= only.low;
+            }
+        } else {
+            for value in values.iter_mut() {
+                *value = self.inputs[place].places(*value);
+            }
+            for other in (0..self.inputs.len()).filter(|&other| other != place) {
+                let input = self.inputs[other];
+                let others: [i8x64<S>; N] = registers.load(input.register, pass);
+                for part in 0..N {
+                    values[part] += input.places(others[part].to_bytes());
+                }
+            }
+        }
+        self.read(registers.simd, values);
+    }
+
+    #[inline(always)]
+    fn read<S: Simd, const N: usize>(&self, simd: S, places: &mut [u8x64<S>; N]) {
         if const { S::u8s::LEN == 64 } {
             let halves = self.entries.as_chunks().0;
             let (front, back) = (u8x64::load_array(simd, halves[0]), u8x64::load_array(simd, halves[1]));
@@ -70,14 +107,5 @@ impl Table {
             }
             passed += 16;
         }
-    }
-}
-
-impl Scale {
-    /// No product reaches 128, so two lanes can share one 16-bit multiplication. Rubbish is held in range, or it
-    /// would spill into the next lane.
-    #[inline(always)]
-    pub fn apply<S: Simd>(self, values: u8x64<S>) -> u8x64<S> {
-        ((values - self.low as u8).min(self.last).bitcast::<u16x32<S>>() * u16::from(self.stride)).to_bytes()
     }
 }

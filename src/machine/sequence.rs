@@ -101,12 +101,7 @@ fn act<S: Simd, V: Vector<S>, const N: usize>(
         _ if const { !matches!(V::WIDTH, Width::I8) } => unreachable!("this step works on 8-bit lanes only"),
         Action::Roll { sides, key } => as_bytes!(|faces| dice::roll(simd, cup, key, pass, sides, faces)),
         Action::RollVarying { key } => as_bytes!(|sides| dice::roll_varying(simd, cup, key, pass, sides)),
-        Action::Scale(scale) => set!(|x| V::from_bytes(scale.apply(x.to_bytes()))),
-        Action::AddScaled(y, scale) => set!(|x; y| x + V::from_bytes(scale.apply(y.to_bytes()))),
-        Action::LookUp { low, table } => {
-            set!(|x| x - V::all(simd, low.into()));
-            as_bytes!(|places| table.look_up(simd, places))
-        }
+        Action::LookUp { place, table } => as_bytes!(|input| table.look_up(registers, pass, place.into(), input)),
         Action::AddTo { wide, out } => add_to::<S, N>(registers, pass, recast(simd, value), wide, out),
     }
 }

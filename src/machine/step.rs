@@ -7,7 +7,6 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::lookup::Scale;
 use super::{Comparison, Instruction, Operation, Register, Sides, Table};
 
 #[derive(Clone, Copy, Debug)]
@@ -55,10 +54,9 @@ pub(super) enum Action<'a> {
     RollVarying {
         key: u64,
     },
-    Scale(Scale),
-    AddScaled(Register, Scale),
+    /// It is the table's input at this place.
     LookUp {
-        low: i8,
+        place: u8,
         table: &'a Table,
     },
     /// Leaves it as it is, and stores its sum with a 16-bit number.
@@ -117,7 +115,10 @@ impl<'a, 'b> Steps<'a, 'b> {
             Instruction::ShiftRight { out, a, by, .. } => self.make_from(a, out, Action::ShiftRight(by)),
             Instruction::Select { test, out, a, b, yes, no, .. } => self.select(test, out, [a, b, yes, no]),
             Instruction::Sum { out, ref items, .. } => self.sum(out, items),
-            Instruction::Lookup { out, ref table } => self.look_up(out, table),
+            Instruction::Lookup { out, ref table } => {
+                let place = self.start(table.inputs.iter().map(|input| input.register)) as u8;
+                self.make(out, Action::LookUp { place, table })
+            }
             Instruction::Die { out, key, sides: Sides::Fixed(sides) } => self.make(out, Action::Roll { sides, key }),
             Instruction::Die { out, key, sides: Sides::Varying(_, sides) } => {
                 self.make_from(sides, out, Action::RollVarying { key })
@@ -191,20 +192,6 @@ impl<'a, 'b> Steps<'a, 'b> {
             self.push(Action::Add(self.operand(item)));
         }
         self.store(out);
-    }
-
-    fn look_up(&mut self, out: Register, table: &'a Table) {
-        let first = self.start(table.inputs.iter().map(|&(register, _)| register));
-        let scale = table.inputs[first].1;
-        if scale.stride > 1 {
-            self.push(Action::Scale(scale));
-        }
-        for (_, &(register, scale)) in table.inputs.iter().enumerate().filter(|&(place, _)| place != first) {
-            let unscaled = Action::Add(Operand::Stored(register));
-            self.push(if scale.stride > 1 { Action::AddScaled(register, scale) } else { unscaled });
-        }
-        // The last input is not scaled, so its lowest value is still to be taken off.
-        self.make(out, Action::LookUp { low: table.inputs[table.inputs.len() - 1].1.low, table });
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use super::Int;
 use super::builder::with;
-use super::graph::Id;
-use crate::machine::Operation;
+use super::graph::{Id, Op};
+use crate::machine::{Comparison, Operation, Width};
 
 /// A yes or no that may differ from run to run. As a number it is 1 or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +34,13 @@ impl Bool {
     }
 
     pub fn any(conditions: impl IntoIterator<Item = Bool>) -> Bool {
-        Bool::count(conditions).above(0)
+        // Where each is that a small number is above 0, the greatest of those numbers tells.
+        let number = |condition: Bool| match with(|builder| builder.graph.op(condition.id()).clone()) {
+            Op::Binary(Operation::Compare(Comparison::Less), Id::ZERO, number) => Int(number),
+            _ => condition.0,
+        };
+        let narrow = |condition| Some(number(condition)).filter(|number| number.range().width() == Width::I8);
+        conditions.into_iter().map(|one| narrow(one).unwrap_or(one.0)).fold(Int::ZERO, Int::max).above(0)
     }
 
     pub fn all(conditions: impl IntoIterator<Item = Bool>) -> Bool {

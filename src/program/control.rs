@@ -220,12 +220,28 @@ pub fn repeat_while(
     run_loop(key_of(name), bound, fault, test, body);
 }
 
+/// Plays `body` in every live lane until `test` holds in none, or `bound` times. It is quicker than [`repeat_while`]
+/// for a body that by its nature changes nothing where `test` fails.
+pub fn repeat_while_any(name: &str, bound: u32, test: impl FnOnce() -> Bool, body: impl FnOnce(Int)) {
+    unmasked_loop(key_of(name), bound, None, |_| test(), |_, count| body(count));
+}
+
 pub(super) fn run_loop(
     stride: u64,
     bound: u32,
     fault: Option<Diagnostic>,
     test: impl FnOnce(Int) -> Bool,
     body: impl FnOnce(Int),
+) {
+    unmasked_loop(stride, bound, fault, test, |wanted, count| when(wanted, || body(count)));
+}
+
+fn unmasked_loop(
+    stride: u64,
+    bound: u32,
+    fault: Option<Diagnostic>,
+    test: impl FnOnce(Int) -> Bool,
+    body: impl FnOnce(Bool, Int),
 ) {
     let count = Int(with(|builder| {
         let depth = builder.loop_depth() as u8;
@@ -237,6 +253,6 @@ pub(super) fn run_loop(
         let (live, fault) = (builder.and(builder.live(), wanted.id()), fault.map(|fault| builder.fault(fault)));
         builder.graph.steps.push(Step::ExitUnless { live, bound, fault });
     });
-    when(wanted, || body(count.assume(0..=i64::from(bound.max(1)) - 1)));
+    body(wanted, count.assume(0..=i64::from(bound.max(1)) - 1));
     with(|builder| builder.end_loop(stride));
 }

@@ -34,7 +34,9 @@ pub use boolean::Bool;
 pub use builder::{Mode, at, check, deeper, exhausted, mode, report};
 pub use cell::{Cell, Flag};
 pub use compile::{ColumnId, Program, compile, emit, inspect};
-pub use control::{Selectable, branch, guarded, only_where, repeat, repeat_while, simultaneously, when};
+pub use control::{
+    Selectable, branch, guarded, only_where, repeat, repeat_while, repeat_while_any, simultaneously, when,
+};
 pub use dice::{MOST_DICE, Who, chance, count_of, die, key_of, keyed, rolling, total_of};
 pub use fraction::Fraction;
 pub use int::Int;

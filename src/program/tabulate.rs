@@ -14,21 +14,18 @@ const MOST_CUTS: usize = 5;
 /// Bounds the work of filling one table.
 const MOST_STEPS: u16 = 60;
 
-/// What it costs to start any instruction.
-const OVERHEAD: f32 = 0.5;
-
 #[derive(Clone)]
 struct Cut {
     inputs: SmallVec<[Id; MOST_INPUTS]>,
     entries: u64,
-    /// The cost of the arithmetic that a table would replace, in 8-bit additions.
+    /// The cost of the arithmetic that a table would replace, in simple 8-bit steps.
     saving: f32,
     steps: u16,
 }
 
 impl Cut {
     fn gain(&self) -> f32 {
-        self.saving - (OVERHEAD + 1.2 + 1.1 * self.inputs.len() as f32 + 1.0 * self.entries.div_ceil(16) as f32)
+        self.saving - (2.0 * self.inputs.len() as f32 - 1.1 + 0.4 * self.entries.div_ceil(16) as f32)
     }
 
     fn join(&self, other: &Cut, share: f32, graph: &Graph) -> Option<Cut> {
@@ -59,14 +56,13 @@ fn cost(graph: &Graph, id: Id) -> Option<f32> {
         Op::Within(..) => return Some(0.0),
         Op::Binary(operation, ..) if operation.is_slow() => 100.0,
         Op::Binary(Operation::Multiply, ..) | Op::ShiftRight(..) if widest == Width::I8 => 1.5,
-        // Many of these end up sharing an instruction.
-        Op::Binary(..) if widest == Width::I8 => 0.7,
-        Op::Binary(..) | Op::ShiftRight(..) => 1.0,
-        Op::Select { .. } => 1.7,
-        Op::Sum(items) if items.len() <= 6 => 0.6 * items.len() as f32,
+        // A comparison mostly ends up in the step that uses it.
+        Op::Binary(Operation::Compare(_), ..) => 0.7,
+        Op::Binary(..) | Op::ShiftRight(..) | Op::Select { .. } => 1.0,
+        Op::Sum(items) if items.len() <= 6 => items.len() as f32 - 1.0,
         _ => return None,
     };
-    Some((work + casts as f32) * widest.bytes() as f32 + OVERHEAD * (1 + casts) as f32)
+    Some((work + 1.5 * casts as f32) * widest.bytes() as f32)
 }
 
 pub(super) fn tabulate(graph: &mut Graph) {

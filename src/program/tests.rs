@@ -5,14 +5,20 @@ use proptest::prelude::*;
 use super::*;
 use crate::machine::{LANES, Luck, Machine, Processor};
 
-const CELLS: usize = 4;
+const CELLS: usize = 6;
+/// The cells from this one on are flags.
+const FIRST_FLAG: usize = 4;
 
 #[derive(Clone, Debug)]
 enum Number {
     Constant(i64),
     Cell(usize),
     Die(u64, i64),
+    /// 0 in every lane of most batches, so that a block which waits for it is skipped.
+    Rare(u64),
     VaryingDie(u64, Box<Number>),
+    OnlyWhere(Box<[Number; 2]>),
+    Any(Vec<Number>),
     Binary(u8, Box<Number>, Box<Number>),
     Divided(Box<Number>, i64),
     Select(Box<[Number; 4]>),
@@ -41,6 +47,7 @@ fn number() -> impl Strategy<Value = Number> {
     let leaf = prop_oneof![
         prop_oneof![-3..12i64, -200..200i64, -70_000..70_000i64].prop_map(Number::Constant),
         (0..CELLS).prop_map(Number::Cell),
+        (0..3u64).prop_map(Number::Rare),
         (any::<u64>(), prop_oneof![Just(6), 1..20i64, 100..300i64]).prop_map(|(key, sides)| Number::Die(key, sides)),
     ];
     leaf.prop_recursive(4, 24, 4, |inner| {
@@ -52,6 +59,8 @@ fn number() -> impl Strategy<Value = Number> {
             2 => (boxed(), prop_oneof![1..40i64, 100..1000i64]).prop_map(|(a, by)| Number::Divided(a, by)),
             2 => prop::array::uniform4(inner.clone()).prop_map(|parts| Number::Select(parts.into())),
             1 => prop::collection::vec(inner.clone(), 0..6).prop_map(Number::Sum),
+            2 => prop::array::uniform2(inner.clone()).prop_map(|parts| Number::OnlyWhere(parts.into())),
+            1 => prop::collection::vec(inner.clone(), 0..4).prop_map(Number::Any),
             1 => (any::<u64>(), boxed()).prop_map(|(key, sides)| Number::VaryingDie(key, sides)),
             1 => (any::<u64>(), 0..4u8, prop::array::uniform3((0..CELLS).prop_map(Number::Cell)))
                 .prop_map(|(key, way, parts)| Number::Successes { key, way, parts: parts.into() }),
@@ -70,6 +79,7 @@ fn statements() -> impl Strategy<Value = Vec<Statement>> {
         let body = || prop::collection::vec(inner.clone(), 1..4);
         prop_oneof![
             (number(), body()).prop_map(|(test, body)| Statement::When(test, body)),
+            (0..3u64, body()).prop_map(|(key, body)| Statement::When(Number::Rare(key), body)),
             (0..4u32, body()).prop_map(|(times, body)| Statement::Repeat(times, body)),
             (number(), body()).prop_map(|(times, body)| Statement::CountDown(times, body)),
         ]
@@ -78,7 +88,8 @@ fn statements() -> impl Strategy<Value = Vec<Statement>> {
 }
 
 /// Each cell is held within this, either way, so that cells of every width are tried.
-const LIMITS: [i64; CELLS] = [5, 100, 20_000, 3_000_000_000];
+const LIMITS: [i64; CELLS] = [5, 100, 20_000, 3_000_000_000, 1, 1];
+const RARITY: i64 = 2000;
 /// Factors are held within this, so that no product overflows.
 const FACTOR: i64 = 1_000_000;
 const STRIDE: u64 = 0x1234_5677;
@@ -89,6 +100,9 @@ fn symbolic(number: &Number, cells: &[Cell]) -> Int {
         Number::Constant(value) => (*value).into(),
         Number::Cell(cell) => cells[*cell].get(),
         Number::Die(key, sides) => keyed(*key, || die(*sides)),
+        Number::Rare(key) => keyed(*key, || die(RARITY)).equals(1).select(3, 0),
+        Number::OnlyWhere(parts) => only_where(holds(&parts[0], cells), || of(&parts[1])),
+        Number::Any(items) => Bool::any(items.iter().map(|item| holds(item, cells))).into(),
         Number::VaryingDie(key, sides) => {
             let sides = of(sides);
             keyed(*key, || die(sides))
@@ -124,8 +138,16 @@ fn symbolic(number: &Number, cells: &[Cell]) -> Int {
     }
 }
 
+fn holds(test: &Number, cells: &[Cell]) -> Bool {
+    symbolic(test, cells).above(0)
+}
+
+fn lowest(cell: usize) -> i64 {
+    if cell < FIRST_FLAG { -LIMITS[cell] } else { 0 }
+}
+
 fn write(statements: &[Statement], cells: &[Cell], depth: usize) {
-    let store = |cell: usize, value: Int| cells[cell].set(value.clamp(-LIMITS[cell], LIMITS[cell]));
+    let store = |cell: usize, value: Int| cells[cell].set(value.clamp(lowest(cell), LIMITS[cell]));
     for statement in statements {
         match statement {
             Statement::Set(cell, value) => store(*cell, symbolic(value, cells)),
@@ -133,7 +155,7 @@ fn write(statements: &[Statement], cells: &[Cell], depth: usize) {
                 simultaneously([(a, b), (b, a)], |(&to, &from)| store(to, cells[from].get()))
             }
             Statement::Swap(..) => {}
-            Statement::When(test, body) => when(symbolic(test, cells).above(2), || write(body, cells, depth)),
+            Statement::When(test, body) => when(holds(test, cells), || write(body, cells, depth)),
             Statement::Repeat(times, body) => repeat(&depth.to_string(), *times, |_| write(body, cells, depth + 1)),
             Statement::CountDown(times, body) => {
                 let times = symbolic(times, cells);
@@ -162,6 +184,9 @@ impl Lane<'_> {
             Number::Constant(value) => *value,
             Number::Cell(cell) => self.cells[*cell],
             Number::Die(key, sides) => self.die(*key, *sides),
+            Number::Rare(key) => 3 * i64::from(self.die(*key, RARITY) == 1),
+            Number::OnlyWhere(parts) => of(&parts[1]) * i64::from(of(&parts[0]) > 0),
+            Number::Any(items) => items.iter().any(|item| of(item) > 0).into(),
             Number::VaryingDie(key, sides) => self.die(*key, of(sides)),
             Number::Binary(operation, a, b) => match (operation, of(a), of(b)) {
                 (0, a, b) => a + b,
@@ -201,7 +226,7 @@ impl Lane<'_> {
     }
 
     fn store(&mut self, cell: usize, value: i64) {
-        self.cells[cell] = value.clamp(-LIMITS[cell], LIMITS[cell]);
+        self.cells[cell] = value.clamp(lowest(cell), LIMITS[cell]);
     }
 
     fn play(&mut self, statements: &[Statement], depth: usize) {
@@ -213,7 +238,7 @@ impl Lane<'_> {
                     self.store(a, before[b]);
                     self.store(b, before[a]);
                 }
-                Statement::When(test, body) if self.number(test) > 2 => self.play(body, depth),
+                Statement::When(test, body) if self.number(test) > 0 => self.play(body, depth),
                 Statement::When(..) => {}
                 Statement::Repeat(times, body) => self.repeat((*times).into(), body, depth),
                 Statement::CountDown(times, body) => self.repeat(self.number(times).min(5), body, depth),
@@ -244,7 +269,7 @@ proptest! {
         }).collect();
         for mode in [Mode::Fast, Mode::Narrated] {
             let (program, columns) = compile(mode, || {
-                let cells = LIMITS.map(|limit| Cell::new(1, -limit..=limit));
+                let cells = std::array::from_fn::<_, CELLS, _>(|cell| Cell::new(1, lowest(cell)..=LIMITS[cell]));
                 write(&statements, &cells, 0);
                 cells.map(|cell| emit(cell.get()))
             }).unwrap();

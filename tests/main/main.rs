@@ -6,6 +6,7 @@ mod duel;
 mod estimates;
 mod italy;
 mod layout;
+mod optimised;
 mod questions;
 mod refusals;
 mod repeatable;
