@@ -1,13 +1,18 @@
 //! The product from outside, as one test binary so that it is linked once.
 
+mod aims;
+mod battlefield;
+mod battles;
 mod binary;
 mod commands;
 mod duel;
 mod estimates;
 mod italy;
 mod layout;
+mod officers;
 mod optimised;
 mod questions;
+mod rally_limits;
 mod refusals;
 mod repeatable;
 mod rulebook;
