@@ -3,7 +3,7 @@
 use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
 
 use super::Register;
-use super::registers::Registers;
+use super::registers::{Registers, Vector};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Input {
@@ -72,9 +72,9 @@ impl Table {
             }
             for other in (0..self.inputs.len()).filter(|&other| other != place) {
                 let input = self.inputs[other];
-                let others: [i8x64<S>; N] = registers.load(input.register, pass);
+                let others = registers.part::<N>(input.register, pass);
                 for part in 0..N {
-                    values[part] += input.places(others[part].to_bytes());
+                    values[part] += input.places(i8x64::load(registers.simd, &others[part]).to_bytes());
                 }
             }
         }
@@ -92,20 +92,17 @@ impl Table {
             return;
         }
         // Narrower processors shuffle 16 entries at a time.
-        let rows = self.entries.as_chunks::<16>().0;
-        let first = u8x64::block_splat(u8x16::load_array(simd, rows[0]));
-        let asked = *places;
-        for place in places.iter_mut() {
-            *place = first.swizzle_dyn_within_blocks(*place & 15);
-        }
-        let mut passed = i8x64::splat(simd, 15);
-        for &row in &rows[1..self.length.div_ceil(16)] {
-            let row = u8x64::block_splat(u8x16::load_array(simd, row));
-            for part in 0..N {
-                let is_reached = passed.simd_lt(asked[part].bitcast::<i8x64<S>>());
-                places[part] = is_reached.select(row.swizzle_dyn_within_blocks(asked[part] & 15), places[part]);
+        let rows = &self.entries.as_chunks::<16>().0[..self.length.div_ceil(16)];
+        for part in 0..N {
+            let (place, column) = (places[part].bitcast::<i8x64<S>>(), places[part] & 15);
+            let mut found = u8x64::block_splat(u8x16::load_array(simd, rows[0])).swizzle_dyn_within_blocks(column);
+            let mut beyond = place;
+            for &row in &rows[1..] {
+                beyond -= 16;
+                let entries = u8x64::block_splat(u8x16::load_array(simd, row)).swizzle_dyn_within_blocks(column);
+                found = beyond.simd_lt(0).select(found, entries);
             }
-            passed += 16;
+            places[part] = found;
         }
     }
 }

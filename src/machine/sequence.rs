@@ -1,9 +1,11 @@
 //! Plays the steps of a sequence.
 
+use std::cell::Cell;
+
 use fearless_simd::{i8x64, i16x32, prelude::*, u8x64};
 
 use super::dice::{self, Cup};
-use super::registers::{Registers, Vector};
+use super::registers::{Chunk, Registers, Vector};
 use super::step::{Action, Operand, Step};
 use super::{Register, Width};
 
@@ -35,19 +37,35 @@ fn play_in_passes<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>
     }
 }
 
-/// Expands `$body` once for each way in which the operands can be stored or be numbers, with their lanes as vectors.
+/// Where an operand's vectors come from. Each is fetched only as it is used, to spare the processor's registers.
+trait Source<S: Simd, V>: Copy {
+    fn at(self, simd: S, part: usize) -> V;
+}
+
+impl<S: Simd, V: Vector<S>, const N: usize> Source<S, V> for &[Cell<Chunk>; N] {
+    #[inline(always)]
+    fn at(self, simd: S, part: usize) -> V {
+        V::load(simd, &self[part])
+    }
+}
+
+impl<S: Simd, V: Vector<S>> Source<S, V> for i32 {
+    #[inline(always)]
+    fn at(self, simd: S, _: usize) -> V {
+        V::all(simd, self.into())
+    }
+}
+
+/// Expands `$body` once for each way in which the operands can be stored or be numbers, with each as a [`Source`].
 macro_rules! reading {
     ($registers:ident, $pass:ident, [] => $body:expr) => { $body };
     ($registers:ident, $pass:ident, [$operand:ident $($others:ident)*] => $body:expr) => {
         match $operand {
             Operand::Stored(register) => {
-                let $operand: [V; N] = $registers.load(register, $pass);
+                let $operand = $registers.part::<N>(register, $pass);
                 reading!($registers, $pass, [$($others)*] => $body)
             }
-            Operand::Number(number) => {
-                let $operand = [V::all($registers.simd, number.into()); N];
-                reading!($registers, $pass, [$($others)*] => $body)
-            }
+            Operand::Number($operand) => reading!($registers, $pass, [$($others)*] => $body),
         }
     };
 }
@@ -63,11 +81,11 @@ fn act<S: Simd, V: Vector<S>, const N: usize>(
     /// Sets each vector of the value from its old self, some operands and, after `;`, a register.
     macro_rules! set {
         (|$old:tt $(, $operand:ident)* $(; $stored:ident)?| $new:expr) => {{
-            $(let $stored: [V; N] = registers.load($stored, pass);)?
+            $(let $stored = registers.part::<N>($stored, pass);)?
             reading!(registers, pass, [$($operand)*] => for part in 0..N {
                 let $old = value[part];
-                $(let $operand = $operand[part];)*
-                $(let $stored = $stored[part];)?
+                $(let $operand: V = $operand.at(registers.simd, part);)*
+                $(let $stored: V = $stored.at(registers.simd, part);)?
                 value[part] = $new;
             })
         }};
@@ -127,16 +145,15 @@ fn add_to<S: Simd, const N: usize>(
     wide: Operand,
     out: Register,
 ) {
+    let simd = registers.simd;
     for half in 0..2 {
-        let mut totals: [i16x32<S>; N] = match wide {
-            Operand::Stored(register) => registers.load(register, 2 * pass + half),
-            Operand::Number(number) => [Vector::all(registers.simd, number.into()); N],
-        };
-        for part in 0..N / 2 {
-            let (low, high) = small[half * N / 2 + part].widen();
-            totals[2 * part] += low;
-            totals[2 * part + 1] += high;
-        }
-        registers.store(out, 2 * pass + half, totals);
+        let (pass, small) = (2 * pass + half, &small[half * N / 2..]);
+        let out = registers.part::<N>(out, pass);
+        reading!(registers, pass, [wide] => for part in 0..N / 2 {
+            let totals: [i16x32<S>; 2] = [wide.at(simd, 2 * part), wide.at(simd, 2 * part + 1)];
+            let (low, high) = small[part].widen();
+            (totals[0] + low).store(&out[2 * part]);
+            (totals[1] + high).store(&out[2 * part + 1]);
+        })
     }
 }
