@@ -1,8 +1,8 @@
 //! A Monte Carlo balance analyser for tabletop wargame campaigns.
 //!
 //! A [`Scenario`] is a campaign's rules, read from TOML and checked. Each of the designer's questions is one function
-//! that plays it many times: [`run`], [`compare`], [`sweep`], [`tune`], [`sensitivity`], [`policies`], [`trace`] and
-//! [`check`]. They print nothing, and the same seed gives the same figures on any machine. [`Presentation`] turns a
+//! that plays it many times: [`run`], [`compare`], [`sweep`], [`tune`], [`sensitivity`], [`policies`], [`trace`],
+//! [`check`] and [`fit`]. They print nothing, and the same seed gives the same figures on any machine. [`Presentation`] turns a
 //! result into sentences, tables, CSV files and charts.
 //!
 //! ```
@@ -66,9 +66,10 @@ pub mod source;
 #[doc(inline)]
 pub use self::{
     analysis::{
-        Candidate, Change, Checkup, Compared, Comparison, Contrast, Course, CoursePoint, Dial, Estimate, Field, Figure,
-        Inquiry, Metric, Options, Pick, Reach, Results, Runs, Seat, Sensitivity, Sweep, Swept, Swing, Target,
-        Tournament, Trace, Tuning, Verdict, World, check, compare, policies, run, sensitivity, sweep, trace, tune,
+        Candidate, Change, Checkup, Compared, Comparison, Contrast, Cost, Course, CoursePoint, Dial, Estimate, Field,
+        Figure, Fit, Frequency, Happening, Inquiry, Metric, Options, Pick, Reach, Results, Runs, Seat, Sensitivity,
+        Sweep, Swept, Swing, Target, Tournament, Trace, Tuning, Verdict, World, check, compare, fit, policies, run,
+        sensitivity, sweep, trace, tune,
     },
     campaign::Scenario,
     report::{Presentation, chart::Chart, folder::Files, table::Table},

@@ -79,6 +79,16 @@ impl Scenario {
         self.setup().starts.iter().zip(policies).map(summary).collect()
     }
 
+    /// The hits that the largest of its armies starts with.
+    pub(crate) fn largest_army(&self) -> i64 {
+        self.setup().starts.iter().map(|side| side.units.iter().map(|unit| unit.hits).sum()).max().unwrap_or_default()
+    }
+
+    /// Whether its rules use the value, term or table of this name.
+    pub(crate) fn uses(&self, name: &str) -> bool {
+        self.setup().survey.used.contains(name)
+    }
+
     /// The name of each variant, and what it is about.
     pub fn variants(&self) -> Vec<(String, String)> {
         let about = |variant: &Node| variant.get("about").and_then(Node::as_text).unwrap_or_default().to_owned();

@@ -2,11 +2,13 @@
 
 mod check;
 mod compare;
+mod fit;
 mod list;
 mod new;
 mod policies;
 mod progress;
 mod run;
+mod schema;
 mod sensitivity;
 mod shared;
 mod sweep;
@@ -42,10 +44,14 @@ enum Command {
     Trace(trace::Arguments),
     /// Is my file right, and do my worked examples hold?
     Check(check::Arguments),
+    /// Make the battles look like the games that we really played
+    Fit(fit::Arguments),
     /// Start a scenario file of my own
     New(new::Arguments),
     /// Which scenarios are built in?
     List,
+    /// Print the JSON Schema of a scenario file, for editors
+    Schema,
     /// Print a script that lets a shell complete commands and flags
     Completions {
         /// The shell to write it for
@@ -74,8 +80,10 @@ pub fn main() -> ExitCode {
         Command::Policies(arguments) => arguments.execute(),
         Command::Trace(arguments) => arguments.execute(),
         Command::Check(arguments) => arguments.execute(),
+        Command::Fit(arguments) => arguments.execute(),
         Command::New(arguments) => arguments.execute(),
         Command::List => list::execute(),
+        Command::Schema => schema::execute(),
         Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(finish.map(|finish| finish as u8).inspect_err(terminal::remark).unwrap_or(BAD_INPUT))

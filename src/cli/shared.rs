@@ -118,6 +118,16 @@ impl Shared {
 }
 
 impl Opened {
+    /// The scenario's path or built-in name, as typed.
+    pub fn name(&self) -> &str {
+        &self.flags.scenario
+    }
+
+    /// The folder given to `--out`.
+    pub fn folder(&self) -> Option<&Path> {
+        self.flags.out.as_deref()
+    }
+
     /// The rules under a variant's name or in another file, with `--set` laid over them.
     ///
     /// A file that is a whole scenario stands alone, and any other is laid on this one.

@@ -3,6 +3,7 @@
 pub mod chart;
 mod check;
 pub mod compare;
+mod fit;
 pub mod folder;
 pub mod policies;
 mod presentation;

@@ -63,7 +63,7 @@ impl Diagnostic {
 }
 
 /// A name with the differences that people overlook taken out: letter case, and a space or hyphen for `_`.
-pub(super) fn fold_name(name: &str) -> String {
+pub(crate) fn fold_name(name: &str) -> String {
     name.to_lowercase().replace([' ', '-'], "_")
 }
 

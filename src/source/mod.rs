@@ -18,6 +18,7 @@ mod stored;
 mod switch;
 mod toml_text;
 
+pub(crate) use diagnostic::fold_name;
 pub use diagnostic::{Diagnostic, Error, Problems, closest};
 pub use document::Document;
 pub use key::join_key;

@@ -52,6 +52,21 @@ impl Cell {
         self.digits(|mark| (self.notation == Notation::DecimalPoint).then_some(mark == '.'))
     }
 
+    /// A quantity that is usually whole, so that `4,000` is thousands wherever it is for [`whole`](Self::whole).
+    pub fn amount(&self) -> Result<f64, Diagnostic> {
+        let number = self.whole().map(|whole| whole as f64).or_else(|_| self.real())?;
+        (number.abs() < 1e18).then_some(number).ok_or_else(|| self.error("is too large", "the limit is 18 digits"))
+    }
+
+    /// The number before its `%`, if it ends in one.
+    pub fn percentage(&self) -> Option<Result<f64, Diagnostic>> {
+        Some(Cell { text: self.text.strip_suffix('%')?.trim_end().to_owned(), ..*self }.real())
+    }
+
+    fn real(&self) -> Result<f64, Diagnostic> {
+        Ok(self.decimal()?.parse().expect("plain decimal text is a number"))
+    }
+
     /// The yes or no that it holds.
     pub fn truth(&self) -> Result<bool, Diagnostic> {
         match self.text.to_lowercase().as_str() {
@@ -61,7 +76,8 @@ impl Cell {
         }
     }
 
-    fn error(&self, fault: &str, mend: &str) -> Diagnostic {
+    /// An error that quotes it.
+    pub fn error(&self, fault: &str, mend: &str) -> Diagnostic {
         Diagnostic::error(format!("`{}` {fault}", self.text)).at(self.span).mend(mend)
     }
 

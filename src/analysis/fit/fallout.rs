@@ -1,0 +1,94 @@
+//! The parts of a scenario that leant on its old battle, and what the overlay does about each.
+
+use itertools::Itertools;
+
+use super::odds::Odds;
+use super::overlay::{Overlay, quoted};
+use crate::campaign::Scenario;
+use crate::source::{Node, Value, join_key};
+
+/// Keys of `[battle]` that make sense only together, each with its default if the fitted battle departs from it.
+const TOGETHER: [&[(&str, Option<&str>)]; 2] = [
+    &[("roll", None), ("draw_within", Some("0"))],
+    &[("losses.per", Some("\"unit\"")), ("losses.winner", None), ("losses.draw", None), ("losses.loser", None)],
+];
+
+/// The entries of the table at a key, each under its own dotted key.
+fn entries<'a>(scenario: &'a Scenario, key: &'a str) -> impl Iterator<Item = (String, &'a Node)> {
+    let table = scenario.document().get(key).and_then(Node::as_table);
+    table.into_iter().flat_map(|table| table.iter()).map(move |(name, node)| (join_key(key, &name), node))
+}
+
+/// Gives the fitted battle to the sides that override the old one, and stops losses being taken for men.
+pub fn overrule(overlay: &mut Overlay, odds: &Odds, scenario: &Scenario) {
+    for (side, rules) in entries(scenario, "sides") {
+        let overrides = |keys: &[&str]| keys.iter().any(|key| rules.at(key).is_some());
+        if overrides(&["battle.model", "battle.roll", "battle.draw_within"]) {
+            overlay.roll(&format!("{side}.battle"), odds, scenario);
+        }
+        if overrides(&["battle.losses"]) {
+            overlay.losses(&format!("{side}.battle"));
+        }
+        if overrides(&["casualties"]) {
+            overlay.set(format!("{side}.casualties.enabled"), false);
+        }
+    }
+    if scenario.document().get("casualties").is_some() {
+        overlay.set("casualties.enabled", false);
+    }
+}
+
+/// A special battle or a variant that changes part of the old roll or losses keeps the rest of them, as a mixture of
+/// old and fitted would be neither. Gives the keys of those that do.
+pub fn preserve(overlay: &mut Overlay, scenario: &Scenario) -> Vec<String> {
+    let specials = entries(scenario, "battles").map(|(key, terms)| (key.clone(), key, vec![Some(terms)]));
+    let variants = entries(scenario, "variants").map(|(key, variant)| {
+        let sides = variant.get("sides").and_then(Node::as_table).into_iter().flat_map(|sides| sides.iter());
+        let terms = [variant].into_iter().chain(sides.map(|(_, side)| side)).map(|rules| rules.get("battle"));
+        (format!("{key}.battle"), key, terms.collect())
+    });
+    let mut kept = Vec::new();
+    for (battle, owner, terms) in specials.chain(variants) {
+        let is_changed = |key: &str| terms.iter().flatten().any(|terms| terms.at(key).is_some());
+        for keys in TOGETHER.into_iter().filter(|keys| keys.iter().any(|(key, _)| is_changed(key))) {
+            for (key, default) in keys.iter().filter(|(key, _)| terms[0].and_then(|own| own.at(key)).is_none()) {
+                let old = scenario.document().get(&format!("battle.{key}")).map(Node::to_toml);
+                old.as_deref().or(*default).inspect(|old| overlay.set(format!("{battle}.{key}"), old));
+            }
+            kept.push(owner.clone());
+        }
+        let fights_by_rounds = |terms: &&Node| terms.at("model").and_then(Node::as_text) == Some("rounds");
+        if terms.iter().flatten().any(fights_by_rounds) {
+            kept.push(owner);
+        }
+    }
+    kept.into_iter().unique().collect()
+}
+
+/// Switches off the assumptions that only the old battle used, and the worked examples that fight it.
+pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) {
+    for assumption in scenario.assumptions() {
+        let is_idle = match assumption.key.split('.').collect_vec()[..] {
+            ["values" | "terms" | "tables", name, ..] => scenario.uses(name) && !fitted.uses(name),
+            ["battle", key, ..] | ["sides", _, "battle", key, ..] => !["when", "fields"].contains(&key),
+            ["casualties", ..] => true,
+            _ => false,
+        };
+        if is_idle {
+            overlay.set(format!("assumptions.{}.enabled", quoted(&assumption.key)), false);
+        }
+    }
+    for (example, _) in entries(scenario, "examples").filter(|(_, example)| fights(example)) {
+        overlay.set(format!("{example}.enabled"), false);
+    }
+}
+
+/// Whether a worked example, or a later turn of it, plays a battle without dictating its result.
+fn fights(example: &Node) -> bool {
+    let list = |key| match example.get(key).map(|node| &node.value) {
+        Some(Value::Array(items)) => Some(items),
+        _ => None,
+    };
+    let plays_battle = list("play").is_none_or(|steps| steps.contains(&Node::text("battle")));
+    (plays_battle && example.get("result").is_none()) || list("then").is_some_and(|turns| turns.iter().any(fights))
+}

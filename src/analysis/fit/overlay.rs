@@ -1,0 +1,132 @@
+//! The fitted battle as TOML, to be laid on the scenario.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use super::losses::{FACES, Losses};
+use super::odds::{DICE, Odds};
+use crate::analysis::interval::Estimate;
+use crate::army::BattleResult;
+use crate::campaign::Scenario;
+use crate::source::{Node, join_key};
+
+/// A file being written. Every key is dotted in full, so that lines can come in the order that reads best.
+#[derive(Clone, Default)]
+pub struct Overlay {
+    text: String,
+    /// A comment that is written only if a setting follows it.
+    heading: Option<&'static str>,
+}
+
+impl Overlay {
+    pub fn heading(&mut self, comment: &'static str) {
+        self.heading = Some(comment);
+    }
+
+    /// `value` is TOML.
+    pub fn set(&mut self, key: impl Display, value: impl Display) {
+        self.text.extend(self.heading.take().map(|comment| format!("\n# {comment}\n")));
+        self.text += &format!("{key} = {value}\n");
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The roll, as the keys of the table `battle`.
+    pub fn roll(&mut self, battle: &str, odds: &Odds, scenario: &Scenario) {
+        let strength = scenario.strength_noun();
+        let (own, other) = (format!("side.{strength}"), format!("enemy.{strength}"));
+        let mut roll = format!("{DICE} + round(fitted_numbers * ({own} - {other}) / max(1, {own} + {other}))");
+        for Edge { side, value, .. } in edges(odds, scenario) {
+            let mark = if side.contains('\'') { '"' } else { '\'' };
+            roll += &format!(" + (if side.name == {mark}{side}{mark} then {value} else 0)");
+        }
+        self.set(format!("{battle}.model"), quoted("quick"));
+        self.set(format!("{battle}.roll"), quoted(&roll));
+        self.set(format!("{battle}.draw_within"), quoted("fitted_draw_within"));
+    }
+
+    /// The numbers that the roll uses.
+    pub fn odds(&mut self, odds: &Odds, scenario: &Scenario) {
+        self.set("values.fitted_numbers", odds.numbers.value);
+        self.set("values.fitted_draw_within", odds.draw_within.value);
+        edges(odds, scenario).iter().for_each(|edge| self.set(format!("values.{}", edge.value), edge.pips.value));
+    }
+
+    /// The losses, as the keys of the table `battle`.
+    pub fn losses(&mut self, battle: &str) {
+        self.set(format!("{battle}.losses.per"), quoted("army"));
+        self.set(format!("{battle}.losses.rounding"), quoted("dice"));
+        for result in BattleResult::ALL {
+            let formula = format!("side.hits * fitted_{result}_loss * fitted_{result}_spread");
+            self.set(format!("{battle}.losses.{result}"), quoted(&formula));
+        }
+    }
+
+    /// The means and tables that the losses use.
+    pub fn loss_tables(&mut self, losses: &[Losses; 3]) {
+        for (result, losses) in BattleResult::ALL.iter().zip(losses) {
+            self.set(format!("values.fitted_{result}_loss"), quoted(&percent(losses.mean.value)));
+        }
+        // A row for every face, as runs of faces would overlap those of an earlier fit that this one is laid on.
+        for (result, losses) in BattleResult::ALL.iter().zip(losses) {
+            let rows = losses.rows.iter().zip(1..).map(|(times, face)| format!("{face} = {times:.2}")).join(", ");
+            self.set(format!("tables.fitted_{result}_spread"), format!("{{ roll = \"d{FACES}\", {rows} }}"));
+        }
+    }
+
+    /// A range for every fitted number.
+    pub fn assumptions(&mut self, odds: &Odds, losses: &[Losses; 3], games: usize, scenario: &Scenario) {
+        let pips = |pips: Estimate| format!("{}..{}", pips.low, pips.high);
+        let games = if games == 1 { "one game".to_owned() } else { format!("{games} games") };
+        let fitted = |what: &str| format!("{what}, as closely as {games} can tell.");
+        self.assume("fitted_numbers", &fitted("How much the stronger army is helped"), &pips(odds.numbers));
+        self.assume("fitted_draw_within", &fitted("How often a battle is drawn"), &pips(odds.draw_within));
+        for edge in edges(odds, scenario) {
+            self.assume(&edge.value, &fitted(&format!("The edge of {}", edge.title)), &pips(edge.pips));
+        }
+        let whats = ["What the winner loses", "What a draw costs each side", "What the loser loses"];
+        for ((result, what), losses) in BattleResult::ALL.iter().zip(whats).zip(losses) {
+            let why = match losses.played.is_empty() {
+                true => format!("{what} is in none of the games, so it is borrowed from the other results."),
+                false => fitted(what),
+            };
+            let range = format!("{}..{}:0.1%", percent(losses.mean.low), percent(losses.mean.high));
+            self.assume(&format!("fitted_{result}_loss"), &why, &range);
+        }
+    }
+
+    fn assume(&mut self, value: &str, why: &str, range: &str) {
+        let key = join_key("assumptions", &format!("values.{value}"));
+        self.set(key, format!("{{ range = {}, why = {} }}", quoted(range), quoted(why)));
+    }
+}
+
+/// A side's bonus to its roll.
+struct Edge {
+    side: String,
+    title: String,
+    /// Its name under `[values]`.
+    value: String,
+    pips: Estimate,
+}
+
+fn edges(odds: &Odds, scenario: &Scenario) -> Vec<Edge> {
+    let sides = scenario.sides().into_iter().zip(&odds.edges).zip(1..);
+    let edges = sides.filter_map(|((side, pips), number)| {
+        let is_word = side.name.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_');
+        let value = if is_word { format!("fitted_edge_{}", side.name) } else { format!("fitted_edge_{number}") };
+        Some(Edge { side: side.name, title: side.title, value, pips: (*pips)? })
+    });
+    edges.collect()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+pub fn quoted(text: &str) -> String {
+    Node::text(text).to_toml()
+}

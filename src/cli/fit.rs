@@ -1,0 +1,76 @@
+//! `musterroll fit`.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::shared::Shared;
+use super::{Finish, terminal};
+use crate::analysis::{FITTED_FILE, fit};
+use crate::report::Presentation;
+use crate::source::Error;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+
+    /// A CSV, TSV, xlsx or ods file with the columns game, side, result, strength and lost
+    games: PathBuf,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Finish, Error> {
+        let opened = self.shared.open()?;
+        let base = match opened.folder() {
+            Some(folder) if Path::new(opened.name()).is_file() => seen_from(folder, Path::new(opened.name()))?,
+            _ => opened.name().to_owned(),
+        };
+        if base == FITTED_FILE && opened.folder().is_some() {
+            return Err(Error::new("the new overlay would replace the scenario itself: give --out another folder"));
+        }
+        let fit = opened.analyse(|scenario, options| fit(scenario, &self.games, options))?;
+        opened.warn(fit.after.scenario.warnings());
+        if !opened.scenario.document().changed().is_empty() {
+            terminal::remark(
+                &"warning: the overlay does not hold --set or --variant: give them again when you play it",
+            );
+        }
+        terminal::show(&fit)?;
+        let overlay = fit.overlay(Some(&base));
+        let Some(folder) = opened.folder() else {
+            return terminal::print(format!(
+                "\nTo play these battles, save the rest as a file in this folder.\n\n{overlay}"
+            ));
+        };
+        let files = || {
+            let mut files = fit.files()?;
+            files.add(FITTED_FILE, overlay);
+            Ok(files)
+        };
+        opened.write(files, fit.after.seed, fit.after.runs)?;
+        terminal::print(format!("\nPlay these battles with: musterroll run {}\n", folder.join(FITTED_FILE).display()))
+    }
+}
+
+/// The path to a file from a folder, so that the two can be moved together.
+fn seen_from(folder: &Path, file: &Path) -> Result<String, Error> {
+    let lost = |cause| Error::new(format!("cannot find `{}` from `{}`: {cause}", file.display(), folder.display()));
+    let (from, to) = (real(folder).map_err(lost)?, real(file).map_err(lost)?);
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return Ok(to.display().to_string());
+    }
+    let way = from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared));
+    Ok(way.map(|part| part.as_os_str().to_string_lossy()).join("/"))
+}
+
+/// A path with its links followed. Its last parts need not exist yet.
+fn real(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match path.parent().zip(path.file_name()) {
+        Some((parent, name)) if !path.exists() => Ok(real(parent)?.join(name)),
+        _ => path.canonicalize(),
+    }
+}

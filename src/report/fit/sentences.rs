@@ -1,0 +1,89 @@
+//! What the games show, and what they leave open.
+
+use itertools::Itertools;
+
+use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
+use crate::report::wording::{Cast, count, in_100, listed, percent, thousands};
+
+/// A share known to within this, either way, counts as settled.
+const SETTLED: f64 = 0.05;
+
+const MOST_STRANGERS_NAMED: usize = 6;
+
+/// `39–78%`.
+pub fn range(share: Estimate) -> String {
+    format!("{:.0}–{:.0}%", share.low * 100.0, share.high * 100.0)
+}
+
+pub fn losses(fit: &Fit) -> String {
+    let parts = ["the winner", "a side that drew", "the loser"].into_iter().zip(&fit.costs);
+    let seen = parts.filter(|(_, cost)| cost.armies > 0).enumerate().map(|(place, (who, cost))| match place {
+        0 => format!("{who} lost {} of its strength on average", percent(cost.mean.value)),
+        _ => format!("{who} {}", percent(cost.mean.value)),
+    });
+    let drawn = fit.frequencies.iter().find(|seen| seen.happening == Happening::Draw).map_or(0, |seen| seen.times);
+    let draws = match drawn {
+        0 => "None was drawn, so what a draw costs is a guess.".to_owned(),
+        1 => "One was drawn.".to_owned(),
+        more => format!("{} were drawn.", thousands(more)),
+    };
+    format!("In your {} {}. {draws}", count(fit.games, "game"), listed(seen))
+}
+
+pub fn numbers(fit: &Fit) -> String {
+    let wins = fit.fifth_stronger;
+    let effect = format!("an army a fifth stronger wins {} decided battles in 100", in_100(wins.value));
+    let open = format!("anything from {:.0} to {:.0} is plausible", wins.low * 100.0, wins.high * 100.0);
+    let matters = "Snowballing depends on exactly this, so it is an assumption with that range.";
+    if fit.uneven_games == 0 {
+        format!(
+            "The armies were always even, so the games cannot show how much numbers help. The fit supposes that {effect}, but {open}. {matters}"
+        )
+    } else if wins.half_width() > SETTLED {
+        format!("The games do not settle how much numbers help. At the best guess {effect}, but {open}. {matters}")
+    } else {
+        format!("The games show how much numbers help: {effect}, and {open}.")
+    }
+}
+
+pub fn sides(fit: &Fit, cast: &Cast) -> Option<String> {
+    let edge = |(side, edge): &(String, Estimate)| {
+        let record = fit.frequencies.iter().find(|seen| seen.happening == Happening::SideWins(side.clone()));
+        let Frequency { times, games, played, .. } = record?;
+        let verdict = match (edge.low > 0.5, edge.high < 0.5) {
+            (true, _) => "it has a real edge",
+            (_, true) => "it is at a real disadvantage",
+            _ => "the games show no sure edge either way",
+        };
+        Some(format!(
+            "{} won {} of {}, which could mean a true rate of {}. Allowing for numbers, {verdict}.",
+            cast.title(Some(side)),
+            thousands(*times),
+            count(*games, "game"),
+            range(*played)
+        ))
+    };
+    let strangers = (!fit.strangers.is_empty()).then(|| {
+        let named = fit.strangers.iter().take(MOST_STRANGERS_NAMED).cloned();
+        let rest = fit.strangers.len().saturating_sub(MOST_STRANGERS_NAMED);
+        let names = listed(named.chain((rest > 0).then(|| count(rest as u64, "other"))));
+        let own = listed(cast.sides.iter().map(|side| &side.name));
+        format!("No edge is fitted for {names}, as the scenario's sides are {own}.")
+    });
+    Some(fit.edges.iter().filter_map(edge).chain(strangers).join(" ")).filter(|text| !text.is_empty())
+}
+
+pub fn campaign(fit: &Fit, cast: &Cast) -> String {
+    let figure = |results: &Results, side: &str, name| results.value(Some(side), name).map_or("–".into(), percent);
+    let mut sides = cast.players().map(|side| {
+        let both =
+            |name| format!("{} (was {})", figure(&fit.after, &side.name, name), figure(&fit.before, &side.name, name));
+        format!(
+            "{} takes {} of the wins and ends with {} of its strength",
+            side.title,
+            both("win_share"),
+            both("final_strength")
+        )
+    });
+    format!("Over a campaign of the fitted battles, {}.", sides.join("; "))
+}
