@@ -88,11 +88,20 @@ fn attributes<'a>(given: &'a Named<Formula>, values: &'a Values) -> impl Iterato
     given.iter().map(|(name, value)| (name.clone(), values.fixed(value, name, -LARGEST..=LARGEST)))
 }
 
+fn stands(formula: &Formula, hits_per_stand: i64, values: &Values) -> i64 {
+    let stands = values.fixed(formula, "stands", 1..=MOST_HITS);
+    if stands * hits_per_stand > MOST_HITS {
+        let error = Diagnostic::error(format!("this unit would have {} hits", stands * hits_per_stand));
+        report(error.at(formula.span).mend(format!("the limit is {MOST_HITS} hits a unit")));
+    }
+    stands.min(MOST_HITS / hits_per_stand)
+}
+
 impl Recruit {
     /// A fresh unit of the troops in this place.
     pub fn of(place: usize, name: &str, troops: &Troops, values: &Values) -> Recruit {
         let hits_per_stand = values.fixed(&troops.hits_per_stand, "hits_per_stand", 1..=MOST_HITS);
-        let stands = values.fixed(&troops.stands, "stands", 1..=MOST_HITS / hits_per_stand);
+        let stands = stands(&troops.stands, hits_per_stand, values);
         Recruit {
             name: name.into(),
             identity: name.into(),
@@ -111,7 +120,7 @@ impl Recruit {
     fn as_entered(&self, entry: &UnitEntry, values: &Values) -> Recruit {
         let given =
             |formula: &Option<Formula>, key, range| formula.as_ref().map(|given| values.fixed(given, key, range));
-        let stands = given(&entry.stands, "stands", 1..=MOST_HITS / self.hits_per_stand).unwrap_or(self.stands);
+        let stands = entry.stands.as_ref().map_or(self.stands, |given| stands(given, self.hits_per_stand, values));
         let full = stands * self.hits_per_stand;
         Recruit {
             name: entry.name.as_ref().map_or(&self.name, |name| name).clone(),
@@ -139,6 +148,8 @@ pub fn muster(entries: &[UnitEntry], kinds: &[Recruit], values: &Values) -> Vec<
         if units.len() as i64 + count > MOST_UNITS {
             let mend = format!("the limit is {MOST_UNITS} units a side");
             report(Diagnostic::error("this side has too many units").at(entry.span).mend(mend));
+            // One stands in for them, or the side would be said to have none.
+            units.push(kind.as_entered(entry, values));
             break;
         }
         units.extend(std::iter::repeat_n(kind.as_entered(entry, values), count as usize));

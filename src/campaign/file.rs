@@ -95,6 +95,9 @@ fn deal<const N: usize>(
     let mut mended = node.clone();
     let entries = node.as_table().into_iter().flat_map(|table| table.iter());
     for (key, value) in entries.filter(|(key, _)| !known().any(|known| known == key.value)) {
+        if problems.has_enough() {
+            break;
+        }
         let message = format!("unknown key `{key}` in {place}");
         problems.push(Diagnostic { message, ..Diagnostic::unknown("key", &key, known()).at(key.span) });
         let meant = closest(&key, known()).filter(|meant| node.get(meant).is_none());
@@ -144,6 +147,7 @@ pub fn schema() -> Json {
         "A built-in scenario or a file to start from, or a list of them. This file's keys are laid over theirs.";
     schema["properties"]["extends"] =
         json!({ "type": ["string", "array"], "items": { "type": "string" }, "description": about });
+    schema["properties"]["variants"]["additionalProperties"] = json!({ "$ref": "#" });
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     require_nothing(&mut schema);
     schema

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Finish, list, terminal};
+use super::{Finish, list, schema, terminal};
 use crate::campaign::BUILT_IN;
 use crate::source::{Diagnostic, Error, Node};
+
+/// It lies beside the scenario, so an editor needs no network. Each version has its own, so none is ever replaced.
+const SCHEMA_FILE: &str = concat!("musterroll-", env!("CARGO_PKG_VERSION"), ".schema.json");
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,12 +32,17 @@ impl Arguments {
         let parts = BUILT_IN.iter().filter_map(|(name, text)| Some((name.strip_prefix(&prefix)?, *text))).collect_vec();
         let path = self.file.display();
         let made = if parts.is_empty() {
-            create(&self.file, text)?;
+            create(&self.file, &with_schema(text, 0))?;
             format!("Made {path}. Open it")
         } else {
             let folder = self.copy_with_parts(text, &parts)?;
             format!("Made {path}, and its parts in the folder {}. Open them", folder.display())
         };
+        let schema_file = self.file.with_file_name(SCHEMA_FILE);
+        if !schema_file.exists() {
+            create(&schema_file, &schema::text())?;
+            terminal::remark(&format!("Wrote {}, from which an editor can suggest keys", schema_file.display()));
+        }
         terminal::print(format!("{made} in any text editor, and play it with:\n\n  musterroll run {path}\n"))
     }
 
@@ -49,16 +57,21 @@ impl Arguments {
         let copy_part = |(part, text): &(&str, &str)| {
             let path = folder.join(part).with_added_extension("toml");
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| refusal(&path, &cause))?;
-            create(&path, text)
+            create(&path, &with_schema(text, part.split('/').count()))
         };
         let copy_parts = || {
             fs::create_dir(&folder).map_err(|cause| refusal(&folder, &cause))?;
             parts.iter().try_for_each(copy_part).inspect_err(|_| drop(fs::remove_dir_all(&folder)))
         };
-        create(&self.file, &text)?;
+        create(&self.file, &with_schema(&text, 0))?;
         copy_parts().inspect_err(|_| drop(fs::remove_file(&self.file)))?;
         Ok(folder)
     }
+}
+
+/// Heads a file, which lies this many folders down, with the line that leads editors to the schema.
+fn with_schema(text: &str, depth: usize) -> String {
+    format!("#:schema ./{}{SCHEMA_FILE}\n{text}", "../".repeat(depth))
 }
 
 fn create(path: &Path, text: &str) -> Result<(), Error> {

@@ -174,7 +174,7 @@ impl<'a> Lexer<'a> {
                 Ok(0) => Err(self.error("a die cannot have no faces", "for a ten-sided die, write `d10`")),
                 Ok(66) => Ok(Token::Die(Die::D66)),
                 Ok(faces) => Ok(Token::Die(Die::Sided(faces))),
-                Err(_) => Err(self.error("this die has too many faces", "use a smaller die")),
+                Err(_) => Err(self.error("this die has too many faces", &format!("the limit is {}", u32::MAX))),
             };
         }
         Ok(match word.as_str() {

@@ -120,7 +120,7 @@ impl Problems {
     }
 
     /// Whether looking for more errors is pointless, as none would be shown.
-    pub(super) fn has_enough(&self) -> bool {
+    pub fn has_enough(&self) -> bool {
         self.overflowed && self.kept.iter().all(|kept| kept.is_error)
     }
 

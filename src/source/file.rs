@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Diagnostic;
 
@@ -28,7 +29,7 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
-/// The text of a file, with every line ending in `\n`.
+/// The text of a file, with every line ending in `\n` and every accent joined to its letter.
 pub(super) fn read_text(path: &Path) -> Result<String, Diagnostic> {
     let bytes = read_bytes(path)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -39,7 +40,7 @@ pub(super) fn read_text(path: &Path) -> Result<String, Diagnostic> {
         let message = format!("`{}` is not plain text, or is UTF-16 with no byte-order mark", path.display());
         return Err(Diagnostic::error(message).mend("save it as plain text in UTF-8"));
     }
-    Ok(unify_line_ends(&text))
+    Ok(unify_line_ends(&text).nfc().collect())
 }
 
 pub(super) fn unify_line_ends(text: &str) -> String {

@@ -1,14 +1,18 @@
 //! The product from outside, as one test binary so that it is linked once.
 
 mod aims;
+mod any_input;
 mod battlefield;
 mod battles;
 mod binary;
 mod commands;
 mod duel;
 mod estimates;
+mod fit;
 mod italy;
+mod keeping;
 mod layout;
+mod limits;
 mod officers;
 mod optimised;
 mod questions;

@@ -7,8 +7,8 @@ use super::games::Game;
 use crate::analysis::interval::Estimate;
 use crate::army::BattleResult;
 
-/// The rows of a table.
-pub const FACES: usize = 20;
+/// The rows of a table. With this many, neither the median nor a quartile falls on the step between two.
+pub const FACES: usize = 25;
 
 /// How far losses are taken to scatter about their mean, as a share of it. It weighs as much as one game.
 const USUAL_SCATTER: f64 = 0.5;

@@ -24,9 +24,9 @@ impl Fit {
             Happening::SideWins(ref side) => format!("{} wins", self.cast().title(Some(side))),
             Happening::Draw => "Drawn".to_owned(),
             Happening::StrongerWins { above, up_to } => match (more(above), more(up_to)) {
-                (0.0, most) => format!("Army up to {most}% stronger wins"),
-                (least, f64::INFINITY) => format!("Army over {least}% stronger wins"),
-                (least, most) => format!("Army {least}–{most}% stronger wins"),
+                (0.0, most) => format!("Up to {most}% stronger wins"),
+                (least, f64::INFINITY) => format!("Over {least}% stronger wins"),
+                (least, most) => format!("{least}–{most}% stronger wins"),
             },
         }
     }
@@ -68,7 +68,7 @@ impl Fit {
             rows: RESULTS.into_iter().zip(&self.costs).map(row).collect(),
         };
         let [winner, _, loser] = self.costs.each_ref().map(|cost| percent(cost.mean.value));
-        let title = format!("The winner loses {winner} of its army on average, and the loser {loser}");
+        let title = format!("On average the winner loses {winner}, and the loser {loser}");
         let subtitle = "Losses as played and as fitted. In brackets, how many armies had that result.";
         Chart::new(title, subtitle, Plot::Quantiles(plot))
     }
@@ -87,7 +87,7 @@ impl Fit {
         };
         let wins = self.fifth_stronger;
         let title = format!("An army a fifth stronger wins {} of decided battles", sentences::range(wins));
-        let subtitle = "Results as played, and as the fitted battle expects of the same games. In brackets, how many.";
+        let subtitle = "Results as played and as fitted. In brackets, how many games.";
         Chart::new(title, subtitle, Plot::Bars(plot))
     }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
 use crate::report::wording::{Cast, count, in_100, listed, percent, thousands};
 
-/// A share known to within this, either way, counts as settled.
+/// A share known to within this, either way, counts as settled, unless it may be no help at all.
 const SETTLED: f64 = 0.05;
 
 const MOST_STRANGERS_NAMED: usize = 6;
@@ -24,6 +24,7 @@ pub fn losses(fit: &Fit) -> String {
     let drawn = fit.frequencies.iter().find(|seen| seen.happening == Happening::Draw).map_or(0, |seen| seen.times);
     let draws = match drawn {
         0 => "None was drawn, so what a draw costs is a guess.".to_owned(),
+        _ if drawn == fit.games => "None was decided, so what a win or a defeat costs is a guess.".to_owned(),
         1 => "One was drawn.".to_owned(),
         more => format!("{} were drawn.", thousands(more)),
     };
@@ -39,7 +40,7 @@ pub fn numbers(fit: &Fit) -> String {
         format!(
             "The armies were always even, so the games cannot show how much numbers help. The fit supposes that {effect}, but {open}. {matters}"
         )
-    } else if wins.half_width() > SETTLED {
+    } else if wins.half_width() > SETTLED || wins.low <= 0.5 {
         format!("The games do not settle how much numbers help. At the best guess {effect}, but {open}. {matters}")
     } else {
         format!("The games show how much numbers help: {effect}, and {open}.")

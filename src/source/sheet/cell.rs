@@ -1,7 +1,9 @@
 //! One cell, and the numbers that people type into it.
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
+use crate::source::toml_text::plain_decimal;
 use crate::source::{Diagnostic, Span};
 
 /// The marks that only ever part thousands.
@@ -27,14 +29,19 @@ pub struct Cell {
 
 impl Cell {
     pub(super) fn new(text: &str, notation: Notation) -> Self {
-        Self { text: text.split_whitespace().join(" "), span: Span::default(), notation }
+        Self { text: text.split_whitespace().join(" ").nfc().collect(), span: Span::default(), notation }
     }
 
     /// Whether it holds only what numbers are made of, and so is no name or formula.
     pub fn is_numeric(&self) -> bool {
         let digits = self.unsigned().1;
-        digits.contains(|c: char| c.is_ascii_digit())
-            && digits.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',' || GROUPING.contains(&c))
+        let is_part = |c: char| c.is_ascii_digit() || c == '.' || c == ',' || GROUPING.contains(&c);
+        self.scientific().is_some() || (digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(is_part))
+    }
+
+    /// The like of `1.2E+03`, as plain decimal text.
+    fn scientific(&self) -> Option<String> {
+        self.text.contains(['e', 'E']).then(|| plain_decimal(&self.text.replace(',', ".")))?
     }
 
     /// The whole number that it holds: `4000`, `4,000`, `4 000` or `4000.0`.
@@ -95,6 +102,9 @@ impl Cell {
         if !self.is_numeric() {
             return Err(not_a_number());
         }
+        if let Some(plain) = self.scientific() {
+            return Ok(plain);
+        }
         let (is_negative, typed) = self.unsigned();
         let (whole, fraction) = match typed.rfind(['.', ',']).map(|at| (at, char::from(typed.as_bytes()[at]))) {
             Some((at, mark)) if typed.matches(mark).count() == 1 => {
@@ -154,6 +164,7 @@ mod tests {
             ("4'000", "4000"),
             ("1234,567", "1234.567"),
             (" −2 ", "-2"),
+            ("1,2E+03", "1200"),
             ("+007", "7"),
             ("60.00", "60"),
             ("0", "0"),
