@@ -96,7 +96,7 @@ impl Read for Actions {
     }
 
     fn schema() -> serde_json::Value {
-        json!({ "type": ["array", "string"], "items": { "type": ["string", "object"] } })
+        json!({ "type": ["array", "string", "object"], "items": { "type": ["string", "object"] } })
     }
 }
 

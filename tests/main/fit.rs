@@ -159,6 +159,12 @@ fn the_fitted_battle_replaces_overrides_and_leaves_special_battles_whole() {
 }
 
 #[test]
+fn a_campaign_of_battles_by_rounds_passes_its_check_once_fitted() {
+    let fit = fit_to("extends = 'sudan'", &twelve_in_twenty(), 1).unwrap();
+    assert!(musterroll::check(&fit.after.scenario, &Options::with_runs(1)).unwrap().passed());
+}
+
+#[test]
 fn one_sided_or_scanty_games_still_give_a_battle_that_plays() {
     let sweep: String = (1..=40).map(|game| format!("{game},blue,win,900,0\n{game},red,loss,9,9\n")).collect();
     for rows in [&sweep, "1,blue,draw,5,1\n1,red,draw,5,\n", "1,Ann,won,100000000000,35%\n1,Bob,lost,1,0\n"] {

@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::odds::Odds;
 use super::overlay::{Overlay, quoted};
+use crate::analysis::Depth;
+use crate::analysis::trial::Entry;
 use crate::campaign::Scenario;
-use crate::source::{Node, Value, join_key};
+use crate::source::{Error, Node, Value, join_key};
 
 /// Keys of `[battle]` that make sense only together, each with its default if the fitted battle departs from it.
 const TOGETHER: [&[(&str, Option<&str>)]; 2] = [
@@ -65,8 +67,8 @@ pub fn preserve(overlay: &mut Overlay, scenario: &Scenario) -> Vec<String> {
     kept.into_iter().unique().collect()
 }
 
-/// Switches off the assumptions that only the old battle used, and the worked examples that fight it.
-pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) {
+/// Switches off the assumptions and aims that only the old battle had a use for, and the worked examples that fight it.
+pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) -> Result<(), Error> {
     for assumption in scenario.assumptions() {
         let is_idle = match assumption.key.split('.').collect_vec()[..] {
             ["values" | "terms" | "tables", name, ..] => scenario.uses(name) && !fitted.uses(name),
@@ -81,6 +83,11 @@ pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) {
     for (example, _) in entries(scenario, "examples").filter(|(_, example)| fights(example)) {
         overlay.set(format!("{example}.enabled"), false);
     }
+    let metrics = Entry::new(fitted, Depth::Balance)?.metrics();
+    for aim in scenario.aims().iter().filter(|aim| !metrics.iter().any(|metric| metric.is_aimed_at(aim))) {
+        overlay.set(format!("{}.enabled", join_key("aims", &aim.measure)), false);
+    }
+    Ok(())
 }
 
 /// Whether a worked example, or a later turn of it, plays a battle without dictating its result.

@@ -79,7 +79,7 @@ pub fn fit(scenario: &Scenario, games: impl AsRef<Path>, options: &Options) -> R
     let unfitted = fallout::preserve(&mut overlay, scenario);
     let fitted = laid_on(scenario, &overlay)?;
     overlay.heading("These belong to the old battle.");
-    fallout::retire(&mut overlay, scenario, &fitted);
+    fallout::retire(&mut overlay, scenario, &fitted)?;
 
     let after = run_to_depth(&laid_on(scenario, &overlay)?, Depth::Outcome, options)?;
     let as_many = Options { runs: Runs::Exactly(after.runs), ..*options };
