@@ -39,3 +39,11 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "cookbook/warband",
     "cookbook/disease-and-drafts",
 ];
+
+/// What the name of every recipe begins with.
+pub const COOKBOOK: &str = "cookbook/";
+
+/// The built-in names, less those that are only parts of another scenario.
+pub fn whole_scenarios() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(name, _)| *name).filter(|name| !name.trim_start_matches(COOKBOOK).contains('/'))
+}

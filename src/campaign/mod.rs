@@ -26,7 +26,7 @@ mod turn;
 
 pub use aims::Aim;
 pub use build::{Plan, Playable};
-pub use built_in::BUILT_IN;
+pub use built_in::{BUILT_IN, COOKBOOK, whole_scenarios};
 pub use facts::{Assumption, SideSummary};
 pub use file::schema;
 pub use rehearsal::{Cue, Rehearsal};

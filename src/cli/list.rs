@@ -1,16 +1,9 @@
 //! `musterroll list`.
 
 use super::{Finish, terminal};
-use crate::campaign::BUILT_IN;
+use crate::campaign::{BUILT_IN, COOKBOOK, whole_scenarios};
 use crate::report::table::{Cell, Table};
 use crate::source::{Document, Error, Node};
-
-const COOKBOOK: &str = "cookbook/";
-
-/// The built-in names, less those that are only parts of another scenario.
-pub fn whole_scenarios() -> impl Iterator<Item = &'static str> {
-    BUILT_IN.iter().map(|(name, _)| *name).filter(|name| !name.trim_start_matches(COOKBOOK).contains('/'))
-}
 
 pub fn execute() -> Result<Finish, Error> {
     let mut tables = ["Built-in scenario", "Cookbook recipe"].map(|heading| Table::new([heading, "What it is"]));

@@ -26,7 +26,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == self.from) else {
-            return Err(Diagnostic::unknown("built-in scenario", &self.from, list::whole_scenarios()).into());
+            return Err(Diagnostic::unknown("built-in scenario", &self.from, crate::campaign::whole_scenarios()).into());
         };
         let prefix = format!("{}/", self.from);
         let parts = BUILT_IN.iter().filter_map(|(name, text)| Some((name.strip_prefix(&prefix)?, *text))).collect_vec();

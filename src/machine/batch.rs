@@ -6,7 +6,7 @@ use super::Instruction::{self, *};
 use super::dice::Cup;
 use super::link::{Linked, Task};
 use super::registers::{Registers, Vector, by_width, copy_out, fill};
-use super::{Column, Fault, LANES, Luck, Register, Sides, Watcher, Width, arithmetic, dice, lists, sequence};
+use super::{Column, Fault, LANES, Luck, Register, Sides, Watcher, Width, arithmetic, dice, lists, sequence, with_lanes};
 
 pub(super) struct Batch<'a, S> {
     registers: Registers<'a, S>,
@@ -158,8 +158,5 @@ impl<'a, S: Simd> Batch<'a, S> {
 
 #[inline(always)]
 fn emit<S: Simd, V: Vector<S>>(registers: Registers<S>, value: Register, column: &mut Column) {
-    match column {
-        Column::Small(lanes) => copy_out::<S, V>(registers, value, lanes),
-        Column::Wide(lanes) => copy_out::<S, V>(registers, value, lanes),
-    }
+    with_lanes!(column, lanes => copy_out::<S, V, _>(registers, value, lanes))
 }

@@ -1,6 +1,7 @@
 //! What a program gives for each run of a batch, and the sums that tallies take of it.
 
 use fearless_simd::dispatch;
+use num_traits::{WrappingAdd, WrappingMul, Zero};
 
 use super::{LANES, Processor};
 
@@ -15,64 +16,66 @@ impl Shape {
     /// No column holds more, so that the squares of 10^9 runs add up within 128 bits.
     pub const LIMIT: i64 = 100_000_000_000_000;
 
-    /// The products of a batch of such values add up within 32 bits.
+    /// The products of a batch of such values add up within 32 bits, and within 64.
     const SMALL: i64 = (i32::MAX as i64 / LANES as i64).isqrt();
+    const MEDIUM: i64 = (i64::MAX / LANES as i64).isqrt();
 }
 
 /// One value for each run of a batch. Lanes past the last run hold 0.
 #[derive(Clone, Debug)]
 pub enum Column {
     Small(Box<[i16; LANES]>),
+    Medium(Box<[i32; LANES]>),
     Wide(Box<[i64; LANES]>),
 }
 
+/// Expands `$body` for each size of column, with `$lanes` as its array.
+macro_rules! with_lanes {
+    ($column:expr, $lanes:ident => $body:expr) => {
+        match $column {
+            Column::Small($lanes) => $body,
+            Column::Medium($lanes) => $body,
+            Column::Wide($lanes) => $body,
+        }
+    };
+}
+pub(crate) use with_lanes;
+
 impl Column {
     pub fn new(shape: Shape) -> Column {
-        if -Shape::SMALL <= shape.low && shape.high <= Shape::SMALL {
-            Column::Small(Box::new([0; LANES]))
-        } else {
-            Column::Wide(Box::new([0; LANES]))
+        match shape.high.max(-shape.low) {
+            ..=Shape::SMALL => Column::Small(Box::new([0; LANES])),
+            ..=Shape::MEDIUM => Column::Medium(Box::new([0; LANES])),
+            _ => Column::Wide(Box::new([0; LANES])),
         }
     }
 
     pub fn get(&self, lane: usize) -> i64 {
-        match self {
-            Column::Small(values) => values[lane].into(),
-            Column::Wide(values) => values[lane],
-        }
-    }
-
-    #[inline(always)]
-    pub fn for_each(&self, runs: usize, mut visit: impl FnMut(usize, i64)) {
-        match self {
-            Column::Small(values) => values[..runs].iter().enumerate().for_each(|(lane, &v)| visit(lane, v.into())),
-            Column::Wide(values) => values[..runs].iter().enumerate().for_each(|(lane, &v)| visit(lane, v)),
-        }
+        with_lanes!(self, lanes => Into::into(lanes[lane]))
     }
 
     pub(super) fn clear_from(&mut self, lane: usize) {
-        match self {
-            Column::Small(values) => values[lane..].fill(0),
-            Column::Wide(values) => values[lane..].fill(0),
-        }
+        with_lanes!(self, lanes => lanes[lane..].fill(0))
     }
 
     pub fn sum(&self, processor: Processor) -> i128 {
+        static ONES: [i16; LANES] = [1; LANES];
         dispatch!(processor.level, _ => match self {
-            Column::Small(values) => values.iter().fold(0, |sum: i32, &value| sum.wrapping_add(value.into())).into(),
-            Column::Wide(values) => values.iter().fold(0, |sum: i64, &value| sum.wrapping_add(value)).into(),
+            Column::Small(lanes) => dot::<i32, _, _>(lanes, &ONES).into(),
+            Column::Medium(lanes) => dot::<i64, _, _>(lanes, &ONES).into(),
+            Column::Wide(lanes) => dot::<i64, _, _>(lanes, &ONES).into(),
         })
     }
 
     /// The sum of the products, run by run.
     pub fn dot(&self, other: &Column, processor: Processor) -> i128 {
-        match (self, other) {
-            (Column::Small(a), Column::Small(b)) => dispatch!(processor.level, _ => small_dot(a, b)).into(),
-            (Column::Wide(a), Column::Wide(b)) => a.iter().zip(&**b).map(|(&a, &b)| a as i128 * b as i128).sum(),
-            (Column::Small(a), Column::Wide(b)) | (Column::Wide(b), Column::Small(a)) => {
-                a.iter().zip(&**b).map(|(&a, &b)| i128::from(i64::from(a) * b)).sum()
-            }
-        }
+        use Column::*;
+        dispatch!(processor.level, _ => match (self, other) {
+            (Small(a), Small(b)) => dot::<i32, _, _>(a, b).into(),
+            (Small(a), Medium(b)) | (Medium(b), Small(a)) => dot::<i64, _, _>(a, b).into(),
+            (Medium(a), Medium(b)) => dot::<i64, _, _>(a, b).into(),
+            (Wide(a), b) | (b, Wide(a)) => with_lanes!(b, b => dot::<i128, _, _>(a, b)),
+        })
     }
 
     /// Sets a small column to 1 where two small columns are both set and differ, else to 0.
@@ -85,11 +88,15 @@ impl Column {
     }
 }
 
+/// Nothing wraps, as `Total` is wide enough; saying so spares the checks of a debug build.
 #[inline(always)]
-fn small_dot(a: &[i16; LANES], b: &[i16; LANES]) -> i32 {
-    let mut sum = 0i32;
+fn dot<Total, A: Copy, B: Copy>(a: &[A; LANES], b: &[B; LANES]) -> Total
+where
+    Total: From<A> + From<B> + WrappingAdd + WrappingMul + Zero,
+{
+    let mut total = Total::zero();
     for lane in 0..LANES {
-        sum = sum.wrapping_add(i32::from(a[lane]).wrapping_mul(b[lane].into()));
+        total = total.wrapping_add(&Total::from(a[lane]).wrapping_mul(&b[lane].into()));
     }
-    sum
+    total
 }

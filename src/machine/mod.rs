@@ -18,6 +18,7 @@ mod run;
 mod sequence;
 mod step;
 
+pub(crate) use column::with_lanes;
 pub use column::{Column, Shape};
 pub use dice::{Luck, MOST_SIDES_COUNTED, mix};
 pub use instruction::{Code, Instruction, Register, Sides};

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use fearless_simd::{i8x64, i16x32, i32x16, i64x8, prelude::*, u8x64};
+use num_traits::AsPrimitive;
 
 use super::{LANES, Register, Width};
 
@@ -126,7 +127,7 @@ impl<'a, S: Simd> Registers<'a, S> {
         let mut lanes = [0; LANES];
         self.simd.vectorize(
             #[inline(always)]
-            || by_width!(width, copy_out(self, register, &mut lanes)),
+            || by_width!(width, read_into(self, register, &mut lanes)),
         );
         lanes
     }
@@ -140,32 +141,21 @@ impl<'a, S: Simd> Registers<'a, S> {
     }
 }
 
-/// A lane as it is kept outside the machine.
-pub(super) trait Kept: Copy {
-    fn keep(value: i64) -> Self;
-}
-
-impl Kept for i16 {
-    #[inline(always)]
-    fn keep(value: i64) -> i16 {
-        value as i16
-    }
-}
-
-impl Kept for i64 {
-    #[inline(always)]
-    fn keep(value: i64) -> i64 {
-        value
+#[inline(always)]
+pub(super) fn copy_out<S: Simd, V: Vector<S>, T: Copy + 'static>(registers: Registers<S>, from: Register, lanes: &mut [T; LANES])
+where
+    i64: AsPrimitive<T>,
+{
+    for (chunk, lanes) in registers.of::<V>(from).iter().zip(lanes.chunks_exact_mut(V::LEN)) {
+        for (lane, &element) in lanes.iter_mut().zip(V::load(registers.simd, chunk).as_slice()) {
+            *lane = V::whole(element).as_();
+        }
     }
 }
 
 #[inline(always)]
-pub(super) fn copy_out<S: Simd, V: Vector<S>>(registers: Registers<S>, from: Register, lanes: &mut [impl Kept; LANES]) {
-    for (chunk, lanes) in registers.of::<V>(from).iter().zip(lanes.chunks_exact_mut(V::LEN)) {
-        for (lane, &element) in lanes.iter_mut().zip(V::load(registers.simd, chunk).as_slice()) {
-            *lane = Kept::keep(V::whole(element));
-        }
-    }
+fn read_into<S: Simd, V: Vector<S>>(registers: Registers<S>, from: Register, lanes: &mut [i64; LANES]) {
+    copy_out::<S, V, i64>(registers, from, lanes)
 }
 
 #[inline(always)]

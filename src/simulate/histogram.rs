@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::machine::Column;
+use crate::machine::{Column, with_lanes};
 
 /// Counters for each value of a narrow range. Neighbouring runs use different ones, because adding to a counter that
 /// has only just been stored stalls the processor.
-const WAYS: usize = 4;
+const WAYS: usize = 8;
 const WIDEST_WITH_WAYS: usize = 512;
 
 /// One thread's counts: a window of counters that grows to fit the values seen, and a map for when it cannot.
@@ -28,10 +28,7 @@ impl Histogram {
     }
 
     pub fn add(&mut self, column: &Column, runs: usize) {
-        match column {
-            Column::Small(values) => self.add_values(&values[..runs]),
-            Column::Wide(values) => self.add_values(&values[..runs]),
-        }
+        with_lanes!(column, values => self.add_values(&values[..runs]))
     }
 
     fn add_values<T: Copy + Ord + Into<i64>>(&mut self, values: &[T]) {

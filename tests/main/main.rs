@@ -19,6 +19,7 @@ mod questions;
 mod rally_limits;
 mod refusals;
 mod repeatable;
+mod route;
 mod rulebook;
 mod sections;
 mod tutorial;

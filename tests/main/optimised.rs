@@ -1,7 +1,7 @@
 //! The optimised program of every built-in against the narrated one, which makes no tables and checks every range.
 
 use musterroll::Scenario;
-use musterroll::campaign::{BUILT_IN, Plan, Playable};
+use musterroll::campaign::{Plan, Playable, whole_scenarios};
 use musterroll::machine::{LANES, Luck, Machine, Processor};
 use musterroll::program::Mode;
 
@@ -26,7 +26,7 @@ fn figures(playable: &Playable, processor: Processor, earlier_seed: u64) -> Vec<
 
 #[test]
 fn optimising_changes_no_figure_of_any_run_on_any_processor() {
-    for (name, _) in BUILT_IN.iter().filter(|(name, _)| !name.trim_start_matches("cookbook/").contains('/')) {
+    for name in whole_scenarios() {
         let scenario = Scenario::open(name).unwrap();
         let [fast, narrated] =
             [Mode::Fast, Mode::Narrated].map(|mode| scenario.compile(Plan { mode, ..Plan::default() }).unwrap());
