@@ -1,9 +1,9 @@
-//! Each analysis of the built-in `rank-and-file`, on every core.
+//! Each analysis of the built-in `rank-and-file`, at 20k runs on every core.
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use musterroll::{Dial, Inquiry, Options, Presentation, Scenario};
 
-fn analyses(criterion: &mut Criterion) {
+pub fn each(criterion: &mut Criterion) {
     let scenario = Scenario::open("rank-and-file").unwrap();
     let variants: Vec<_> = scenario.variants().iter().map(|(name, _)| scenario.with_variant(name).unwrap()).collect();
     let grid: [Dial; 2] =
@@ -12,9 +12,9 @@ fn analyses(criterion: &mut Criterion) {
     let options = Options::with_runs(20_000);
     let results = musterroll::run(&scenario, &options).unwrap();
 
-    let mut group = criterion.benchmark_group("20k runs");
+    let mut group = criterion.benchmark_group("analyses");
     let mut time = |name: &str, work: &dyn Fn()| {
-        group.sample_size(10).bench_function(name, |bencher| bencher.iter(work));
+        group.bench_function(name, |bencher| bencher.iter(work));
     };
     time("run", &|| drop(musterroll::run(&scenario, &options).unwrap()));
     time("files of a run", &|| drop(results.files().unwrap()));
@@ -24,6 +24,3 @@ fn analyses(criterion: &mut Criterion) {
     time("sensitivity", &|| drop(musterroll::sensitivity(&scenario, &Inquiry::default(), &options).unwrap()));
     time("policies", &|| drop(musterroll::policies(&scenario, "win_share", &options).unwrap()));
 }
-
-criterion_group!(benches, analyses);
-criterion_main!(benches);

@@ -82,7 +82,10 @@ pub fn each(criterion: &mut Criterion) {
         in_any_width(width).into_iter().map(move |(name, instruction)| copies(format!("{name} {width:?}"), instruction))
     });
     let small = in_small_lanes().into_iter().map(|(name, instruction)| copies(name.into(), instruction));
-    let control = [("loop".into(), in_a_loop(vec![], COPIES)), ("skip".into(), in_a_loop(vec![SkipUnless { live: A, to: 3 }], COPIES))];
+    let control = [
+        ("loop".into(), in_a_loop(vec![], COPIES)),
+        ("skip".into(), in_a_loop(vec![SkipUnless { live: A, to: 3 }], COPIES)),
+    ];
     let programs: Vec<(String, Code)> = sized.chain(small).chain(control).collect();
     let luck = Luck::new(1, 0);
     for processor in Processor::available() {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Finish, list, schema, terminal};
-use crate::campaign::BUILT_IN;
+use super::{Finish, schema, terminal};
+use crate::campaign::{BUILT_IN, whole_scenarios};
 use crate::source::{Diagnostic, Error, Node};
 
 /// It lies beside the scenario, so an editor needs no network. Each version has its own, so none is ever replaced.
@@ -26,7 +26,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == self.from) else {
-            return Err(Diagnostic::unknown("built-in scenario", &self.from, crate::campaign::whole_scenarios()).into());
+            return Err(Diagnostic::unknown("built-in scenario", &self.from, whole_scenarios()).into());
         };
         let prefix = format!("{}/", self.from);
         let parts = BUILT_IN.iter().filter_map(|(name, text)| Some((name.strip_prefix(&prefix)?, *text))).collect_vec();

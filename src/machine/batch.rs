@@ -6,7 +6,9 @@ use super::Instruction::{self, *};
 use super::dice::Cup;
 use super::link::{Linked, Task};
 use super::registers::{Registers, Vector, by_width, copy_out, fill};
-use super::{Column, Fault, LANES, Luck, Register, Sides, Watcher, Width, arithmetic, dice, lists, sequence, with_lanes};
+use super::{
+    Column, Fault, LANES, Luck, Register, Sides, Watcher, Width, arithmetic, dice, lists, sequence, with_lanes,
+};
 
 pub(super) struct Batch<'a, S> {
     registers: Registers<'a, S>,

@@ -142,8 +142,11 @@ impl<'a, S: Simd> Registers<'a, S> {
 }
 
 #[inline(always)]
-pub(super) fn copy_out<S: Simd, V: Vector<S>, T: Copy + 'static>(registers: Registers<S>, from: Register, lanes: &mut [T; LANES])
-where
+pub(super) fn copy_out<S: Simd, V: Vector<S>, T: Copy + 'static>(
+    registers: Registers<S>,
+    from: Register,
+    lanes: &mut [T; LANES],
+) where
     i64: AsPrimitive<T>,
 {
     for (chunk, lanes) in registers.of::<V>(from).iter().zip(lanes.chunks_exact_mut(V::LEN)) {

@@ -26,7 +26,7 @@ pub enum Mode {
 }
 
 /// The most operations that writing one program may take.
-const MOST_WORK: usize = 30_000_000;
+const MOST_WORK: usize = 10_000_000;
 
 /// The most levels of [`deeper`], which fit a thread's stack many times over.
 const MOST_DEPTH: usize = 300;
@@ -138,7 +138,10 @@ impl Builder {
         if self.work > MOST_WORK && self.work < usize::MAX / 2 {
             self.work = usize::MAX / 2;
             let error = Diagnostic::error("the rules are too large to play").at(self.span);
-            let mend = "they pass the limit of 30 million operations; use fewer units, or nest fewer totals and terms";
+            let millions = MOST_WORK / 1_000_000;
+            let mend = format!(
+                "they pass the limit of {millions} million operations; use fewer units, or nest fewer totals and terms"
+            );
             self.problems.insert(error.mend(mend));
         }
         self.work > MOST_WORK
@@ -182,7 +185,7 @@ pub fn deeper<T>(levels: usize, body: impl FnOnce() -> T) -> Option<T> {
             builder.work = usize::MAX / 2;
             let error =
                 Diagnostic::error("this refers to itself, or lies too deep inside other rules").at(builder.span);
-            builder.problems.insert(error.mend("a term, value, table or choice may not lead back to itself"));
+            builder.problems.insert(error.mend("a term, value, table or choice may not lead back to itself, and the limit for a chain of them is about 25"));
         }
         !builder.exhausted()
     });

@@ -87,7 +87,7 @@ fn terms_lie_25_deep_and_a_circle_is_refused() {
 #[test]
 fn rules_too_large_to_build_are_refused() {
     let refusal = play(&[("values.units", "500"), ("battle.losses.loser", "sum(sum(d6))")]).err().unwrap();
-    assert_says(&refusal.to_string(), "the limit of 30 million operations");
+    assert_says(&refusal.to_string(), "the limit of 10 million operations");
 }
 
 #[test]
