@@ -1,30 +1,34 @@
 //! Counting how often each value of a column comes up.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
 use crate::machine::{Column, with_lanes};
 
-/// Counters for each value of a narrow range. Neighbouring runs use different ones, because adding to a counter that
-/// has only just been stored stalls the processor.
-const WAYS: usize = 8;
-const WIDEST_WITH_WAYS: usize = 512;
+/// Neighbouring runs count in different rings, because adding to a counter that has only just been stored stalls the
+/// processor.
+const RINGS: usize = 4;
 
-/// One thread's counts: a window of counters that grows to fit the values seen, and a map for when it cannot.
+/// One thread's counts. No counter can pass the limit of 10^9 runs.
 pub(super) struct Histogram {
-    low: i64,
-    /// With `ways` counters a value. No counter can pass the limit of 10^9 runs.
+    /// For values that lie within 256 of each other, by their lowest byte, which is the quickest to count by.
+    rings: Box<[[u32; 256]; RINGS]>,
+    in_rings: Option<RangeInclusive<i64>>,
+    /// For a wider spread: counters from `low` up, which grow to fit.
     window: Vec<u32>,
-    ways: usize,
+    low: i64,
     widest: usize,
+    /// For the rest.
     beyond: FxHashMap<i64, u64>,
 }
 
 impl Histogram {
     /// `widest` bounds the number of values in the window.
     pub fn new(widest: usize) -> Histogram {
-        Histogram { low: 0, window: Vec::new(), ways: WAYS, widest, beyond: FxHashMap::default() }
+        let (rings, beyond) = (Box::new([[0; 256]; RINGS]), FxHashMap::default());
+        Histogram { rings, in_rings: None, window: Vec::new(), low: 0, widest, beyond }
     }
 
     pub fn add(&mut self, column: &Column, runs: usize) {
@@ -34,29 +38,35 @@ impl Histogram {
     fn add_values<T: Copy + Ord + Into<i64>>(&mut self, values: &[T]) {
         let Some(&first) = values.first() else { return };
         let (low, high) = values.iter().fold((first, first), |(low, high), &value| (low.min(value), high.max(value)));
-        if !self.cover(low.into(), high.into()) {
-            return values.iter().for_each(|&value| *self.beyond.entry(value.into()).or_default() += 1);
-        }
-        let origin = self.low;
-        let place = |value: T| (value.into() - origin) as usize;
-        if low == high {
-            self.window[place(low) * self.ways] += values.len() as u32;
-        } else if self.ways == WAYS {
-            let (counters, _) = self.window.as_chunks_mut::<WAYS>();
-            let (groups, rest) = values.as_chunks::<WAYS>();
-            for group in groups {
-                (0..WAYS).for_each(|way| counters[place(group[way])][way] += 1);
-            }
-            rest.iter().for_each(|&value| counters[place(value)][0] += 1);
+        let (low, high): (i64, i64) = (low.into(), high.into());
+        let in_rings = self.in_rings.as_ref().map_or(low..=high, |held| low.min(*held.start())..=high.max(*held.end()));
+        if in_rings.end() - in_rings.start() < 256 {
+            self.in_rings = Some(in_rings);
+            self.count_in_rings(values, low == high);
+        } else if self.cover(low, high) {
+            values.iter().for_each(|&value| self.window[(value.into() - self.low) as usize] += 1);
         } else {
-            values.iter().for_each(|&value| self.window[place(value)] += 1);
+            values.iter().for_each(|&value| *self.beyond.entry(value.into()).or_default() += 1);
         }
+    }
+
+    fn count_in_rings<T: Copy + Into<i64>>(&mut self, values: &[T], are_all_alike: bool) {
+        let (rings, byte) = (&mut *self.rings, |value: T| usize::from(value.into() as u8));
+        if are_all_alike {
+            rings[0][byte(values[0])] += values.len() as u32;
+            return;
+        }
+        let (groups, rest) = values.as_chunks::<RINGS>();
+        for group in groups {
+            (0..RINGS).for_each(|ring| rings[ring][byte(group[ring])] += 1);
+        }
+        rest.iter().for_each(|&value| rings[0][byte(value)] += 1);
     }
 
     /// Widens the window to hold these values, unless that would make it too wide.
     fn cover(&mut self, mut low: i64, mut high: i64) -> bool {
         if !self.window.is_empty() {
-            let end = self.low + (self.window.len() / self.ways) as i64;
+            let end = self.low + self.window.len() as i64;
             if self.low <= low && high < end {
                 return true;
             }
@@ -66,16 +76,19 @@ impl Histogram {
             return false;
         }
         let room = (high - low) / 8;
-        let width = (high - low + 1 + 2 * room) as usize;
-        let (low, ways) = (low - room, if width <= WIDEST_WITH_WAYS { WAYS } else { 1 });
-        let mut window = vec![0; width * ways];
-        self.counts_in_window().for_each(|(value, count)| window[(value - low) as usize * ways] = count);
-        (self.low, self.ways, self.window) = (low, ways, window);
+        let mut window = vec![0; (high - low + 1 + 2 * room) as usize];
+        (self.low..).zip(&self.window).for_each(|(value, &count)| window[(value - low + room) as usize] = count);
+        (self.low, self.window) = (low - room, window);
         true
     }
 
-    fn counts_in_window(&self) -> impl Iterator<Item = (i64, u32)> {
-        (self.low..).zip(self.window.chunks(self.ways).map(|ways| ways.iter().sum())).filter(|&(_, count)| count > 0)
+    /// A value may come more than once.
+    fn counts(&self) -> impl Iterator<Item = (i64, u64)> {
+        let in_rings = |value: i64| self.rings.iter().map(move |ring| (value, ring[usize::from(value as u8)]));
+        let in_window = (self.low..).zip(self.window.iter().copied());
+        let counted = self.in_rings.clone().into_iter().flatten().flat_map(in_rings).chain(in_window);
+        let counted = counted.filter(|&(_, count)| count > 0).map(|(value, count)| (value, count.into()));
+        counted.chain(self.beyond.iter().map(|(&value, &count)| (value, count)))
     }
 }
 
@@ -86,11 +99,8 @@ pub struct Distribution(pub Vec<(i64, u64)>);
 impl Distribution {
     pub(super) fn of<'a>(parts: impl Iterator<Item = &'a Histogram>) -> Distribution {
         let mut counts = BTreeMap::new();
-        for part in parts {
-            let in_window = part.counts_in_window().map(|(value, count)| (value, u64::from(count)));
-            for (value, count) in in_window.chain(part.beyond.iter().map(|(&value, &count)| (value, count))) {
-                *counts.entry(value).or_default() += count;
-            }
+        for (value, count) in parts.flat_map(Histogram::counts) {
+            *counts.entry(value).or_default() += count;
         }
         Distribution(counts.into_iter().collect())
     }
