@@ -91,11 +91,9 @@ impl<'a> Fight<'a> {
 
     fn test_morale(self, on_table: &BySlot<Bool>, hits_lost: impl Fn(&Unit) -> Int) {
         self.phase("Morale");
-        self.engaged.each_side(|view| {
+        simultaneously(self.campaign.world.views().flat_map(View::units), |(unit, view)| {
             let Some(rule) = &self.rules(view).cohesion else { return };
-            simultaneously(view.units(), |(unit, view)| {
-                when(on_table[unit] & unit.hits.get().above(0), || rule.test_or_rally(unit, view, hits_lost(unit)));
-            });
+            when(on_table[unit] & unit.hits.get().above(0), || rule.test_or_rally(unit, view, hits_lost(unit)));
         });
     }
 }

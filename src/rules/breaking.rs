@@ -24,6 +24,7 @@ pub struct Standing<'a> {
     pub last_round: Int,
     /// For each slot, whether it came to the battle with any hits.
     brought: Vec<Bool>,
+    number_brought: Int,
     pub fighting: Flag,
     broke: Flag,
     withdrew: Flag,
@@ -31,16 +32,17 @@ pub struct Standing<'a> {
 
 impl<'a> Standing<'a> {
     pub fn new(view: View, stakes: Stakes<'a>, last_round: Int, is_engaged: Bool) -> Standing<'a> {
-        let brought = view.side.units.iter().map(Unit::is_standing).collect();
+        let brought: Vec<_> = view.side.units.iter().map(Unit::is_standing).collect();
+        let number_brought = Bool::count(brought.iter().copied());
         let (fighting, broke, withdrew) = (Flag::new(is_engaged), Flag::new(false), Flag::new(false));
-        Standing { stakes, last_round, brought, fighting, broke, withdrew }
+        Standing { stakes, last_round, brought, number_brought, fighting, broke, withdrew }
     }
 
     /// A unit that has yet to arrive counts as brought, and not as out of action.
     fn breaks(&self, view: View) -> Bool {
         let units = || view.side.units.iter();
-        let raised_since = |unit: &Unit| unit.is_new.get() & unit.is_fielded();
-        let brought = Bool::count(units().map(|unit| self.brought[unit.place] | raised_since(unit)));
+        let raised_since = |unit: &Unit| unit.is_new.get() & unit.is_fielded() & !self.brought[unit.place];
+        let brought = self.number_brought + Bool::count(units().map(raised_since));
         let out = brought - Bool::count(units().map(|unit| unit.is_standing() & !unit.is_broken()));
         let share = view.share("battle.breaks_at", self.stakes.breaks_at);
         let breaks = (out * share.bottom).at_least(brought * share.top);
