@@ -76,3 +76,8 @@ pub use self::{
     simulate::{Distribution, Progress},
     source::Error,
 };
+
+#[doc(inline)]
+pub use self::analysis::{
+    Concern, Conclusion, Finding, Mend, Omission, Reading, Remedy, Report, Standard, Standing, report,
+};

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
+use super::report::Agenda;
 use super::trial::Entry;
 use crate::campaign::Scenario;
 use crate::simulate::{ExampleOutcome, play_examples};
@@ -31,6 +32,7 @@ impl Checkup {
 /// Plays the worked examples, and some campaigns of the scenario and of each variant to bring out any fault.
 pub fn check(scenario: &Scenario, options: &Options) -> Result<Checkup, Error> {
     check_aims(scenario)?;
+    Agenda::of(scenario, &Entry::new(scenario, Depth::Usage)?.metrics())?;
     let sample = options.sample_for_any_share()?;
     let variants = scenario.variants().into_iter().map(|(name, _)| scenario.with_variant(&name));
     let all: Vec<Scenario> = [Ok(scenario.clone())].into_iter().chain(variants).try_collect()?;

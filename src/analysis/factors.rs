@@ -39,6 +39,21 @@ pub struct Factor {
     pub values: Vec<String>,
 }
 
+impl Factor {
+    /// Its key, or for a switch the key of the rule.
+    pub fn name(&self) -> &str {
+        self.key.strip_suffix(".enabled").filter(|_| self.origin == Origin::Switch).unwrap_or(&self.key)
+    }
+
+    /// Whether a value leaves the scenario as it is.
+    pub(super) fn is_written(&self, scenario: &Scenario, value: &str) -> bool {
+        match self.origin {
+            Origin::Switch => value == "true",
+            _ => scenario.document().get(&self.key).is_some_and(|written| written.as_text() == Some(value)),
+        }
+    }
+}
+
 pub(super) fn factors(scenario: &Scenario, asked: &[Dial]) -> Vec<Factor> {
     let factor = |key: &str, origin, values: &[String]| Factor { key: key.to_owned(), origin, values: thinned(values) };
     let asked = asked.iter().map(|dial| factor(&dial.key, Origin::Asked, dial.steps.values()));

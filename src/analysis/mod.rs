@@ -10,8 +10,10 @@ pub mod interval;
 mod metric;
 mod options;
 mod policies;
+mod report;
 mod results;
 mod run;
+mod scheme;
 mod sensitivity;
 mod statistic;
 mod sweep;
@@ -29,6 +31,9 @@ pub use interval::Estimate;
 pub use metric::{Figure, Metric, NO_SIDE};
 pub use options::{MOST_RUNS, MOST_RUNS_FOR_PRECISION, Options, Runs};
 pub use policies::{Field, NO_POLICY, Seat, Tournament, policies};
+pub use report::{
+    Concern, Conclusion, Finding, Mend, Omission, Reading, Remedy, Report, Standard, Standing, is_switched_off, report,
+};
 pub use results::{Course, CoursePoint, PERCENTILES, Results};
 pub use run::{run, run_to_depth};
 pub use sensitivity::{Inquiry, Sensitivity, Signs, Swing, World, sensitivity};

@@ -146,21 +146,43 @@ fn best_first(fields: &[Field]) -> Vec<usize> {
 ///
 /// `measure` is what a side tries to raise, such as `win_share`.
 pub fn policies(scenario: &Scenario, measure: &str, options: &Options) -> Result<Tournament, Error> {
+    policies_for_first(usize::MAX, scenario, measure, options)
+}
+
+/// The sides that make decisions, and the policies that they may follow.
+fn entrants(scenario: &Scenario) -> (Vec<SideSummary>, Vec<String>) {
     let players = scenario.sides().into_iter().filter(|side| !side.afresh).collect_vec();
     let mut policies = scenario.policies().into_iter().map(|(name, _)| name).collect_vec();
-    if policies.is_empty() {
-        let error = Diagnostic::error("this scenario has no policies to try");
-        return Err(error.mend("add a `[policies.NAME]` section for each way of playing").into());
-    }
     if policies.len() == 1 || players.iter().any(|side| side.policy.is_none()) {
         policies.push(NO_POLICY.to_owned());
+    }
+    (players, policies)
+}
+
+/// How many sets of rules are played for one side, with the two of its retest.
+pub(super) fn pairings_a_seat(scenario: &Scenario) -> usize {
+    let (players, policies) = entrants(scenario);
+    2 + policies.len() * if players.len() > 1 { policies.len() } else { 1 }
+}
+
+/// [`policies`], for no more than this many sides.
+pub(super) fn policies_for_first(
+    seats: usize,
+    scenario: &Scenario,
+    measure: &str,
+    options: &Options,
+) -> Result<Tournament, Error> {
+    let (players, policies) = entrants(scenario);
+    if scenario.policies().is_empty() {
+        let error = Diagnostic::error("this scenario has no policies to try");
+        return Err(error.mend("add a `[policies.NAME]` section for each way of playing").into());
     }
     check_aims(scenario)?;
     let known = Entry::new(scenario, Depth::Balance)?.metrics();
     let goals = select(&known, measure)?;
     let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));
     let table = Table { scenario, players: &players, policies: &policies, margin: options.margin };
-    let seated = players.iter().filter_map(|side| Some((side, *goal(side)?))).collect_vec();
+    let seated = players.iter().filter_map(|side| Some((side, *goal(side)?))).take(seats).collect_vec();
     if seated.is_empty() {
         return Err(Error::new(format!("`{measure}` belongs to no side that follows a policy")));
     }

@@ -46,6 +46,13 @@ pub struct CoursePoint {
     pub percentiles: Option<[i64; 5]>,
 }
 
+impl Course {
+    /// The mean at the start and at the end.
+    pub fn ends(&self) -> Option<(f64, f64)> {
+        Some((self.points.first()?.mean.value, self.points.last()?.mean.value))
+    }
+}
+
 impl Results {
     /// A measure by its full name: `blue.win_share`, or `lead_changes` for one of the whole campaign.
     pub fn get(&self, full_name: &str) -> Option<Estimate> {

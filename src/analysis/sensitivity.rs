@@ -1,20 +1,17 @@
 //! Which numbers matter, and does my answer rest on a guess?
 
 use itertools::Itertools;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rayon::prelude::*;
 
 use super::catalogue::Depth;
-use super::factors::{Factor, Origin, factors};
+use super::factors::{Factor, factors};
 use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
+use super::scheme::{Scheme, draw_worlds};
 use super::sweep::Dial;
-use super::trial::{Entry, play_together};
+use super::trial::Entry;
 use crate::campaign::Scenario;
-use crate::simulate::Sample;
 use crate::source::{Error, MOST_POINTS};
 
 /// There are many worlds and each need not be known closely, so each plays this many times fewer runs.
@@ -148,99 +145,27 @@ pub fn sensitivity(scenario: &Scenario, inquiry: &Inquiry, options: &Options) ->
     if inquiry.worlds > MOST_POINTS {
         return Err(Error::new(format!("cannot draw {} worlds: the most is 10,000", inquiry.worlds)));
     }
-    let (entry, sample) = (Entry::new(scenario, Depth::Balance)?, options.sample_for_any_share()?);
-    let probe = Probe { scenario, against: inquiry.against.as_ref(), metrics: followed(scenario, &entry, inquiry)? };
-    let (factors, draws) = (factors(scenario, &inquiry.dials), draw_worlds(scenario, inquiry, options.seed));
-    let thrifty = Sample { runs: sample.runs.div_ceil(WORLD_THRIFT), ..sample };
-    sample.announce(2 + factors.iter().map(|factor| factor.values.len()).sum::<usize>());
-    thrifty.announce(draws.len());
-    let (base, as_written) = (entry.play(sample)?, probe.play(Vec::new(), sample)?);
-
-    let mut unplayable = Vec::new();
-    let mut playable = |tried: Vec<Settings>, outcomes: Vec<Result<World, Error>>| {
-        let name = |settings: Settings| settings.iter().map(|(key, value)| format!("{key}={value}")).join(", ");
-        let kept =
-            |(settings, outcome): (_, Result<_, _>)| outcome.map_err(|why| unplayable.push((name(settings), why))).ok();
-        tried.into_iter().zip(outcomes).filter_map(kept).collect_vec()
+    let sample = options.sample_for_any_share()?;
+    let scheme = Scheme {
+        metrics: followed(scenario, inquiry)?,
+        factors: factors(scenario, &inquiry.dials),
+        draws: draw_worlds(scenario, &inquiry.dials, inquiry.worlds, options.seed),
+        against: inquiry.against.as_ref(),
+        runs_a_world: sample.runs.div_ceil(WORLD_THRIFT),
     };
-    let alone =
-        |factor: &Factor| factor.values.iter().map(|value| vec![(factor.key.clone(), value.clone())]).collect_vec();
-    let swing = |factor| alone(factor).into_par_iter().map(|settings| probe.play(settings, sample)).collect::<Vec<_>>();
-    let mut swings = Vec::new();
-    for (factor, outcomes) in factors.iter().zip(factors.par_iter().map(swing).collect::<Vec<_>>()) {
-        if let (Origin::Asked, Some(Err(error))) = (factor.origin, outcomes.iter().find(|outcome| outcome.is_err())) {
-            return Err(error.clone());
-        }
-        swings.push(Swing { factor: factor.clone(), worlds: playable(alone(factor), outcomes) });
-    }
-    swings.retain(|swing| !swing.worlds.is_empty());
-
-    // Each world has dice of its own, or one stroke of luck would lean them all the same way.
-    let together = draws.par_iter().enumerate().map(|(number, settings)| {
-        probe.play(settings.clone(), Sample { seed: sample.seed.wrapping_add(1 + number as u64), ..thrifty })
-    });
-    let outcomes = together.collect();
-    let worlds = playable(draws, outcomes);
-    Ok(Sensitivity {
-        margins: probe.metrics.iter().map(|metric| base.margin(metric, options.margin)).collect(),
-        against: probe.against.map(|variant| variant.variant().to_owned()),
-        metrics: probe.metrics,
-        runs_a_world: thrifty.runs,
-        base,
-        as_written,
-        swings,
-        worlds,
-        unplayable,
-    })
+    scheme.carry_out(scenario, sample, options.margin)
 }
 
-type Settings = Vec<(String, String)>;
-
-fn followed(scenario: &Scenario, entry: &Entry, inquiry: &Inquiry) -> Result<Vec<Metric>, Error> {
-    let player =
-        scenario.sides().into_iter().find_or_first(|side| !side.afresh).map(|side| side.name).unwrap_or_default();
-    let usual = ["win_share", "final_strength"].map(|name| format!("{player}.{name}"));
-    let (names, known) = (if inquiry.measures.is_empty() { &usual[..] } else { &inquiry.measures }, entry.metrics());
+fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error> {
+    let (usual, known) = (usual_measures(scenario), Entry::new(scenario, Depth::Balance)?.metrics());
+    let names = if inquiry.measures.is_empty() { &usual } else { &inquiry.measures };
     let metrics: Vec<&Metric> = names.iter().map(|name| select(&known, name)).flatten_ok().try_collect()?;
     Ok(metrics.into_iter().unique_by(|metric| metric.full_name()).cloned().collect())
 }
 
-/// Every assumption at a value drawn evenly from its range, once for each world.
-fn draw_worlds(scenario: &Scenario, inquiry: &Inquiry, seed: u64) -> Vec<Settings> {
-    let assumed = scenario.assumptions().into_iter().map(|guess| Dial { key: guess.key, steps: guess.range });
-    let dials = inquiry.dials.iter().cloned().chain(assumed).unique_by(|dial| dial.key.clone()).collect_vec();
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut draw = |dial: &Dial| {
-        let values = dial.steps.values();
-        (dial.key.clone(), values[random.random_range(0..values.len() as u32) as usize].clone())
-    };
-    (0..if dials.is_empty() { 0 } else { inquiry.worlds }).map(|_| dials.iter().map(&mut draw).collect()).collect()
-}
-
-/// Plays the scenario, and the variant if there is one, under other settings.
-struct Probe<'a> {
-    scenario: &'a Scenario,
-    against: Option<&'a Scenario>,
-    metrics: Vec<Metric>,
-}
-
-impl Probe<'_> {
-    fn play(&self, settings: Settings, sample: Sample) -> Result<World, Error> {
-        let depth = Depth::needed_for(&self.metrics);
-        let mut entries = vec![Entry::new(&self.scenario.with_settings(&settings)?, depth)?];
-        if let Some(variant) = self.against {
-            // What the variant itself changes is the thing being tested, so it stays.
-            let is_shared = |key: &str| variant.document().get(key) == self.scenario.document().get(key);
-            let shared = settings.iter().filter(|(key, _)| is_shared(key)).cloned().collect_vec();
-            entries.push(Entry::new(&variant.with_settings(&shared)?, depth)?);
-        }
-        let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
-        let trial =
-            play_together(&entries, &pairs, |metric| self.metrics.iter().any(|own| own.key() == metric.key()), sample)?;
-        let estimate = |metric: &Metric| trial.results[0].figure(metric.side.as_deref(), &metric.name)?.estimate;
-        let effects = trial.contrasts.iter().cartesian_product(&self.metrics).map(|(contrasts, metric)| {
-            contrasts.iter().find(|contrast| contrast.metric.key() == metric.key())?.difference
-        });
-        Ok(World { settings, estimates: self.metrics.iter().map(estimate).collect(), effects: effects.collect() })
-    }
+/// The first player's wins and strength.
+pub(super) fn usual_measures(scenario: &Scenario) -> Vec<String> {
+    let player = scenario.sides().into_iter().find_or_first(|side| !side.afresh);
+    let player = player.map(|side| side.name).unwrap_or_default();
+    ["win_share", "final_strength"].map(|name| format!("{player}.{name}")).into()
 }

@@ -10,7 +10,7 @@ use super::statistic::Statistic;
 use crate::army::{Curve, Scale};
 use crate::campaign::{Plan, Scenario};
 use crate::program::ColumnId;
-use crate::simulate::{Game, Ledger, Sample, Tally};
+use crate::simulate::{Effort, Game, Ledger, Sample, Tally};
 use crate::source::Error;
 
 /// A scenario compiled to some depth.
@@ -33,6 +33,12 @@ impl Entry {
 
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// The work of trying it without its baseline, and with.
+    pub fn efforts(&self) -> Result<[Effort; 2], Error> {
+        let (plain, baseline) = (Effort::of(&self.game)?, self.baseline.as_ref().map(Effort::of).transpose()?);
+        Ok([plain, baseline.into_iter().chain([plain]).sum()])
     }
 
     /// What playing it would measure.

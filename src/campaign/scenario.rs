@@ -12,7 +12,7 @@ use crate::source::{Diagnostic, Document, Error, Problems};
 /// A campaign's rules and armies, with every layer applied, checked and ready to play.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    document: Document,
+    document: Arc<Document>,
     variant: String,
     setup: Arc<Setup>,
     warnings: Vec<String>,
@@ -44,7 +44,7 @@ impl Scenario {
         });
         let warnings = problems.finish(&document.sources)?;
         let setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
-        Ok(Scenario { document, variant: variant.into(), setup: setup.into(), warnings })
+        Ok(Scenario { document: document.into(), variant: variant.into(), setup: setup.into(), warnings })
     }
 
     /// This with one of its `[variants.NAME]` laid over it.
@@ -56,7 +56,7 @@ impl Scenario {
     pub fn with_settings(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Scenario, Error> {
         let set =
             |document: Document, (key, value): &(_, _)| document.with_setting(AsRef::as_ref(key), AsRef::as_ref(value));
-        Scenario::new(settings.iter().try_fold(self.document.clone(), set)?, &self.variant)
+        Scenario::new(settings.iter().try_fold(self.document().clone(), set)?, &self.variant)
     }
 
     /// This with another file laid over it.

@@ -7,6 +7,7 @@ mod list;
 mod new;
 mod policies;
 mod progress;
+mod report;
 mod run;
 mod schema;
 mod sensitivity;
@@ -40,6 +41,8 @@ enum Command {
     Sensitivity(sensitivity::Arguments),
     /// Is there one best way to play it?
     Policies(policies::Arguments),
+    /// All of that as one page to send to my club
+    Report(report::Arguments),
     /// Show me one campaign, roll by roll
     Trace(trace::Arguments),
     /// Is my file right, and do my worked examples hold?
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Tune(arguments) => arguments.execute(),
         Command::Sensitivity(arguments) => arguments.execute(),
         Command::Policies(arguments) => arguments.execute(),
+        Command::Report(arguments) => arguments.execute(),
         Command::Trace(arguments) => arguments.execute(),
         Command::Check(arguments) => arguments.execute(),
         Command::Fit(arguments) => arguments.execute(),

@@ -10,6 +10,7 @@ use crate::analysis::{Dial, MOST_RUNS, MOST_RUNS_FOR_PRECISION, Options, Runs, r
 use crate::campaign::{BUILT_IN, Scenario};
 use crate::report::Presentation;
 use crate::report::folder::Files;
+use crate::report::wording::slug;
 use crate::source::{Diagnostic, Document, Error, join_key};
 
 const MOST_THREADS: i64 = 1024;
@@ -192,6 +193,16 @@ impl Opened {
         self.write(|| result.files(), seed, runs)
     }
 
+    /// The folder that files will be written to: that of `--out`, or else one named after the scenario and `purpose`.
+    pub fn choose_folder(&mut self, purpose: &str) -> &Path {
+        let stem = Path::new(&self.flags.scenario).file_stem().unwrap_or_default().to_string_lossy();
+        let usual = match self.scenario.variant() {
+            "base" => format!("{stem}-{purpose}"),
+            variant => format!("{stem}-{}-{purpose}", slug(variant)),
+        };
+        self.flags.out.get_or_insert(usual.into())
+    }
+
     /// Under `--out`, writes these files and the `run.json` that repeats them.
     pub fn write(&self, files: impl FnOnce() -> Result<Files, Error>, seed: u64, runs: u64) -> Result<Finish, Error> {
         if let Some(folder) = &self.flags.out {
@@ -204,7 +215,7 @@ impl Opened {
     }
 
     /// The scenario with `--set` laid over its variants too, so that comparing them again needs no flags.
-    fn as_played(&self) -> Result<Document, Error> {
+    pub fn as_played(&self) -> Result<Document, Error> {
         let mut document = self.scenario.document().clone();
         for ((variant, _), (key, value)) in self.scenario.variants().iter().cartesian_product(&self.flags.settings) {
             let key = format!("{}.{}", join_key("variants", variant), key.trim());

@@ -5,6 +5,7 @@ mod check;
 pub mod compare;
 mod fit;
 pub mod folder;
+mod page;
 pub mod policies;
 mod presentation;
 pub mod run;

@@ -32,6 +32,11 @@ pub trait Presentation {
         Vec::new()
     }
 
+    /// Any pages and other texts to be written beside them: each file's name and text.
+    fn texts(&self) -> Result<Vec<(&'static str, String)>, Error> {
+        Ok(Vec::new())
+    }
+
     /// The answer, tables and notes for a terminal, with paragraphs wrapped at `width` if one is given.
     fn to_text(&self, width: Option<usize>) -> String {
         let wrap = |text: &String| width.map_or_else(|| one_line(text), |width| textwrap::fill(&one_line(text), width));
@@ -43,10 +48,10 @@ pub trait Presentation {
         self.answer().iter().map(wrap).chain(tables).chain([small_print]).join("\n\n") + "\n"
     }
 
-    /// The sheets, and each chart as SVG and PNG, ready to be written to a folder.
+    /// The sheets and texts, and each chart as SVG and PNG, ready to be written to a folder.
     fn files(&self) -> Result<Files, Error> {
         let mut files = Files::default();
-        self.sheets().into_iter().for_each(|(name, text)| files.add(name, text));
+        self.sheets().into_iter().chain(self.texts()?).for_each(|(name, text)| files.add(name, text));
         let charts = self.charts();
         let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| (chart.to_svg(), chart.to_png())).collect();
         for ((name, _), (svg, png)) in charts.iter().zip(drawn) {

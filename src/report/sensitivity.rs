@@ -13,11 +13,6 @@ use crate::analysis::{Metric, Origin, Sensitivity, Signs, Swing, World};
 /// A tornado has no more rows than this.
 const MOST_ROWS: usize = 20;
 
-fn label(swing: &Swing) -> &str {
-    let key = &swing.factor.key;
-    key.strip_suffix(".enabled").filter(|_| swing.factor.origin == Origin::Switch).unwrap_or(key)
-}
-
 fn value<'a>(swing: &Swing, typed: &'a str) -> &'a str {
     match (swing.factor.origin, typed) {
         (Origin::Switch, "false") => "off",
@@ -46,7 +41,7 @@ pub fn strongest(study: &Sensitivity, measure: usize) -> String {
     let told = telling(study, measure)
         .into_iter()
         .take(3)
-        .map(|(swing, width)| format!("{} ({})", label(swing), gap(metric, width)));
+        .map(|(swing, width)| format!("{} ({})", swing.factor.name(), gap(metric, width)));
     match listed(told) {
         none if none.is_empty() => format!("{what} shows no clear change with any one setting."),
         told => format!("{what} depends most on {told}."),
@@ -100,7 +95,7 @@ pub fn table(study: &Sensitivity, measure: usize) -> Table {
             .minmax_by(|a, b| a.value.total_cmp(&b.value))
             .into_option()
             .map(|(least, most)| [least, most].map(|effect| signed(metric, effect.value)).iter().dedup().join(" to "));
-        let names = [label(swing), kind(swing)].map(String::from);
+        let names = [swing.factor.name(), kind(swing)].map(String::from);
         table.push(names.into_iter().chain(ends).chain([gap(metric, width)]).chain(effects).map(Cell::from));
     }
     table
@@ -112,7 +107,7 @@ pub fn tornado(study: &Sensitivity, measure: usize) -> Option<Chart> {
             .extremes(measure)?
             .map(|(typed, seen)| Setting { label: value(swing, typed).into(), outcome: seen.value });
         let assumed = if swing.factor.origin == Origin::Assumption { " (assumed)" } else { "" };
-        Some(TornadoRow { label: format!("{}{assumed}", label(swing)), low, high })
+        Some(TornadoRow { label: format!("{}{assumed}", swing.factor.name()), low, high })
     });
     let (base, room) = (study.as_written.estimates[measure]?.value, 3.0 * study.margins[measure]);
     let plot = Tornado {

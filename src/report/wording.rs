@@ -101,6 +101,9 @@ pub fn noun(metric: &Metric) -> String {
         "final_gap" => "gap in strength at the end",
         "comeback_from_halfway" => "chance of a comeback from halfway",
         _ if metric.topic == Topic::Ending => return format!("chance of the ending \"{}\"", metric.words),
+        _ if matches!(metric.topic, Topic::Rule(_)) && metric.is_share() && !metric.words.starts_with("share") => {
+            return format!("share of {}", metric.words);
+        }
         _ => &metric.words,
     }
     .to_owned()
@@ -205,6 +208,11 @@ impl Cast {
     /// The sides whose armies last from turn to turn.
     pub fn players(&self) -> impl Iterator<Item = &SideSummary> {
         self.sides.iter().filter(|side| !side.afresh)
+    }
+
+    /// The player that a measure belongs to.
+    pub fn player(&self, metric: &Metric) -> Option<&SideSummary> {
+        self.players().find(|side| Some(&side.name) == metric.side.as_ref())
     }
 
     /// A side's name for prose. With no side it is empty.

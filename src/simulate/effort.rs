@@ -10,10 +10,10 @@ use crate::source::Error;
 
 /// Reading a scenario, and then writing and compiling one instruction of its program.
 const TO_READ: u64 = 300_000;
-const TO_BUILD_AN_INSTRUCTION: u64 = 2_500;
+const TO_BUILD_AN_INSTRUCTION: u64 = 6_000;
 
 /// For a whole batch: reading or writing one byte of every lane, rolling a die, and working lane by lane.
-const A_BYTE: u64 = 4;
+const A_BYTE: u64 = 5;
 const A_DIE: u64 = 50;
 const LANE_BY_LANE: u64 = 1_000;
 

@@ -20,6 +20,8 @@ mod rally_limits;
 mod refusals;
 mod repeatable;
 mod route;
+mod report_findings;
+mod report_page;
 mod rulebook;
 mod sections;
 mod tutorial;

@@ -11,7 +11,7 @@ const MARGIN: f64 = 16.0;
 pub enum Format {
     /// 720 pixels.
     Wide,
-    /// 380 pixels, for a phone. Panels are stacked, and the name of a row lies above it.
+    /// 380 pixels, for a phone. A few panels are stacked, and a long name lies above its row.
     Narrow,
 }
 

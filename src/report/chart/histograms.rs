@@ -65,7 +65,7 @@ impl Bins {
 
 impl Histograms {
     fn is_crowded(&self) -> bool {
-        self.panels.len() > 3
+        self.panels.len() > 2
     }
 
     fn bins(&self) -> Bins {
@@ -85,7 +85,7 @@ impl Figure for Histograms {
             _ => PanelSize::Low,
         };
         let panels = self.panels.iter().enumerate().map(|(index, panel)| {
-            let is_top = index == 0 || (index == 1 && self.is_crowded());
+            let is_top = index == 0;
             Panel { title: &panel.name, axis_label: if is_top { &self.y_label } else { "" }, extent, size }
         });
         let grouping =

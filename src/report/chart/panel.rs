@@ -70,9 +70,9 @@ pub fn draw_panels(
     let gutter = Style::NOTE.widest(panels.iter().flat_map(|panel| scale(panel, 0.0).ticks()).map(|tick| tick.1)) + 8.0;
 
     let columns = match (canvas.format, panels.iter().filter(|panel| panel.size == PanelSize::Half).count()) {
-        (Format::Narrow, _) => 1,
+        (Format::Narrow, ..=4) => 1,
         (Format::Wide, 3 | 6 | 9) => 3,
-        (Format::Wide, _) => 2,
+        _ => 2,
     };
     let page = canvas.page;
     let parts = (0..columns).map(|column| Span::new(page.from, page.to + GAP).part(column, columns));

@@ -2,7 +2,7 @@
 
 use super::bitmap::Bitmap;
 use super::canvas::{Anchor, Canvas, Mark, Point};
-use super::colour::PAPER;
+use super::colour::{INK, PAPER};
 use super::text::{FAMILIES, Style};
 use crate::report::table::one_line;
 use crate::source::Error;
@@ -24,11 +24,13 @@ pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
     // Plotters repeats every attribute on every element. Those set once on the root are dropped; no name can match
     // one of these patterns, because its quotes and angle brackets have been escaped.
     let label_size = Style::LABEL.size * UNITS_PER_PIXEL;
+    let ink = format!("#{:02X}{:02X}{:02X}", INK.0, INK.1, INK.2);
     let repeated = [
         format!(r#" font-family="{FAMILIES}""#),
         format!(r#" font-size="{}""#, label_size * LINE_PER_EM / LINE_PER_EM),
         r#" opacity="1""#.to_owned(),
         r#" stroke="none""#.to_owned(),
+        format!(r#" fill="{ink}""#),
         r#" text-anchor="start""#.to_owned(),
     ];
     let elements = drawn.split_once('\n').map_or("", |(_, elements)| elements);
@@ -37,7 +39,7 @@ pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
          role=\"img\" style=\"max-width:100%;height:auto\" font-family=\"{FAMILIES}\" font-size=\"{label_size}\" \
-         stroke-linejoin=\"round\">\n{}\n{elements}",
+         fill=\"{ink}\" stroke-linejoin=\"round\">\n{}\n{elements}",
         canvas.width(),
         canvas.height(),
         html! { title { (one_line(title)) } }.into_string(),

@@ -15,7 +15,8 @@ pub fn answers(comparison: &Comparison) -> Vec<String> {
     comparison.base.scenario.aims().iter().filter_map(|aim| answer(comparison, aim)).collect()
 }
 
-fn answer(comparison: &Comparison, aim: &Aim) -> Option<String> {
+/// Whether the rules serve one aim, if its `without` variant has been played.
+pub fn answer(comparison: &Comparison, aim: &Aim) -> Option<String> {
     let (cast, name) = (Cast::of(&comparison.base.scenario), aim.wish.without.as_ref()?);
     let without = comparison.variants.iter().find(|variant| variant.results.scenario.variant() == name.value)?;
     let is_judged = |change: &&Change| {

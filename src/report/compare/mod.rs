@@ -1,6 +1,6 @@
 //! What each variant changes, in words, tables and charts.
 
-mod aims;
+pub mod aims;
 pub mod charts;
 
 use itertools::Itertools;

@@ -54,10 +54,10 @@ pub fn strength_axis(results: &Results) -> Axis {
     Axis::new(format!("{} left", capital(results.scenario.strength_noun())), Unit::Thousands).including(0.0)
 }
 
-/// A strip under attrition curves, unless every campaign is fought to the end.
+/// A strip under attrition curves, unless nearly every campaign is fought to the end.
 pub fn still_fighting(series: Vec<Series>) -> Option<CurvePanel> {
     let y = Axis::new("Campaigns still being fought", Unit::Percent).including(0.0);
-    let some_end_early = series.iter().flat_map(|series| &series.values).any(|&share| share < 1.0);
+    let some_end_early = series.iter().flat_map(|series| &series.values).any(|&share| share < 0.995);
     some_end_early.then(|| CurvePanel { y, series, size: PanelSize::Strip, ..CurvePanel::default() })
 }
 
@@ -131,7 +131,9 @@ pub fn comebacks(results: &Results) -> Option<Chart> {
     };
     let plot = Curves { inner_band: "95% interval".into(), ..by_turn(results, turns.clone(), vec![panel]) };
     let shows = format!("Comebacks after each {}", scenario.turn_noun());
-    Some(chart(results, &sentences::no_return(results)?, &shows, Plot::Curves(plot)))
+    let open = || "The side behind on points has a real chance to the end".to_owned();
+    let title = sentences::no_return(results).or_else(|| (scenario.turns() > 1).then(open))?;
+    Some(chart(results, &title, &shows, Plot::Curves(plot)))
 }
 
 /// Printed against effective recovery, by result.

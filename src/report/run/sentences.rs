@@ -71,8 +71,20 @@ pub fn endings(results: &Results) -> Option<String> {
     Some(format!("The commonest endings: {told}."))
 }
 
+/// `9% (Blue) to 16% (Red)`, when there are too many players to name each and their shares differ.
+fn range_of_many(results: &Results, name: &str) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let shares = Some(of_players(results, name)).filter(|shares| shares.len() > MOST_NAMED)?;
+    let (least, most) = shares.iter().minmax_by(|a, b| a.1.total_cmp(&b.1)).into_option()?;
+    let [from, to] = [least, most].map(|(_, share)| percent(*share));
+    (from != to).then(|| format!("{from} ({}) to {to} ({})", least.0, most.0))
+}
+
 /// What is left of the armies at the end.
 pub fn strength_left(results: &Results) -> Option<String> {
+    if let Some(range) = range_of_many(results, "final_strength") {
+        return Some(format!("On average the armies end with {range} of their starting strength"));
+    }
     let left =
         of_players(results, "final_strength").into_iter().map(|(side, share)| (side, percent(share))).collect_vec();
     let ((first, share), others) = left.split_first()?;
@@ -91,6 +103,8 @@ pub fn wear(results: &Results) -> Option<String> {
         0 => format!("{side} is wiped out in {} of campaigns", percent(share)),
         _ => format!("{side} in {}", percent(share)),
     }));
+    let range = range_of_many(results, "eliminated").filter(|_| !wiped.is_empty());
+    let wiped = range.map_or(wiped, |range| format!("They are wiped out in {range} of campaigns"));
     Some(format!("{}.{}", strength_left(results)?, if wiped.is_empty() { wiped } else { format!(" {wiped}.") }))
 }
 
@@ -105,7 +119,8 @@ pub fn hunger(results: &Results) -> Vec<Option<String>> {
     results.figures.iter().map(tell).collect()
 }
 
-fn shortage(results: &Results, side: &SideSummary, store: &str) -> Option<String> {
+/// How often, from when and how badly a side goes short of a store.
+pub fn shortage(results: &Results, side: &SideSummary, store: &str) -> Option<String> {
     /// With less of its need met than this, a side is said to be starved.
     const STARVED: f64 = 2.0 / 3.0;
     let of = |name: &str| results.value(Some(&side.name), &format!("{name}.{store}"));
@@ -156,8 +171,14 @@ pub fn snowball(results: &Results) -> Option<String> {
     let weight = |side: &str| of(side, "snowball").or(of(side, "first_battle_edge"));
     let sides = cast.players().filter_map(|side| Some((side, weight(&side.name)?.abs())));
     let (side, _) = sides.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    snowball_for(results, side)
+}
+
+/// Whether the first battle decides the campaign for one side.
+pub fn snowball_for(results: &Results, side: &SideSummary) -> Option<String> {
     let chances = |prefix: &str| {
-        ["win", "loss"].map(|result| of(&side.name, &format!("{prefix}win_after_first_{result}")).map(in_100))
+        let chance = |result| results.value(Some(&side.name), &format!("{prefix}win_after_first_{result}"));
+        ["win", "loss"].map(|result| chance(result).map(in_100))
     };
     let [won, lost] = chances("");
     let played = format!(

@@ -3,21 +3,31 @@
 use itertools::Itertools;
 
 use super::charts::{by_turn, chart, course_series};
-use crate::analysis::{Course, Results};
+use crate::analysis::{Course, Metric, Results};
 use crate::army::Topic;
 use crate::report::chart::{Axis, Chart, CurvePanel, PanelSize, Plot, Unit};
-use crate::report::wording::{Cast, capital, listed};
+use crate::report::wording::{Cast, amount, capital};
 
 const PANELS_IN_A_CHART: usize = 4;
 
 /// A panel for each track that ever changes, and as many charts as they need, each with the name of its file.
 pub fn charts(results: &Results) -> Vec<(String, Chart)> {
+    chosen(results, "tracks", |_| true)
+}
+
+/// The same for some of the tracks, in files whose names start with `stem`.
+pub fn chosen(results: &Results, stem: &str, is_chosen: impl Fn(&Metric) -> bool) -> Vec<(String, Chart)> {
     let changes =
         |course: &&Course| !course.points.iter().map(|point| (point.mean.value, point.percentiles)).all_equal();
-    let courses = results.courses.iter().filter(|course| course.metric.topic == Topic::Track).filter(changes);
+    let courses = results
+        .courses
+        .iter()
+        .filter(|course| matches!(course.metric.topic, Topic::Track | Topic::Rule(_)))
+        .filter(changes);
+    let courses = courses.filter(|course| is_chosen(&course.metric));
     let of_every_side = |name| courses.clone().filter(|course| &course.metric.name == name).collect_vec();
     let tracks = courses.clone().map(|course| &course.metric.name).unique().map(of_every_side).collect_vec();
-    let file = |number| if number == 1 { "tracks".into() } else { format!("tracks-{number}") };
+    let file = |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") };
     let charts = tracks.chunks(PANELS_IN_A_CHART).map(|tracks| draw(results, tracks));
     (1..).map(file).zip(charts).collect()
 }
@@ -29,14 +39,22 @@ fn draw(results: &Results, tracks: &[Vec<&Course>]) -> Chart {
         course_series(course, cast.title(side), cast.colour(side))
     };
     let panel = |courses: &Vec<&Course>| CurvePanel {
-        y: Axis::new(capital(&courses[0].metric.words), Unit::Thousands).including(0.0),
+        y: Axis::new(capital(&courses[0].metric.words), Unit::Thousands).including(0.0).including(1.0),
         series: courses.iter().map(series).collect(),
         size: if tracks.len() == 1 { PanelSize::Full } else { PanelSize::Half },
         ..CurvePanel::default()
     };
     let plot = by_turn(results, tracks[0][0].points.iter().map(|point| point.turn), tracks.iter().map(panel).collect());
-    let names = tracks.iter().flat_map(|courses| courses[0].metric.words.split(',').next());
-    let title = capital(&format!("{}, {turn} by {turn}", listed(names)));
+    let title = greatest_change(&cast, &tracks.concat()).unwrap_or_default();
     let shows = format!("Mean after each {turn}; a finished campaign keeps its last");
     chart(results, &title, &shows, Plot::Curves(plot))
+}
+
+/// The track that moves furthest, a player's if there is one.
+fn greatest_change(cast: &Cast, courses: &[&Course]) -> Option<String> {
+    let ends = courses.iter().filter_map(|course| Some((&course.metric, course.ends()?)));
+    let rank = |(metric, (start, end)): &(&Metric, (f64, f64))| (cast.player(metric).is_some(), (end - start).abs());
+    let (metric, (start, end)) = ends.max_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)))?;
+    let (track, side) = (capital(metric.words.split(',').next()?), cast.title(metric.side.as_deref()));
+    Some(format!("{track}: {side} goes from {} to {}", amount(metric, start), amount(metric, end)))
 }

@@ -1,0 +1,124 @@
+//! All of the designer's questions at once, with no set-up, and what is found wrong.
+
+mod agenda;
+mod budget;
+mod conclusions;
+mod findings;
+mod levers;
+mod mends;
+mod standards;
+mod studies;
+
+pub(super) use agenda::Agenda;
+pub use conclusions::Conclusion;
+pub use findings::{Finding, is_switched_off};
+pub use mends::{Mend, Remedy};
+pub use standards::{Concern, Reading, Standard, Standing};
+
+use super::aims::check_aims;
+use super::trial::Entry;
+use super::{Comparison, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, trace};
+use crate::campaign::Scenario;
+use crate::source::Error;
+use budget::Budget;
+use studies::Studies;
+
+/// The typical campaign is picked from no more runs than this.
+const RUNS_FOR_DIARY: u64 = 2_000;
+
+/// A whole study of one scenario.
+#[derive(Clone)]
+pub struct Report {
+    /// The rules as written, with how often each house rule, row and option comes into play.
+    pub results: Results,
+    /// Those results against every standard that applies to them.
+    pub readings: Vec<Reading>,
+    /// What is wrong or worth a look, the most important first.
+    pub findings: Vec<Finding>,
+    /// The variants against the rules as written, if there are any.
+    pub comparison: Option<Comparison>,
+    /// The policies against each other, if there are any.
+    pub tournament: Option<Tournament>,
+    /// Each rule and assumption varied alone, and all the assumptions together.
+    pub sensitivity: Sensitivity,
+    /// How many of its measures, from the first, are to be shown as tornadoes.
+    pub featured: usize,
+    /// One setting turned through its range, if there is one to turn.
+    pub sweep: Option<Sweep>,
+    /// A typical campaign.
+    pub diary: Trace,
+    /// The least change in a share that a player would notice.
+    pub margin: f64,
+    /// What was not studied.
+    pub omissions: Vec<Omission>,
+}
+
+/// Something that a report had no time for, or could not play.
+#[derive(Clone, Debug)]
+pub enum Omission {
+    /// There was no time for these variants.
+    Variants(Vec<String>),
+    /// There was no time to try the policies for these sides.
+    Seats(Vec<String>),
+    /// There was no time to vary these settings.
+    Settings(Vec<String>),
+    /// There was no time to vary all the assumptions together.
+    Worlds,
+    /// The policies could not be played against each other.
+    Policies(Error),
+    /// The sweep could not be played.
+    Sweep(Error),
+}
+
+impl Report {
+    /// For each question, the reading that is furthest from sound.
+    pub fn worst(&self) -> Vec<Reading> {
+        standards::worst_of_each(&self.readings)
+    }
+
+    /// The reading for one concern that is furthest from sound, if the concern applies.
+    pub fn worst_for(&self, concern: Concern) -> Option<Reading> {
+        self.worst().into_iter().find(|reading| reading.standard.concern == concern)
+    }
+}
+
+/// Plays the rules as written, then their variants, policies, rules and assumptions, and says what is wrong.
+///
+/// The runs in `options` are those of the rules as written. Each other study plays as many, up to that number, as a
+/// fixed amount of work allows. The work is judged from the scenario's program, so the same scenario, seed and runs give
+/// the same report on any machine.
+pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
+    check_aims(scenario)?;
+    let entry = Entry::new(scenario, Depth::Usage)?;
+    let agenda = Agenda::of(scenario, &entry.metrics())?;
+    let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
+    sample.announce(1);
+    let results = entry.play(sample)?;
+    let [plain, with_baseline] = entry.efforts()?;
+    drop(entry);
+
+    let (budget, featured) = (Budget::after(with_baseline, sample.runs), agenda.featured.len());
+    let mut studies =
+        Studies { scenario, agenda, options: *options, sample, budget, plain, with_baseline, omissions: Vec::new() };
+    let readings = standards::readings(&results);
+    let (comparison, tournament) = (studies.variants()?, studies.policies());
+    let sensitivity = studies.sensitivity(&readings)?;
+    let for_diary = Options { runs: Runs::Exactly(sample.runs.min(RUNS_FOR_DIARY)), ..*options };
+    let mut report = Report {
+        sweep: studies.sweep(&sensitivity)?,
+        diary: trace(scenario, &Pick::Typical, None, &for_diary)?,
+        omissions: std::mem::take(&mut studies.omissions),
+        margin: options.margin,
+        findings: Vec::new(),
+        results,
+        readings,
+        comparison,
+        tournament,
+        sensitivity,
+        featured,
+    };
+    let mut findings = findings::findings(&report);
+    studies.mend(&report, &mut findings);
+    report.findings = findings;
+    Ok(report)
+}

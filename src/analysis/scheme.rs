@@ -1,0 +1,141 @@
+//! Playing a scenario under many other settings: each alone, and the assumptions together.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::catalogue::Depth;
+use super::factors::{Factor, Origin};
+use super::metric::Metric;
+use super::sensitivity::{Sensitivity, Swing, World};
+use super::sweep::Dial;
+use super::trial::{Entry, play_together};
+use crate::campaign::Scenario;
+use crate::simulate::Sample;
+use crate::source::Error;
+
+type Settings = Vec<(String, String)>;
+
+/// Everything that a study of sensitivity is to play.
+pub(super) struct Scheme<'a> {
+    pub metrics: Vec<Metric>,
+    pub factors: Vec<Factor>,
+    pub draws: Vec<Settings>,
+    pub against: Option<&'a Scenario>,
+    pub runs_a_world: u64,
+}
+
+impl Scheme<'_> {
+    pub fn carry_out(self, scenario: &Scenario, sample: Sample, margin: f64) -> Result<Sensitivity, Error> {
+        let Scheme { metrics, factors, draws, against, runs_a_world } = self;
+        let (probe, thrifty) = (Probe { scenario, against, metrics }, Sample { runs: runs_a_world, ..sample });
+        let tries = || factors.iter().flat_map(|factor| factor.values.iter().map(move |value| (factor, value)));
+        sample.announce(2 + tries().filter(|(factor, value)| !factor.is_written(scenario, value)).count());
+        thrifty.announce(draws.len());
+        let base = Entry::new(scenario, Depth::Balance)?.play(sample)?;
+        let as_written = probe.play(Vec::new(), sample)?;
+
+        let mut unplayable = Vec::new();
+        let mut playable = |(settings, outcome): (Settings, Result<World, Error>)| {
+            let name = settings.iter().map(|(key, value)| format!("{key}={value}")).join(", ");
+            outcome.map_err(|why| unplayable.push((name, why))).ok()
+        };
+        let alone = one_a_thread(&tries().collect_vec(), |&(factor, value)| {
+            let settings = vec![(factor.key.clone(), value.clone())];
+            let outcome = if factor.is_written(scenario, value) {
+                Ok(World { settings: settings.clone(), ..as_written.clone() })
+            } else {
+                probe.play(settings.clone(), sample)
+            };
+            (settings, outcome)
+        });
+        let (mut alone, mut swings) = (alone.into_iter(), Vec::new());
+        for factor in &factors {
+            let outcomes = alone.by_ref().take(factor.values.len()).collect_vec();
+            let fault = outcomes.iter().find_map(|(_, outcome)| outcome.as_ref().err());
+            if let (Origin::Asked, Some(fault)) = (factor.origin, fault) {
+                return Err(fault.clone());
+            }
+            swings.push(Swing {
+                factor: factor.clone(),
+                worlds: outcomes.into_iter().filter_map(&mut playable).collect(),
+            });
+        }
+        swings.retain(|swing| !swing.worlds.is_empty());
+
+        // Each world has dice of its own, or one stroke of luck would lean them all the same way.
+        let together = one_a_thread(&draws.iter().enumerate().collect_vec(), |&(number, settings)| {
+            let seed = sample.seed.wrapping_add(1 + number as u64);
+            (settings.clone(), probe.play(settings.clone(), Sample { seed, ..thrifty }))
+        });
+        let worlds = together.into_iter().filter_map(playable).collect();
+        Ok(Sensitivity {
+            margins: probe.metrics.iter().map(|metric| base.margin(metric, margin)).collect(),
+            against: against.map(|variant| variant.variant().to_owned()),
+            metrics: probe.metrics,
+            runs_a_world,
+            base,
+            as_written,
+            swings,
+            worlds,
+            unplayable,
+        })
+    }
+}
+
+/// Works through the items on every thread, and gives the results in order.
+///
+/// A thread that waits inside a plain parallel map starts further items, each of which holds a scenario and its
+/// programs. Here no more are begun than there are threads.
+pub(super) fn one_a_thread<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let worker = |_| {
+        let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        places.map_while(|place| Some((place, work(items.get(place)?)))).collect_vec()
+    };
+    let done: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).map(worker).collect();
+    done.into_iter().flatten().sorted_by_key(|(place, _)| *place).map(|(_, result)| result).collect()
+}
+
+/// Every assumption at a value drawn evenly from its range, once for each world.
+pub(super) fn draw_worlds(scenario: &Scenario, asked: &[Dial], worlds: usize, seed: u64) -> Vec<Settings> {
+    let assumed = scenario.assumptions().into_iter().map(|guess| Dial { key: guess.key, steps: guess.range });
+    let dials = asked.iter().cloned().chain(assumed).unique_by(|dial| dial.key.clone()).collect_vec();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut draw = |dial: &Dial| {
+        let values = dial.steps.values();
+        (dial.key.clone(), values[random.random_range(0..values.len() as u32) as usize].clone())
+    };
+    (0..if dials.is_empty() { 0 } else { worlds }).map(|_| dials.iter().map(&mut draw).collect()).collect()
+}
+
+/// Plays the scenario, and the variant if there is one, under other settings.
+struct Probe<'a> {
+    scenario: &'a Scenario,
+    against: Option<&'a Scenario>,
+    metrics: Vec<Metric>,
+}
+
+impl Probe<'_> {
+    fn play(&self, settings: Settings, sample: Sample) -> Result<World, Error> {
+        let depth = Depth::needed_for(&self.metrics);
+        let mut entries = vec![Entry::new(&self.scenario.with_settings(&settings)?, depth)?];
+        if let Some(variant) = self.against {
+            // What the variant itself changes is the thing being tested, so it stays.
+            let is_shared = |key: &str| variant.document().get(key) == self.scenario.document().get(key);
+            let shared = settings.iter().filter(|(key, _)| is_shared(key)).cloned().collect_vec();
+            entries.push(Entry::new(&variant.with_settings(&shared)?, depth)?);
+        }
+        let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
+        let trial =
+            play_together(&entries, &pairs, |metric| self.metrics.iter().any(|own| own.key() == metric.key()), sample)?;
+        let estimate = |metric: &Metric| trial.results[0].figure(metric.side.as_deref(), &metric.name)?.estimate;
+        let effects = trial.contrasts.iter().cartesian_product(&self.metrics).map(|(contrasts, metric)| {
+            contrasts.iter().find(|contrast| contrast.metric.key() == metric.key())?.difference
+        });
+        Ok(World { settings, estimates: self.metrics.iter().map(estimate).collect(), effects: effects.collect() })
+    }
+}

@@ -1,0 +1,26 @@
+//! `musterroll report`.
+
+use super::shared::Shared;
+use super::{Finish, terminal};
+use crate::analysis::report;
+use crate::campaign::Scenario;
+use crate::source::Error;
+
+#[derive(clap::Args)]
+#[command(mut_arg("out", |out| out.help("Write the page, its charts and CSV files to this folder [default: SCENARIO-report]")))]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Finish, Error> {
+        let mut opened = self.shared.open()?;
+        let page = opened.choose_folder("report").join("report.html");
+        let scenario = Scenario::new(opened.as_played()?, opened.scenario.variant())?;
+        let report = opened.analyse(|_, options| report(&scenario, options))?;
+        let finish = opened.deliver(&report, report.results.seed, report.results.runs)?;
+        terminal::remark(&format!("Open {} in a browser", page.display()));
+        Ok(finish)
+    }
+}

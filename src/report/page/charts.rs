@@ -1,0 +1,150 @@
+//! The charts of one set of results that only the page draws. `None` means that there is nothing of the kind to draw.
+
+use itertools::Itertools;
+
+use super::claims::points;
+use crate::analysis::{Course, Figure, Results};
+use crate::army::Topic;
+use crate::report::chart::{
+    Arrangement, Axis, BarRow, Bars, Chart, Colour, CurvePanel, Key, PanelSize, Plot, Series, Unit,
+};
+use crate::report::run::charts::{by_turn, chart, course_series, strength_axis};
+use crate::report::wording::{Cast, capital, in_100, percent};
+
+/// A chart shows no more units than this.
+const MOST_UNITS: usize = 16;
+
+/// One bar a row, in the row's own colour.
+pub fn plain_bars(axis: Axis, rows: impl IntoIterator<Item = (String, f64, Colour)>) -> Plot {
+    let rows =
+        rows.into_iter().map(|(label, value, colour)| BarRow { label, values: vec![value], colour: Some(colour) });
+    let series = vec![Key::new("", Colour::Category(0))];
+    Plot::Bars(Bars { axis, arrangement: Arrangement::Grouped, series, rows: rows.collect() })
+}
+
+/// Each player's share of the wins.
+pub fn wins(results: &Results) -> Option<Chart> {
+    let cast = Cast::of(&results.scenario);
+    let share = |name: &str| results.value(Some(name), "win_share");
+    let rows =
+        cast.players().filter_map(|side| Some((side.title.clone(), share(&side.name)?, cast.colour(Some(&side.name)))));
+    let rows = rows.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
+    let ((side, most, _), _) = rows.split_first().filter(|(_, others)| !others.is_empty())?;
+    let even = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
+    let title = if percent(*most) == percent(even) {
+        format!("Each side takes about {} of the wins", percent(even))
+    } else {
+        format!("{side} takes {} of the wins, where an equal share is {}", percent(*most), percent(even))
+    };
+    let plot = plain_bars(Axis::new("Share of the wins", Unit::Percent), rows);
+    Some(chart(results, &title, "Campaigns won, with each draw split among its sides", plot))
+}
+
+/// The strength of each arm turn by turn, a panel for each side that has several.
+pub fn arms(results: &Results) -> Option<Chart> {
+    let cast = Cast::of(&results.scenario);
+    let courses = results
+        .courses
+        .iter()
+        .filter(|course| course.metric.topic == Topic::Arm && cast.player(&course.metric).is_some());
+    let courses = courses.collect_vec();
+    let arms = courses.iter().map(|course| &course.metric.words).unique().collect_vec();
+    let by_side = courses.chunk_by(|a, b| a.metric.side == b.metric.side).collect_vec();
+    let line = |course: &&Course| {
+        let colour = Colour::Category(arms.iter().position(|arm| **arm == course.metric.words).unwrap_or(0));
+        Series { outer: Vec::new(), ..course_series(course, &course.metric.words, colour) }
+    };
+    let panels = by_side.iter().map(|own| CurvePanel {
+        title: cast.title(own[0].metric.side.as_deref()).into(),
+        y: strength_axis(results),
+        series: own.iter().map(line).collect(),
+        size: if by_side.len() == 1 { PanelSize::Full } else { PanelSize::Half },
+        reference: None,
+    });
+    let kept = courses.iter().filter_map(|course| {
+        course.ends().filter(|(start, _)| *start > 0.0).map(|(start, end)| (&course.metric, end / start))
+    });
+    let (worst, kept) = kept.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let title = format!("{} fares worst, ending at {} of its strength", capital(&cast.describe(worst)), percent(kept));
+    let plot = by_turn(results, courses.first()?.points.iter().map(|point| point.turn), panels.collect());
+    Some(chart(results, &title, "Mean strength of each arm", Plot::Curves(plot)))
+}
+
+/// What each side loses over a campaign, by cause. Losses in battle are split into those kept and those regained.
+pub fn losses(results: &Results) -> Option<Chart> {
+    let cast = Cast::of(&results.scenario);
+    let is_loss = |figure: &&Figure| {
+        figure.metric.topic == Topic::Losses
+            && cast.player(&figure.metric).is_some()
+            && figure.estimate.is_some_and(|seen| seen.value > 0.0)
+    };
+    let others = results.figures.iter().filter(is_loss).map(|figure| &figure.metric);
+    let others = others.filter(|metric| metric.name != "lost_to_battle").unique_by(|metric| &metric.name).collect_vec();
+    let row = |side: &str| {
+        let of = |name: &str| results.value(Some(side), name).unwrap_or(0.0);
+        let regained = of("lost_to_battle") * of("effective_recovery").min(1.0);
+        let causes = others.iter().map(|metric| of(&metric.name));
+        [of("lost_to_battle") - regained].into_iter().chain(causes).chain([regained]).collect_vec()
+    };
+    let rows = cast.players().map(|side| BarRow { label: side.title.clone(), values: row(&side.name), colour: None });
+    let rows = rows.collect_vec();
+    let causes = ["lost in battle"].into_iter().chain(others.iter().map(|metric| &*metric.words));
+    let mut series = causes.zip(0..).map(|(name, place)| Key::new(name, Colour::Category(place))).collect_vec();
+    let totals = (0..series.len()).map(|cause| rows.iter().map(|row| row.values[cause]).sum::<f64>()).collect_vec();
+    let (worst, all) = (totals.iter().position_max_by(|a, b| a.total_cmp(b))?, totals.iter().sum::<f64>());
+    let title = match series.len() {
+        _ if all == 0.0 => return None,
+        1 => "Every lasting loss comes from battle".to_owned(),
+        _ => {
+            let (noun, times) = (results.scenario.strength_noun(), in_100(totals[worst] / all));
+            format!("Of every 100 {noun} lost and not recovered, {times} are {}", series[worst].name)
+        }
+    };
+    if rows.iter().any(|row| row.values[series.len()] > 0.0) {
+        series.push(Key::new("lost in battle, but recovered", Colour::Baseline));
+    }
+    let axis = Axis::new(format!("{} lost in a campaign", capital(results.scenario.strength_noun())), Unit::Thousands);
+    let plot = Bars { axis, arrangement: Arrangement::Stacked, series, rows };
+    Some(chart(results, &title, "Mean losses by cause", Plot::Bars(plot)))
+}
+
+/// Each unit's chance to survive, or with many units that of those most at risk.
+pub fn fates(results: &Results) -> Option<Chart> {
+    let cast = Cast::of(&results.scenario);
+    let fates = results.figures.iter().filter(|figure| figure.metric.topic == Topic::Fate).filter_map(|figure| {
+        let (side, unit) = (figure.metric.side.as_deref(), figure.metric.name.trim_start_matches("survives."));
+        let name = if cast.players().count() > 1 { format!("{unit} ({})", cast.title(side)) } else { unit.into() };
+        Some((name, figure.estimate?.value, cast.colour(side)))
+    });
+    let fates = fates.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect_vec();
+    let (unit, chance, _) = fates.first().filter(|(_, chance, _)| *chance < 1.0)?;
+    let title = format!("{} is most at risk, and survives {} of campaigns", capital(unit), percent(*chance));
+    let shows = match fates.len() {
+        ..=MOST_UNITS => "Units still on the roll at the end".to_owned(),
+        all => format!("The {MOST_UNITS} units most at risk, of {all}"),
+    };
+    let axis = Axis::new("Campaigns survived", Unit::Percent).including(1.0);
+    Some(chart(results, &title, &shows, plain_bars(axis, fates.into_iter().take(MOST_UNITS))))
+}
+
+/// What the first battle is worth to each side, beside the same with no carry-over.
+pub fn first_battle(results: &Results) -> Option<Chart> {
+    let cast = Cast::of(&results.scenario);
+    let rows = cast.players().filter_map(|side| {
+        let worth = |name: &str| results.value(Some(&side.name), name);
+        let values = vec![worth("first_battle_edge")?, worth("baseline_first_battle_edge")?];
+        Some(BarRow { label: side.title.clone(), values, colour: None })
+    });
+    let rows = rows.collect_vec();
+    let added = |row: &BarRow| row.values[0] - row.values[1];
+    let most = rows.iter().max_by(|a, b| added(a).total_cmp(&added(b)))?;
+    let [played, baseline] = [0, 1].map(|series| points(most.values[series]));
+    let title = format!("The first battle is worth {played} to {}, and {baseline} with no carry-over", most.label);
+    let plot = Bars {
+        axis: Axis::new("Chance of the campaign after a win, less after a defeat", Unit::Points),
+        arrangement: Arrangement::Grouped,
+        series: vec![Key::new("as played", Colour::Category(0)), Key::new("with no carry-over", Colour::Baseline)],
+        rows,
+    };
+    Some(chart(results, &title, "The worth of each side's first battle", Plot::Bars(plot)))
+}

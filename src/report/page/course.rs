@@ -1,0 +1,95 @@
+//! The sections on how the campaign goes as written: who wins, what is left, and how soon it is decided.
+
+use itertools::Itertools;
+
+use super::cards;
+use super::charts::{self, plain_bars};
+use super::claims::points;
+use super::outline::Block;
+use crate::analysis::{Concern, Metric, Report, Results};
+use crate::army::Topic;
+use crate::report::chart::{Axis, Chart, Colour, Unit};
+use crate::report::run::{self, sentences, tables};
+use crate::report::wording::{Cast, capital, played};
+
+/// The chart of rules switched off has no more rows than this.
+const MOST_RULES: usize = 12;
+/// The chart of recovery shows no more sides than this.
+const MOST_SIDES: usize = 3;
+
+/// The chosen measures of the sides and of the whole campaign.
+pub fn figures(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> [Option<Block>; 2] {
+    [tables::by_side(results, &is_shown), tables::of_campaign(results, &is_shown)].map(|table| Block::table("", table))
+}
+
+pub fn winning(report: &Report) -> Vec<Option<Block>> {
+    let results = &report.results;
+    let is_outcome = |metric: &Metric| matches!(metric.topic, Topic::Outcome | Topic::Ending);
+    vec![
+        Block::text([Some(sentences::winners(results)), sentences::endings(results)]),
+        Block::chart("wins", charts::wins(results)),
+        Block::chart("endings", run::charts::endings(results)),
+        Block::chart("battles-won", run::charts::battles_won(results)),
+        Block::fold("Every figure of the outcome", figures(results, is_outcome)),
+    ]
+}
+
+pub fn wear(report: &Report) -> Vec<Option<Block>> {
+    let results = &report.results;
+    let is_traffic = |metric: &Metric| matches!(metric.topic, Topic::Losses | Topic::Gains | Topic::Recovery);
+    let bands = "A line is the average army. The bands round it show how much better or worse a campaign can go.";
+    vec![
+        Some(Block::Text(bands.into())),
+        Block::chart("attrition", run::charts::attrition(results)),
+        Block::chart("arms", charts::arms(results)),
+        Block::chart("final-hits", run::charts::final_hits(results)),
+        Block::chart("losses", charts::losses(results)),
+        Block::chart("recovery", recovery(report)),
+        Block::chart("fates", charts::fates(results)),
+        Block::fold("Every loss and gain", figures(results, is_traffic)),
+    ]
+}
+
+/// With many sides, only that whose recovery is furthest from the printed shares.
+fn recovery(report: &Report) -> Option<Chart> {
+    let mut results = report.results.clone();
+    if Cast::of(&results.scenario).players().count() > MOST_SIDES {
+        let side = report.worst_for(Concern::Recovery)?.standard.metric.side;
+        results.figures.retain(|figure| figure.metric.side == side);
+    }
+    run::charts::recovery(&results)
+}
+
+pub fn momentum(report: &Report) -> Vec<Option<Block>> {
+    let results = &report.results;
+    let is_balance = |metric: &Metric| metric.topic == Topic::Balance && !metric.name.contains("comeback.");
+    let method = "The first winner has a head start even when nothing carries over, because that battle counts towards \
+        victory. So each campaign was also played with the armies restored after every battle. The snowball is what \
+        carry-over adds to that head start.";
+    let snowballs = report.worst_for(Concern::Snowball).is_some_and(|reading| reading.is_breach());
+    vec![
+        Block::text([results.scenario.has_baseline().then(|| method.into())]),
+        Block::text([sentences::snowball(results), snowballs.then(|| cards::driver(report))]),
+        Block::chart("first-battle", charts::first_battle(results)),
+        Block::chart("snowball", drivers(report).filter(|_| snowballs)),
+        Block::chart("comebacks", run::charts::comebacks(results)),
+        Block::fold("Every figure of balance", figures(results, is_balance)),
+    ]
+}
+
+/// The snowball with each rule switched off in turn.
+fn drivers(report: &Report) -> Option<Chart> {
+    let (worst, study) = (report.worst_for(Concern::Snowball)?, &report.sensitivity);
+    let (cast, metric, written) = (Cast::of(&report.results.scenario), &worst.standard.metric, worst.estimate.value);
+    let without = report.without_each_rule(metric).into_iter();
+    let telling = without.sorted_by(|a, b| (b.1.value - written).abs().total_cmp(&(a.1.value - written).abs()));
+    let rows = telling.take(MOST_RULES).sorted_by(|a, b| a.1.value.total_cmp(&b.1.value));
+    let rows = rows.map(|(rule, left)| (format!("without {rule}"), left.value, cast.colour(metric.side.as_deref())));
+    let rows = Some(rows.collect_vec()).filter(|rows| !rows.is_empty())?;
+    let title = report.snowball_driver().map_or("No one rule clearly drives the snowball".into(), |(rule, left)| {
+        format!("Without {rule} the snowball falls from {} to {}", points(written), points(left.value))
+    });
+    let axis = Axis::new(capital(&cast.describe(metric)), Unit::Points);
+    let plot = plain_bars(axis, [("as written".into(), written, Colour::Baseline)].into_iter().chain(rows));
+    Some(Chart::new(title, played(&study.base.scenario, study.base.runs, " without each rule", study.base.seed), plot))
+}

@@ -1,0 +1,123 @@
+//! The last sections: a typical campaign, the rules as played, what the words mean, and how to repeat it all.
+
+use itertools::Itertools;
+
+use super::outline::Block;
+use crate::analysis::{Options, Report};
+use crate::report::trace;
+use crate::report::wording::{LUCK_ONLY, capital};
+use crate::source::{Node, Value, join_key};
+
+/// Sections that are about the rules rather than part of them.
+const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
+
+const MEANINGS: [(&str, &str); 9] = [
+    (
+        "Share of the wins",
+        "Campaigns won, with each draw split among its sides. A campaign counts as fair when every side is within 5 points \
+         of an equal share. In solo play, 15% to 85% is a fair challenge. More than 25% drawn is a finding.",
+    ),
+    (
+        "Strength left",
+        "What an army has at the end, as a share of what it began with. A campaign that ends early keeps its last \
+         strengths. Under 25% is a finding, and so is being wiped out in more than 10% of campaigns.",
+    ),
+    (
+        "Worth of the first battle",
+        "A side's chance of winning the campaign after it wins its first battle, less its chance after it loses it.",
+    ),
+    (
+        "Snowball",
+        "That worth, less the same with no carry-over, when everything but the score is restored after each turn. Over 5 \
+         points is a finding. It has no meaning when victory goes by the state of the armies.",
+    ),
+    (
+        "Comeback",
+        "Of the campaigns with one leader on points after a turn, the share that another side wins. Under 5% at halfway is \
+         a finding. The point of no return is the turn from which it stays under 5%.",
+    ),
+    (
+        "Losses regained",
+        "All that recovery gives back, over all that is lost in battle. More than 5 points from the printed share is a finding.",
+    ),
+    ("Need met", "All of a store that is handed out, over all that is needed. Under 90% is a finding."),
+    ("Points (pts)", "The gap between two percentages: from 40% to 45% is 5 points."),
+    (
+        "Mend",
+        "One change that brings a figure back within these limits. It is picked from the variants and from sweeps of the \
+         likeliest settings, and its figure comes from playing it again on fresh dice.",
+    ),
+];
+
+pub fn diary(report: &Report) -> Vec<Option<Block>> {
+    let told = format!(
+        "This is run {} of seed {}. It has the commonest result, and its battles won and final strengths are near the middle.",
+        report.diary.run, report.diary.seed
+    );
+    let text = trace::diary(&report.diary.story.entries, 0).trim_start().to_owned();
+    vec![
+        Some(Block::Text(told)),
+        Some(Block::Listing { label: "The diary, roll by roll".into(), file: "diary.txt", text }),
+    ]
+}
+
+pub fn blocks(report: &Report) -> Vec<Option<Block>> {
+    let (results, scenario) = (&report.results, &report.results.scenario);
+    let assumptions = scenario.assumptions().into_iter().map(|guess| {
+        let written = scenario
+            .document()
+            .get(&guess.key)
+            .map(|node| node.as_text().map_or_else(|| node.to_toml(), str::to_owned));
+        let text = format!("{} Played as {}; plausibly {}.", guess.why, written.unwrap_or_default(), guess.range);
+        (format!("`{}`", guess.key), text)
+    });
+    let assumptions = Some(assumptions.collect_vec()).filter(|assumptions| !assumptions.is_empty());
+    let mut rules = String::new();
+    write_toml(&scenario.document().root.split(&NOT_PLAYED).1, "", &mut rules);
+    let meanings = MEANINGS.map(|(term, text)| (term.to_owned(), text.to_owned())).into();
+    let margin = (report.margin != Options::default().margin).then(|| format!(" --margin {}", report.margin));
+    let repeat = format!(
+        "The file `run.json`, written beside this report, holds the whole scenario. With musterroll {}, this command gives the \
+         same figures on any machine. It also writes every figure, with its interval, as CSV.",
+        env!("CARGO_PKG_VERSION")
+    );
+    let order = scenario.turn_order().iter().map(|step| capital(step)).collect();
+    vec![
+        Block::fold(format!("The order of each {}", scenario.turn_noun()), [Some(Block::List(order))]),
+        Some(Block::Listing {
+            label: "The rules as played".into(),
+            file: "rules.toml",
+            text: rules.trim_start().into(),
+        }),
+        Block::fold("The assumptions", [assumptions.map(Block::Terms)]),
+        Block::fold("What each measure means", [Some(Block::Terms(meanings))]),
+        Some(Block::Heading("To repeat this report".into())),
+        Some(Block::Text(repeat)),
+        Some(Block::Command(format!(
+            "musterroll report run.json --seed {} --runs {}{}",
+            results.seed,
+            results.runs,
+            margin.unwrap_or_default()
+        ))),
+        Some(Block::Note(LUCK_ONLY.into())),
+    ]
+}
+
+/// A table as TOML, with a `[section]` for each table in it. A list of tables has one to a line.
+fn write_toml(node: &Node, path: &str, out: &mut String) {
+    let entries = node.as_table().into_iter().flat_map(|table| table.iter());
+    let (tables, values): (Vec<_>, Vec<_>) = entries.partition(|(_, value)| value.as_table().is_some());
+    if !path.is_empty() && (tables.is_empty() || !values.is_empty()) {
+        *out += &format!("\n[{path}]\n");
+    }
+    for (key, node) in values {
+        let value = match &node.value {
+            Value::Array(items) if items.iter().any(|item| item.as_table().is_some()) => {
+                format!("[\n{}]", items.iter().map(|item| format!("  {},\n", item.to_toml())).join(""))
+            }
+            _ => node.to_toml(),
+        };
+        *out += &format!("{} = {value}\n", join_key("", &key));
+    }
+    tables.into_iter().for_each(|(key, table)| write_toml(table, &join_key(path, &key), out));
+}

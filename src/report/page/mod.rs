@@ -1,0 +1,142 @@
+//! The balance report as one page, in HTML and in Markdown.
+
+mod cards;
+mod charts;
+mod claims;
+mod course;
+mod html;
+mod markdown;
+mod method;
+mod outline;
+mod rules;
+mod studies;
+mod verdict;
+
+use itertools::Itertools;
+
+use super::chart::Chart;
+use super::table::Table;
+use super::wording::{Cast, count, named, played};
+use super::{Presentation, sheets};
+use crate::analysis::{Omission, Report};
+use crate::source::Error;
+use outline::{Answer, Block, Card, Page, Part, Section};
+
+type Author = fn(&Report) -> Vec<Option<Block>>;
+
+const SECTIONS: [(Part, Author); 11] = [
+    (Part::Winning, course::winning),
+    (Part::Wear, course::wear),
+    (Part::Momentum, course::momentum),
+    (Part::Rules, rules::blocks),
+    (Part::Variants, studies::variants),
+    (Part::Sweep, studies::sweep),
+    (Part::Policies, studies::policies),
+    (Part::Settings, studies::settings),
+    (Part::Conclusions, studies::conclusions),
+    (Part::Diary, method::diary),
+    (Part::Method, method::blocks),
+];
+
+fn part_of(omission: &Omission) -> Part {
+    match omission {
+        Omission::Variants(_) => Part::Variants,
+        Omission::Seats(_) | Omission::Policies(_) => Part::Policies,
+        Omission::Settings(_) => Part::Settings,
+        Omission::Worlds => Part::Conclusions,
+        Omission::Sweep(_) => Part::Sweep,
+    }
+}
+
+impl Report {
+    /// One self-contained page, with its charts inline.
+    pub fn to_html(&self) -> Result<String, Error> {
+        html::write(&self.page())
+    }
+
+    /// The same page as Markdown. It links to the pictures and texts among [`Presentation::files`].
+    pub fn to_markdown(&self) -> String {
+        markdown::write(&self.page())
+    }
+
+    fn page(&self) -> Page {
+        let (scenario, cast) = (&self.results.scenario, Cast::of(&self.results.scenario));
+        let section = |(part, author): (Part, Author)| {
+            let omissions = self.omissions.iter().filter(|omission| part_of(omission) == part);
+            let notes = omissions.map(|omission| Block::Note(studies::omission(self, omission)));
+            let blocks = author(self).into_iter().flatten().chain(notes).collect_vec();
+            (!blocks.is_empty()).then_some(Section { part, blocks })
+        };
+        let (runs, turns) =
+            (count(self.results.runs, "campaign"), count(scenario.turns().into(), scenario.turn_noun()));
+        Page {
+            title: named(scenario),
+            about: scenario.about().to_owned(),
+            sides: cast.sides.iter().map(|side| (side.title.clone(), cast.colour(Some(&side.name)))).collect(),
+            byline: format!("From {runs} of {turns}, played by musterroll with scripted players."),
+            answers: verdict::answers(self),
+            tally: self.tally(),
+            cards: self.cards().collect(),
+            sections: SECTIONS.into_iter().filter_map(section).collect(),
+        }
+    }
+
+    fn cards(&self) -> impl Iterator<Item = Card> {
+        self.findings.iter().map(|finding| cards::card(self, finding))
+    }
+
+    fn tally(&self) -> String {
+        match self.findings.len() {
+            0 => "Nothing was found wrong in these runs.".into(),
+            1 => "One thing is worth a look.".into(),
+            many => format!("{many} things are worth a look, the most important first."),
+        }
+    }
+}
+
+impl Presentation for Report {
+    fn heading(&self) -> String {
+        played(&self.results.scenario, self.results.runs, " as written", self.results.seed)
+    }
+
+    fn answer(&self) -> Vec<String> {
+        let answer = |Answer { question, reply, text, .. }| format!("{question} {reply}. {text}");
+        let finding = |(Card { figure, caption, headline, text, advice, .. }, number): (Card, u32)| {
+            let advice = advice.map_or(String::new(), |(label, advice)| format!(" {label} {advice}"));
+            format!("{number}. {headline}: {figure} {caption}. {text}{advice}")
+        };
+        let answers = verdict::answers(self).into_iter().map(answer);
+        answers.chain([self.tally()]).chain(self.cards().zip(1..).map(finding)).collect()
+    }
+
+    fn tables(&self) -> Vec<(String, Table)> {
+        Vec::new()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.omissions.iter().map(|omission| studies::omission(self, omission)).collect()
+    }
+
+    fn charts(&self) -> Vec<(String, Chart)> {
+        let chart = |block| if let Block::Chart(name, chart) = block { Some((name, *chart)) } else { None };
+        self.page().into_blocks().filter_map(chart).collect()
+    }
+
+    fn sheets(&self) -> Vec<(&'static str, String)> {
+        let variants =
+            self.comparison.iter().flat_map(|comparison| &comparison.variants).map(|variant| &variant.results);
+        let results = sheets::of_results(&[&self.results].into_iter().chain(variants).collect_vec());
+        let differences = self.comparison.iter().flat_map(Presentation::sheets);
+        let others = (differences.chain(self.sweep.iter().flat_map(Presentation::sheets)))
+            .chain(self.tournament.iter().flat_map(Presentation::sheets))
+            .chain(self.sensitivity.sheets());
+        results.into_iter().chain(others).unique_by(|(name, _)| *name).collect()
+    }
+
+    fn texts(&self) -> Result<Vec<(&'static str, String)>, Error> {
+        let page = self.page();
+        let pages = [("report.html", html::write(&page)?), ("report.md", markdown::write(&page))];
+        let listing = |block| if let Block::Listing { file, text, .. } = block { Some((file, text)) } else { None };
+        Ok(pages.into_iter().chain(page.into_blocks().filter_map(listing)).collect())
+    }
+}

@@ -1,0 +1,140 @@
+//! The section with a part for each rule in play, and for the designer's own rules, tracks and measures.
+
+use itertools::{Itertools, chain};
+
+use super::course::figures;
+use super::outline::Block;
+use crate::analysis::{Metric, Report, is_switched_off};
+use crate::army::Topic;
+use crate::report::run::{sentences, tracks};
+use crate::report::table::{Cell, Table};
+use crate::report::wording::{Cast, amount, capital, count, label, listed, noun, percent, slug};
+
+/// The rule that a measure belongs to. A rule's tracks are named after it, but for the stores of supply.
+fn owner(metric: &Metric) -> Option<&str> {
+    match metric.topic {
+        Topic::Rule(rule) => Some(rule),
+        Topic::Track => match metric.name.split('.').next()? {
+            "track" => None,
+            "store" => Some("supply"),
+            rule => Some(rule),
+        },
+        _ => None,
+    }
+}
+
+pub fn blocks(report: &Report) -> Vec<Option<Block>> {
+    let (results, switches) = (&report.results, report.results.scenario.switches());
+    let (house_rules, sections): (Vec<_>, Vec<_>) = switches.iter().partition(|key| key.contains("house_rules."));
+    let section = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
+    let owners = results.figures.iter().filter_map(|figure| owner(&figure.metric)).map(str::to_owned);
+    // A rule that is switched off still has its figures, all of them 0.
+    let is_played = |rule: &String| !is_switched_off(&results.scenario, rule);
+    let rules = sections.iter().map(|key| section(key)).chain(owners.filter(is_played)).unique().collect_vec();
+
+    let mut blocks = Vec::new();
+    for rule in &rules {
+        let keys = sections.iter().filter(|key| section(key) == *rule);
+        let hunger = if rule == "supply" { sentences::hunger(results) } else { Vec::new() };
+        let regained = (rule == "recovery").then(|| sentences::recovery(results)).flatten();
+        let is_own = |metric: &Metric| owner(metric) == Some(rule);
+        let is_traffic = |metric: &Metric| {
+            let cause = metric.name.strip_prefix("lost_to_").or(metric.name.strip_prefix("gained_from_"));
+            cause == Some(rule) && results.value(metric.side.as_deref(), &metric.name) != Some(0.0)
+        };
+        let told = Block::text(hunger.into_iter().chain([regained]).chain(keys.map(|key| without(report, key))));
+        let tables = figures(results, |metric| is_own(metric) || is_traffic(metric));
+        blocks.extend(part(
+            &capital(rule),
+            chain!([told], charts(report, &format!("rule-{}", slug(rule)), is_own), tables),
+        ));
+    }
+
+    let is_track = |metric: &Metric| metric.topic == Topic::Track && owner(metric).is_none();
+    let own = figures(results, |metric| is_track(metric) || metric.topic == Topic::Own);
+    blocks.extend(part("The scenario's own tracks and measures", chain!(charts(report, "tracks", is_track), own)));
+    let usage =
+        Block::fold("How often each house rule, row and option comes into play", [Block::table("", usage(report))]);
+    blocks.extend(part("House rules and tables", house_rule_table(report, &house_rules).into_iter().chain([usage])));
+    blocks
+}
+
+fn charts(report: &Report, stem: &str, is_chosen: impl Fn(&Metric) -> bool) -> Vec<Option<Block>> {
+    let charts = tracks::chosen(&report.results, stem, is_chosen);
+    charts.into_iter().map(|(name, chart)| Block::chart(name, Some(chart))).collect()
+}
+
+/// Blocks under a heading, unless there are none.
+fn part(heading: &str, blocks: impl IntoIterator<Item = Option<Block>>) -> Vec<Option<Block>> {
+    let blocks = blocks.into_iter().filter(Option::is_some).collect_vec();
+    let heading = (!blocks.is_empty()).then(|| Block::Heading(heading.into()));
+    [heading].into_iter().chain(blocks).collect()
+}
+
+/// Each featured measure that has a figure with a rule switched off: as written, without the rule, and whether the two
+/// clearly differ.
+fn effects<'a>(report: &'a Report, key: &str) -> Vec<(&'a Metric, [f64; 2], bool)> {
+    let study = &report.sensitivity;
+    let featured = study.metrics.iter().enumerate().take(report.featured);
+    let effects = featured.filter_map(|(measure, metric)| {
+        let (_, off) = report.without_each_rule(metric).into_iter().find(|(rule, _)| *rule == key)?;
+        let on = study.as_written.estimates[measure]?;
+        let is_clear = (off.value - on.value).abs() > study.margins[measure].max(on.half_width() + off.half_width());
+        Some((metric, [on.value, off.value], is_clear))
+    });
+    effects.collect()
+}
+
+/// What switching a rule off does.
+fn without(report: &Report, key: &str) -> Option<String> {
+    let (cast, effects) = (Cast::of(&report.results.scenario), effects(report, key));
+    let mut named = None;
+    let moved = effects.iter().filter(|(.., is_clear)| *is_clear).map(|(metric, [on, off], _)| {
+        let is_named = std::mem::replace(&mut named, metric.side.as_ref()).is_some_and(|side| named == Some(side));
+        let what = if is_named { format!("its {}", noun(metric)) } else { cast.describe(metric) };
+        let way = if off > on { "rises" } else { "falls" };
+        format!("{what} {way} from {} to {}", amount(metric, *on), amount(metric, *off))
+    });
+    let told = Some(listed(moved)).filter(|moved| !moved.is_empty()).unwrap_or_else(|| {
+        format!("no clear change shows in {}", effects.iter().map(|(metric, ..)| cast.describe(metric)).join(" or "))
+    });
+    (!effects.is_empty()).then(|| format!("With `{key}` switched off, {told}."))
+}
+
+/// The featured measures with each house rule switched off.
+fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Block>> {
+    let (cast, study) = (Cast::of(&report.results.scenario), &report.sensitivity);
+    let featured = &study.metrics[..report.featured];
+    let headings = featured.iter().map(|metric| capital(&cast.describe(metric)));
+    let mut table = Table::new(["Switched off".to_owned()].into_iter().chain(headings));
+    for key in keys {
+        let effects = effects(report, key);
+        let cell = |metric: &Metric| {
+            let (_, [_, off], is_clear) = effects.iter().find(|(own, ..)| *own == metric)?;
+            Some(if *is_clear { amount(metric, *off) } else { "≈".into() })
+        };
+        if !effects.is_empty() {
+            let name = key.trim_start_matches("sides.").replace("house_rules.", "");
+            table.push([name.into()].into_iter().chain(featured.iter().map(cell).map(Cell::from)));
+        }
+    }
+    if table.rows.is_empty() {
+        return Vec::new();
+    }
+    let written = featured.iter().zip(&study.as_written.estimates);
+    let written = written.map(|(metric, seen)| seen.map(|seen| amount(metric, seen.value)).into());
+    table.rows.insert(0, ["Nothing (as written)".into()].into_iter().chain(written).collect());
+    let note = format!("Each row is {}. The sign ≈ means no clear change.", count(study.base.runs, "campaign"));
+    vec![Block::table("", table), Some(Block::Note(note))]
+}
+
+/// The rarest first.
+fn usage(report: &Report) -> Table {
+    let used = report.results.figures.iter().filter(|figure| figure.metric.topic == Topic::Use);
+    let shares = used.filter_map(|figure| Some((label(&figure.metric), figure.estimate?.value)));
+    let mut table = Table::new(["", "Campaigns"]);
+    for (name, share) in shares.sorted_by(|a, b| a.1.total_cmp(&b.1)) {
+        table.push([name.into(), percent(share).replace("under ", "< ").replace("over ", "> ").into()]);
+    }
+    table
+}
