@@ -1,6 +1,7 @@
 //! The rules that every campaign plays by, against exact odds and figures worked out on paper.
 
 mod cookbook;
+mod docs;
 mod exact;
 mod formulas;
 mod house_rules;
