@@ -44,8 +44,8 @@ pub(crate) use with_lanes;
 impl Column {
     pub fn new(shape: Shape) -> Column {
         match shape.high.max(-shape.low) {
-            ..=Shape::SMALL => Column::Small(Box::new([0; LANES])),
-            ..=Shape::MEDIUM => Column::Medium(Box::new([0; LANES])),
+            size if size <= Shape::SMALL => Column::Small(Box::new([0; LANES])),
+            size if size <= Shape::MEDIUM => Column::Medium(Box::new([0; LANES])),
             _ => Column::Wide(Box::new([0; LANES])),
         }
     }

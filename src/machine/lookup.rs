@@ -93,16 +93,16 @@ impl Table {
         }
         // Narrower processors shuffle 16 entries at a time.
         let rows = &self.entries.as_chunks::<16>().0[..self.length.div_ceil(16)];
-        for part in 0..N {
-            let (place, column) = (places[part].bitcast::<i8x64<S>>(), places[part] & 15);
+        for place in places {
+            let column = *place & 15;
             let mut found = u8x64::block_splat(u8x16::load_array(simd, rows[0])).swizzle_dyn_within_blocks(column);
-            let mut beyond = place;
+            let mut beyond = place.bitcast::<i8x64<S>>();
             for &row in &rows[1..] {
                 beyond -= 16;
                 let entries = u8x64::block_splat(u8x16::load_array(simd, row)).swizzle_dyn_within_blocks(column);
                 found = beyond.simd_lt(0).select(found, entries);
             }
-            places[part] = found;
+            *place = found;
         }
     }
 }
