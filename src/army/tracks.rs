@@ -164,7 +164,7 @@ impl Tracks {
             .map(|(name, _)| (label(name, name.replace('_', " ")), value(&view.side.state, name)));
         let of_units = self.unit.iter().filter(charted).map(|(name, _)| {
             let total = view.total(|unit| value(&unit.state, name).only_if(unit.is_alive()));
-            (label(&format!("unit.{name}"), format!("{}, all units together", name.replace('_', " "))), total)
+            (label(&format!("unit.{name}"), format!("{}, summed over its units", name.replace('_', " "))), total)
         });
         of_side.chain(of_units).collect()
     }

@@ -1,5 +1,6 @@
 //! The checked scenario, and the order of a turn and of a round.
 
+mod aftermath;
 mod aims;
 mod attacks;
 mod battle;
@@ -13,6 +14,7 @@ mod figures;
 mod file;
 mod inspection;
 mod march;
+mod opening;
 mod rehearsal;
 mod round;
 mod rulebook;

@@ -20,17 +20,17 @@ pub struct Step<'a> {
 
 impl<'a> Step<'a> {
     /// A step for every side that is still in the campaign.
-    pub fn new(name: &'a str, words: &'a str) -> Step<'a> {
+    pub const fn new(name: &'a str, words: &'a str) -> Step<'a> {
         Step { name, words, only_with_battle: false, is_accounted: false }
     }
 
     /// A step for the sides that have a battle this turn.
-    pub fn with_battle(name: &'a str, words: &'a str) -> Step<'a> {
+    pub const fn with_battle(name: &'a str, words: &'a str) -> Step<'a> {
         Step { only_with_battle: true, ..Step::new(name, words) }
     }
 
     /// Has the strength that it takes or gives measured under its name.
-    pub fn accounted(self) -> Step<'a> {
+    pub const fn accounted(self) -> Step<'a> {
         Step { is_accounted: true, ..self }
     }
 }

@@ -1,7 +1,5 @@
 //! What checking a scenario found.
 
-use itertools::Itertools;
-
 use super::Presentation;
 use super::table::{Cell, Table};
 use super::wording::{count, listed, named};
@@ -31,25 +29,16 @@ impl Presentation for Checkup {
     }
 
     fn tables(&self) -> Vec<(String, Table)> {
-        let table = |columns: [&str; 3], rows: Vec<[String; 3]>| {
-            (
-                String::new(),
-                Table { rows: rows.into_iter().map(|row| row.map(Cell::from).into()).collect(), ..Table::new(columns) },
-            )
-        };
-        let examples = self.examples.iter().map(|example| {
-            [
-                example.name.clone(),
-                if example.failures.is_empty() { "holds" } else { "FAILS" }.into(),
-                example.about.clone(),
-            ]
-        });
-        let assumptions =
-            self.scenario.assumptions().into_iter().map(|guess| [guess.key, guess.range.to_string(), guess.why]);
-        vec![
-            table(["Worked example", "Result", "About"], examples.collect_vec()),
-            table(["Assumption", "Plausible range", "Why"], assumptions.collect_vec()),
-        ]
+        let mut examples = Table::new(["Worked example", "Result", "About"]);
+        for example in &self.examples {
+            let result = if example.failures.is_empty() { "holds" } else { "FAILS" };
+            examples.push([&*example.name, result, &example.about].map(Cell::from));
+        }
+        let mut assumptions = Table::new(["Assumption", "Why, and its plausible range"]);
+        for guess in self.scenario.assumptions() {
+            assumptions.push([guess.key, format!("{} ({})", guess.why, guess.range)].map(Cell::from));
+        }
+        vec![(String::new(), examples), (String::new(), assumptions)]
     }
 
     fn notes(&self) -> Vec<String> {

@@ -6,7 +6,7 @@ use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, Key, Plot};
 use super::table::{Cell, Table};
 use super::wording::{self, Cast, LUCK_ONLY, axis, capital, cell, changed, listed, played, slug};
 use super::{Presentation, sheets};
-use crate::analysis::{Field, Seat, Tournament, Verdict};
+use crate::analysis::{Field, Metric, Seat, Tournament, Verdict};
 use crate::army::Topic;
 
 /// The best policy for one side, if there is one.
@@ -49,13 +49,14 @@ pub fn paragraph(tournament: &Tournament, seat: &Seat) -> String {
     [headline(tournament, seat)].into_iter().chain(retest).chain(dominated).chain(ring).join(". ") + "."
 }
 
-/// In solo play, which ways of playing pay, best first, each in the words of its `about`. The first policy in the file
-/// is the yardstick.
+/// Which ways of playing pay, best first, each in the words of its `about`. The first policy in the file is the
+/// yardstick.
 pub fn payoffs(tournament: &Tournament, seat: &Seat) -> Vec<String> {
     let (abouts, names) = (tournament.scenario.policies(), &tournament.policies);
-    let Some(field) = seat.fields.iter().find(|field| field.against.is_none() && seat.matters()) else {
+    if !seat.matters() {
         return Vec::new();
-    };
+    }
+    let field = against_the_best(seat);
     let about = |policy: usize| abouts.get(policy).map_or("", |(_, about)| about);
     let gains = (1..names.len()).filter_map(|policy| {
         let change = field.gain_over_first(policy)?;
@@ -66,20 +67,28 @@ pub fn payoffs(tournament: &Tournament, seat: &Seat) -> Vec<String> {
             Verdict::Matters if gain.value > 0.0 => "pays",
             Verdict::Matters => "does worse",
             Verdict::TooSmall => "does much the same",
+            Verdict::Undecided { .. } if gain.low > 0.0 => "pays a little",
+            Verdict::Undecided { .. } if gain.high < 0.0 => "does a little worse",
             Verdict::Undecided { .. } => "is not sure to make a difference",
         };
         let gain = format!("{} in {}", changed(&seat.metric, gain), wording::noun(&seat.metric));
         format!("`{}` {payoff}: {gain}. {}", names[policy], about(policy))
     });
-    let yardstick = format!("Each way of playing is set against `{}`. {}", names[0], about(0));
+    let opponents =
+        field.against.map_or(String::new(), |other| format!(", with opponents who play `{}`", names[other]));
+    let yardstick = format!("Each way of playing is set against `{}`{opponents}. {}", names[0], about(0));
     [yardstick].into_iter().chain(told).map(|line| line.trim_end().to_owned()).collect()
 }
 
-/// A row for each of the side's policies, and a column for each of the scenario's aims. Any opponents follow the
-/// policy that is best for this side.
+/// The trials in which any opponents follow the policy that is best for this side.
+fn against_the_best(seat: &Seat) -> &Field {
+    seat.fields.iter().find(|field| field.against == Some(seat.best)).unwrap_or(&seat.fields[0])
+}
+
+/// A row for each of the side's policies, and a column for each of the scenario's aims.
 pub fn aims(tournament: &Tournament, seat: &Seat) -> Table {
     let cast = Cast::of(&tournament.scenario);
-    let field = seat.fields.iter().find(|field| field.against == Some(seat.best)).unwrap_or(&seat.fields[0]);
+    let field = against_the_best(seat);
     let metrics = field.results[0].figures.iter().map(|figure| &figure.metric);
     let own = metrics.filter(|metric| metric.side.iter().all(|side| *side == seat.side));
     let aimed = own.filter(|metric| cast.aim(metric).is_some()).collect_vec();
@@ -96,7 +105,11 @@ pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
     let names = &tournament.policies;
     let solo = seat.fields.iter().filter(|field| field.against.is_none()).collect_vec();
     let endings = solo.iter().flat_map(|field| &field.results[0].figures).map(|figure| &figure.metric);
-    let endings = endings.filter(|metric| metric.topic == Topic::Ending).collect_vec();
+    let is_seen =
+        |name: &str| solo[0].results.iter().any(|results| results.get(name).is_some_and(|seen| seen.value > 0.0));
+    let is_shown =
+        |metric: &&Metric| metric.is_named_ending() || (metric.topic == Topic::Ending && is_seen(&metric.full_name()));
+    let endings = endings.filter(is_shown).collect_vec();
     let columns = seat
         .fields
         .iter()

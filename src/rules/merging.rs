@@ -108,7 +108,7 @@ impl Pool {
         }
         for unit in units {
             when(chosen.marks[unit.place], || {
-                note!(unit, "{unit} is disbanded, and its {} go into the pool", unit.hits.get().of("hit"));
+                note!(unit, "{unit} is disbanded, and the pool takes its {}", unit.hits.get().of("hit"));
                 unit.remove();
             });
             unit.alive.set(unit.has_life_in_it());

@@ -29,14 +29,15 @@ pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
 }
 
 /// The changes that matter, with one side to speak for each measure. Who wins comes first, then the scenario's
-/// aims, then the largest.
+/// aims, then the headline measures, each with the largest first.
 fn leading<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
     let rank = |change: &Change| match &*change.contrast.metric.name {
         "win_share" => 0,
         _ if cast.aim(&change.contrast.metric).is_some() => 1,
         // The rule's own effect is no news beside what follows from it.
-        "effective_recovery" => 3,
-        _ => 2,
+        "effective_recovery" => 4,
+        _ if change.contrast.metric.is_headline() => 2,
+        _ => 3,
     };
     let matter = headlines(cast, variant).into_iter().filter(|change| change.verdict == Some(Verdict::Matters));
     let ranked = matter.sorted_by(|a, b| rank(a).cmp(&rank(b)).then(b.weight().total_cmp(&a.weight())));

@@ -1,0 +1,74 @@
+//! Who leaves and who comes back once a battle is over.
+
+use super::build::Campaign;
+use super::steps::Step;
+use crate::army::Unit;
+use crate::program::{Int, note, when};
+use crate::rules::recovery;
+
+impl Campaign<'_> {
+    /// Hits that are detached miss the battle, and rejoin their units when it is over.
+    pub fn without_detachments(self, battle: impl FnOnce()) {
+        let units = self.world.sides.iter().flat_map(|side| &side.units);
+        let away: Vec<_> = units
+            .filter(|unit| unit.detached.get() != Int::ZERO)
+            .map(|unit| (unit, unit.lose(unit.detached.get())))
+            .collect();
+        battle();
+        away.into_iter().for_each(|(unit, hits)| _ = unit.restore(hits.only_if(unit.is_alive())));
+    }
+
+    pub fn dismiss_temporary_units(self) {
+        self.world.each_side(
+            |side| side.fights.get(),
+            |view| {
+                for unit in &view.side.units {
+                    when(unit.temporary.get() & unit.is_alive(), || {
+                        unit.remove();
+                        note!(unit, "{unit} leaves");
+                    });
+                }
+            },
+        );
+    }
+
+    pub fn recover(self) {
+        let sides = || self.world.views();
+        // A unit that came for one battle has left, and its losses were never the army's to regain.
+        let own_loss = |unit: &Unit| (unit.lost_this_battle.get() * unit.men_per_hit).only_if(!unit.temporary.get());
+        let lost: Vec<Int> = sides().map(|view| view.total(own_loss)).collect();
+        let before: Vec<Int> = sides().map(|view| view.side.strength()).collect();
+        self.step(Step::with_battle("recovery", "recovery"), |rules| rules.recovery, |rule, view| rule.recover(view));
+        for ((view, lost), before) in sides().zip(lost).zip(before) {
+            recovery::count(view, lost, (view.side.strength() - before).assume(0..=lost.range().high));
+        }
+        self.mark_hits("after recovery");
+    }
+
+    pub fn receive_hits_due(self) {
+        let units =
+            || self.world.sides.iter().flat_map(|side| &side.units).filter_map(|unit| Some((unit, *unit.due.first()?)));
+        if units().next().is_some() {
+            self.world.heading(1, || "Arrivals".into());
+        }
+        self.account("arrivals", "hits that arrive after a wait", || {
+            for (unit, due) in units() {
+                let arrived = unit.restore(due.get());
+                let turned_away = || arrived.below(due.get()).says(", as it has no room for more", "");
+                note!(if due.get().above(0), unit, "{unit} gets {}{}: now {}", arrived.of("hit"), turned_away(), unit.hits.get());
+                due.set(0);
+            }
+        });
+        self.world.heading(1, || "After recovery".into());
+    }
+
+    /// A unit at 0 with nothing due back is destroyed. Who lives follows from that alone, so burying again as each
+    /// turn opens, and at the end, spares the program from carrying it.
+    pub fn bury(self) {
+        for unit in self.world.sides.iter().flat_map(|side| &side.units) {
+            let lives = unit.has_life_in_it();
+            note!(if unit.is_alive() & !lives, unit, "{unit} is destroyed");
+            unit.alive.set(lives);
+        }
+    }
+}
