@@ -112,7 +112,7 @@ pub(super) fn select<'a>(metrics: &'a [Metric], typed: &str) -> Result<Vec<&'a M
 pub(super) fn select_one<'a>(metrics: &'a [Metric], typed: &str, sides: &[SideSummary]) -> Result<&'a Metric, Error> {
     let found = select(metrics, typed)?;
     let is_played =
-        |metric: &&Metric| sides.iter().any(|side| !side.afresh && Some(&side.name) == metric.side.as_ref());
+        |metric: &&Metric| sides.iter().any(|side| side.is_player && Some(&side.name) == metric.side.as_ref());
     found.iter().copied().exactly_one().ok().or(found.iter().copied().filter(is_played).exactly_one().ok()).ok_or_else(
         || {
             let error = Diagnostic::error(format!("each side has its own `{typed}`"));

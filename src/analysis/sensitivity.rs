@@ -165,7 +165,7 @@ fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error
 
 /// The first player's wins and strength.
 pub(super) fn usual_measures(scenario: &Scenario) -> Vec<String> {
-    let player = scenario.sides().into_iter().find_or_first(|side| !side.afresh);
+    let player = scenario.sides().into_iter().find_or_first(|side| side.is_player);
     let player = player.map(|side| side.name).unwrap_or_default();
     ["win_share", "final_strength"].map(|name| format!("{player}.{name}")).into()
 }

@@ -104,7 +104,7 @@ fn open_headings(entries: &[Entry]) -> Vec<String> {
 pub fn trace(scenario: &Scenario, pick: &Pick, against: Option<&Scenario>, options: &Options) -> Result<Trace, Error> {
     let (sides, sample) = (scenario.sides(), options.sample_for_any_share()?);
     let seat = |name: &Option<String>| match name {
-        None => Ok(sides.iter().position(|side| !side.afresh).unwrap_or(0)),
+        None => Ok(sides.iter().position(|side| side.is_player).unwrap_or(0)),
         Some(name) => (sides.iter().position(|side| side.name == *name))
             .ok_or_else(|| Diagnostic::unknown("side", name, sides.iter().map(|side| &side.name))),
     };

@@ -141,7 +141,7 @@ pub fn tune(scenario: &Scenario, dial: &Dial, target: &Target, options: &Options
     let scanned = dial.steps.values().iter().zip(&sweep.measures[sweep.chosen[0]].estimates);
     let scanned =
         scanned.filter_map(|(value, &seen)| Some(Candidate { value: value.clone(), scanned: seen?, confirmed: None }));
-    let scanned = scanned.collect_vec();
+    let mut scanned = scanned.collect_vec();
     let confirm = |mut candidates: Vec<Candidate>| -> Result<Vec<Candidate>, Error> {
         if let Ok(steps) = Steps::list(candidates.iter().map(|candidate| candidate.value.clone()).collect()) {
             let again =
@@ -156,6 +156,10 @@ pub fn tune(scenario: &Scenario, dial: &Dial, target: &Target, options: &Options
     met.retain(|candidate| candidate.confirmed.is_some_and(|again| target.is_met_by(again)));
     let miss = |candidate: &Candidate| target.miss(candidate.scanned);
     let gap = |pair: &[Candidate]| miss(&pair[0]).abs().min(miss(&pair[1]).abs());
+    if dial.steps.values().iter().any(|value| read_figure(value).is_none()) {
+        // Words have no order, so the neighbours of one are those that give the nearest figures.
+        scanned.sort_by(|a, b| a.scanned.value.total_cmp(&b.scanned.value));
+    }
     let brackets = scanned.windows(2).filter(|pair| miss(&pair[0]) * miss(&pair[1]) < 0.0);
     let (reach, candidates) = if !met.is_empty() {
         (Reach::Met, met)

@@ -5,7 +5,9 @@ use serde_json::json;
 use super::saying::is_say;
 use super::{Field, Lasts, Side, State, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Claim, Flag, Int, check, deeper, key_of, keyed, repeat_while, report, share_out, when};
+use crate::program::{
+    Bool, Claim, Flag, Int, Range, check, deeper, key_of, keyed, repeat_while, report, share_out, when,
+};
 use crate::source::{Diagnostic, Node, Problems, Read, Span, Value, keywords, settings};
 
 /// The most times that a block is repeated in one go.
@@ -214,7 +216,10 @@ impl Block {
         let Some(&Field::Held(count)) = state.field(&self.counter_name()) else {
             return report(Diagnostic::error("`times` cannot be used here").at(times.span).mend("use a house rule"));
         };
-        let most = self.part("times", || view.whole(purpose, times)).min(count.declared().high);
+        let below_zero =
+            |_| Diagnostic::error("`times` is below 0").at(times.span).mend("leave it out to have no limit");
+        let most = self.part("times", || view.whole(purpose, times)).require(0..=Range::LIMIT, below_zero);
+        let most = most.min(count.declared().high);
         when(count.get().below(most), || {
             count.set((count.get() + 1).min(most.max(0)));
             act();

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, Survey, Unit, View};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
@@ -41,6 +43,8 @@ pub struct Side<'a> {
     pub last_result: Cell,
     /// Battles won, drawn and lost.
     pub record: [Cell; 3],
+    /// The same as formulas read it. In the baseline, only a count that decides who wins is carried over.
+    remembered: [Cell; 3],
     pub state: State,
     /// Its view of this turn's battle: the fields that formulas read as `battle.NAME`.
     pub battle: State,
@@ -57,9 +61,9 @@ pub const SIDE_NAMES: [(&str, Reading); 14] = [
     ("units", |view| view.total(|unit| unit.is_alive().into()).into()),
     ("lost_this_battle", |view| view.total(|unit| unit.lost_this_battle.get()).into()),
     ("starting_hits", |view| Int::from(view.side.start.units.iter().map(|unit| unit.hits).sum::<i64>()).into()),
-    ("wins", |view| view.side.record[0].get().into()),
-    ("draws", |view| view.side.record[1].get().into()),
-    ("defeats", |view| view.side.record[2].get().into()),
+    ("wins", |view| view.side.remembered[0].get().into()),
+    ("draws", |view| view.side.remembered[1].get().into()),
+    ("defeats", |view| view.side.remembered[2].get().into()),
     ("battles", |view| view.side.battles().into()),
     ("result", |view| Value::word(view.side.result.get(), BattleResult::WORDS)),
     ("last_result", |view| Value::word(view.side.last_result.get(), BattleResult::WORDS)),
@@ -93,6 +97,14 @@ impl<'a> Side<'a> {
         let (first, last) = (met.clone().min().unwrap_or_default(), met.max().unwrap_or_default());
         let fights = battle.flag(Lasts::Battle, false);
         battle.name("fought", Field::shown(move || fights.get()));
+        let mut count = |lasts, result: usize| {
+            state.cell(lasts, start.record[result], start.record[result]..=start.record[result] + turns)
+        };
+        let record = [0, 1, 2].map(|result| count(Lasts::Score, result));
+        let remembered = [("wins", 0), ("draws", 1), ("defeats", 2)].map(|(name, result)| match survey.lasts(name) {
+            Lasts::Score => record[result],
+            lasts => count(lasts, result),
+        });
         Side {
             id,
             units,
@@ -101,7 +113,8 @@ impl<'a> Side<'a> {
             fights,
             result: battle.cell(Lasts::Battle, BattleResult::NONE, 0..=BattleResult::NONE),
             last_result: state.cell(Lasts::Campaign, BattleResult::NONE, 0..=BattleResult::NONE),
-            record: start.record.map(|already| state.cell(Lasts::Score, already, already..=already + turns)),
+            record,
+            remembered,
             who,
             start,
             state,
@@ -123,6 +136,16 @@ impl<'a> Side<'a> {
             report(error.at(name.span).mend("choose another name"));
         }
         self.state.name(name, field);
+    }
+
+    /// Adds this turn's result to its record.
+    pub fn record_result(&self) {
+        for (result, counts) in BattleResult::ALL.into_iter().zip(self.record.into_iter().zip(self.remembered)) {
+            <[Cell; 2]>::from(counts)
+                .into_iter()
+                .dedup()
+                .for_each(|count| count.add_within_range(self.has_result(result)));
+        }
     }
 
     pub fn battles(&self) -> Int {

@@ -111,10 +111,7 @@ impl Campaign<'_> {
                     lost,
                 );
                 self.figures.close_battle(side);
-                BattleResult::ALL
-                    .into_iter()
-                    .zip(side.record)
-                    .for_each(|(result, count)| count.add_within_range(side.has_result(result)));
+                side.record_result();
                 write_note(NoteKind::Mark, &side.who, || {
                     format!("{side} {} the battle", side.result.get().named(["wins", "draws", "loses"]))
                 });
@@ -139,11 +136,14 @@ impl Campaign<'_> {
         when(any, || world.during_battle(play));
     }
 
-    /// A side that has units but fields none loses without a fight. Returns the sides that still have one.
+    /// A side whose units all stay out, or wait for their hits to come back, loses without a fight. Returns the sides
+    /// that still have one.
     fn settle_forfeits(self, called: &BySide<Bool>) -> BySide<Bool> {
+        let is_absent = |unit: &Unit| unit.stays_out.get() | (unit.hits.get().equals(0) & unit.hits_due().above(0));
         let forfeits = self.world.sides.iter().map(|side| {
-            let any = |which: fn(&Unit) -> Bool| Bool::any(side.units.iter().map(which));
-            any(|unit| unit.is_alive() & unit.stays_out.get()) & !any(Unit::is_fielded)
+            let any_living =
+                |which: &dyn Fn(&Unit) -> Bool| Bool::any(side.units.iter().map(|unit| unit.is_alive() & which(unit)));
+            any_living(&is_absent) & !any_living(&|unit| !is_absent(unit))
         });
         let forfeits: BySide<Bool> = forfeits.collect();
         let settle = |view: View| {

@@ -16,8 +16,8 @@ pub struct SideSummary {
     pub title: String,
     /// The name of the policy that plays it.
     pub policy: Option<String>,
-    /// Whether it is raised afresh each turn, as the enemy is in solo play.
-    pub afresh: bool,
+    /// False for an enemy that is raised afresh each turn, as in solo play, unless every side is.
+    pub is_player: bool,
 }
 
 /// A setting that was made up.
@@ -74,7 +74,7 @@ impl Scenario {
             name: side.name.clone(),
             title: side.title.clone(),
             policy,
-            afresh: side.afresh,
+            is_player: !side.afresh || self.setup().starts.iter().all(|side| side.afresh),
         };
         self.setup().starts.iter().zip(policies).map(summary).collect()
     }

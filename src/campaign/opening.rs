@@ -10,6 +10,8 @@ impl Campaign<'_> {
         self.world.turn.set(turn);
         self.world.heading(0, || format!("{} {turn}", title_of(&self.setup.outline.turn_name)));
         for side in &self.world.sides {
+            let has_fought = side.result.get().below(BattleResult::NONE);
+            when(has_fought & self.plan.carry_over.into(), || side.last_result.set(side.result.get()));
             clear_away_last_turn(side);
             self.pair_off(side, turn);
         }
@@ -36,7 +38,6 @@ impl Campaign<'_> {
 
 /// Forgets the last battle, raises the side afresh if it is one that is, and brings hits that are due a turn nearer.
 fn clear_away_last_turn(side: &Side) {
-    when(side.result.get().below(BattleResult::NONE), || side.last_result.set(side.result.get()));
     side.reset(Lasts::Battle);
     for unit in &side.units {
         if side.start.afresh {

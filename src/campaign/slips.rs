@@ -11,6 +11,7 @@ use crate::source::{Diagnostic, Document, Node, Problems, Span, Spanned, Switch,
 pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
     unknown_assumptions(document, setup, problems);
     switches_for_nothing(setup, problems);
+    variant_called_base(setup, problems);
     // Any of the rest may be no more than what follows from an error.
     if !problems.has_errors() {
         names_made_by_a_slip(document, problems);
@@ -40,6 +41,13 @@ fn switches_for_nothing(setup: &Setup, problems: &mut Problems) {
         for name in bare.into_iter().filter(|name| !known.contains(&name.as_str())) {
             problems.push(Diagnostic::unknown(what, name, known.iter().unique()).at(name.span));
         }
+    }
+}
+
+fn variant_called_base(setup: &Setup, problems: &mut Problems) {
+    for (name, _) in setup.outline.variants.iter().filter(|(name, _)| name.value == "base") {
+        let error = Diagnostic::error("`base` is what results call the scenario without a variant").at(name.span);
+        problems.push(error.mend("give this variant another name"));
     }
 }
 

@@ -138,6 +138,11 @@ impl Opened {
             || Path::new(name).is_file()
             || BUILT_IN.iter().any(|(own, _)| *own == name);
         let (document, label) = if variants.iter().any(|variant| variant == name) {
+            let is_its_own =
+                |key: &str| self.document.get(&format!("{}.{}", join_key("variants", name), key.trim())).is_some();
+            for (key, _) in self.flags.settings.iter().filter(|(key, _)| is_its_own(key)) {
+                terminal::remark(&format!("warning: `--set {key}` overrides what the variant `{name}` gives it too"));
+            }
             // `--set` may have made the variant, or changed it.
             (self.flags.with_settings(self.document.clone())?.with_variant(name)?, name)
         } else if is_file {

@@ -58,11 +58,14 @@ pub fn inspect<T>(write: impl FnOnce() -> T) -> (T, Vec<Diagnostic>) {
 
 /// Builds the program that `write` describes. `write` is run several times and must do the same each time.
 pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, T), Vec<Diagnostic>> {
-    let (mut result, mut builder) = attempt(mode, Cells::default(), &mut write);
-    while builder.cells.guessed_wrong && !builder.exhausted() {
-        (result, builder) = attempt(mode, builder.cells.again(), &mut write);
-    }
-    let Builder { mut graph, faults, problems, events, columns, .. } = builder;
+    let mut cells = Cells::default();
+    let (result, mut graph, faults, problems, events, columns) = loop {
+        let (result, mut builder) = attempt(mode, cells, &mut write);
+        if !builder.cells.guessed_wrong || builder.exhausted() {
+            break (result, builder.graph, builder.faults, builder.problems, builder.events, builder.columns);
+        }
+        cells = builder.cells.again();
+    };
     let errors: Vec<_> = problems.into_iter().filter(|problem| problem.is_error).collect();
     if !errors.is_empty() {
         return Err(errors);

@@ -2,7 +2,7 @@
 //!
 //! The usual case is a step taken `when` a number is above 0, which takes no more than that number away.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Range;
 use super::graph::{Graph, Id, Op, Value};
@@ -27,7 +27,12 @@ impl Graph {
             Op::Binary(Operation::Compare(Comparison::Less), Id::ZERO, number) if self.range(number).low == 0 => number,
             _ => condition,
         };
-        let mut supposing = Supposing { graph: self, zero: self.root(zero), masks, ranges: FxHashMap::default() };
+        let mut supposing = Supposing {
+            graph: self,
+            zero: self.root(zero),
+            masks,
+            ranges: FxHashMap::with_capacity_and_hasher(PATIENCE, FxBuildHasher),
+        };
 
         supposing.same_as(new, old) || supposing.constant(old).is_some_and(|old| supposing.constant(new) == Some(old))
     }

@@ -67,12 +67,12 @@ fn cost(graph: &Graph, id: Id) -> Option<f32> {
 
 pub(super) fn tabulate(graph: &mut Graph) {
     let uses = graph.uses();
-    let mut cuts: Vec<SmallVec<[Cut; 2]>> = vec![SmallVec::new(); graph.values.len()];
+    let mut cuts: Vec<Box<[Cut]>> = vec![Box::default(); graph.values.len()];
     let mut tables = Vec::new();
     for id in (0..graph.values.len() as u32).map(Id).filter(|id| uses[id.index()] > 0) {
         let range = graph.range(id);
         if range.constant().is_some() {
-            cuts[id.index()].push(Cut { inputs: SmallVec::new(), entries: 1, saving: 0.0, steps: 0 });
+            cuts[id.index()] = [Cut { inputs: SmallVec::new(), entries: 1, saving: 0.0, steps: 0 }].into();
             continue;
         }
         let mut found = cost(graph, id).map_or(Vec::new(), |cost| cuts_through(graph, id, cost, &cuts, &uses));
@@ -97,7 +97,7 @@ pub(super) fn tabulate(graph: &mut Graph) {
 }
 
 /// The best cuts that reach through a value's own instruction, best first.
-fn cuts_through(graph: &Graph, id: Id, cost: f32, cuts: &[SmallVec<[Cut; 2]>], uses: &[u32]) -> Vec<Cut> {
+fn cuts_through(graph: &Graph, id: Id, cost: f32, cuts: &[Box<[Cut]>], uses: &[u32]) -> Vec<Cut> {
     let mut found = vec![Cut { inputs: SmallVec::new(), entries: 1, saving: cost, steps: 1 }];
     graph.op(id).inputs(|input| {
         let share = 1.0 / uses[input.index()] as f32;

@@ -205,9 +205,9 @@ impl Cast {
         Cast { colours: colours.collect(), sides, aims: scenario.aims() }
     }
 
-    /// The sides whose armies last from turn to turn.
+    /// The sides that somebody plays.
     pub fn players(&self) -> impl Iterator<Item = &SideSummary> {
-        self.sides.iter().filter(|side| !side.afresh)
+        self.sides.iter().filter(|side| side.is_player)
     }
 
     /// The player that a measure belongs to.

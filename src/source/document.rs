@@ -24,6 +24,8 @@ pub struct Document {
     /// against the troops of the one beneath.
     as_written: Option<Arc<Node>>,
     stored: Option<Stored>,
+    /// The variants that have been laid on.
+    variants: Vec<String>,
     changed: Vec<String>,
     added: Vec<String>,
 }
@@ -47,7 +49,7 @@ impl Document {
 
     fn new(Resolved { sources, root, stored }: Resolved) -> Result<Document, Error> {
         let as_written = Some(Arc::new(root.clone()));
-        Document { sources, root, as_written, stored, changed: Vec::new(), added: Vec::new() }
+        Document { sources, root, as_written, stored, variants: Vec::new(), changed: Vec::new(), added: Vec::new() }
             .with_rosters(&Node::empty())
     }
 
@@ -63,6 +65,7 @@ impl Document {
         };
         table.remove("about");
         let mut next = self.layered();
+        next.variants.push(name.to_owned());
         next.record(layer.replacements(String::new()));
         next.root.merge(&layer);
         Ok(next)
@@ -70,7 +73,8 @@ impl Document {
 
     /// This with one `--set KEY=VALUE` laid over it.
     ///
-    /// The value is TOML if it reads as TOML, and otherwise text, so `55%` and `2d6` need no quotes.
+    /// The value is TOML if it reads as TOML, and otherwise text, so `55%` and `2d6` need no quotes. A change to
+    /// a variant that has already been laid on takes effect too.
     pub fn with_setting(&self, key: &str, value: &str) -> Result<Document, Error> {
         let mut next = self.layered();
         next.set(key.trim(), value.trim()).map_err(|problem| next.sources.error(&problem))?;
@@ -88,8 +92,18 @@ impl Document {
             Err(_) if !is_bracketed => Node { value: Value::Text(text.to_owned()), span },
             parsed => parsed?,
         };
-        self.record(value.replacements(parts.iter().fold(String::new(), |path, part| join_key(&path, part))));
-        self.root.reach(&parts)?.merge(&value);
+        let inside_laid_variant = match &parts[..] {
+            [section, ..] if section.value == "extends" => {
+                let error = Diagnostic::error("`extends` cannot be set from outside the file").at(section.span);
+                return Err(error.mend("write it in the file, or give the other file to `compare`"));
+            }
+            [section, name, rest @ ..] if section.value == "variants" && self.variants.contains(&name.value) => rest,
+            _ => &[],
+        };
+        for parts in [&parts[..], inside_laid_variant].into_iter().filter(|parts| !parts.is_empty()) {
+            self.record(value.replacements(parts.iter().fold(String::new(), |path, part| join_key(&path, part))));
+            self.root.reach(parts)?.merge(&value);
+        }
         Ok(())
     }
 

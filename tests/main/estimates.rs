@@ -126,3 +126,17 @@ fn recovery_is_blank_where_nothing_is_lost() {
     let results = run(&bloodless, &Options::with_runs(100)).unwrap();
     assert_eq!(results.figure(Some("blue"), "effective_recovery").unwrap().estimate, None);
 }
+
+#[test]
+fn carry_over_through_the_record_counts_as_snowballing() {
+    let settings = |roll| {
+        let free = ["recovery.winner", "recovery.draw", "recovery.loser"].map(|key| (key, "100%"));
+        duel::scenario(&[&free[..], &[("battle.roll", roll)]].concat())
+    };
+    // Three coin flips give the first winner 3 campaigns in 4, and the first loser 1 in 4.
+    let momentum = run(&settings("d1000000 + 1000000 * (side.last_result == winner)"), &Options::default()).unwrap();
+    assert_near("momentum", momentum.get("blue.snowball"), 1.0 - 0.5);
+    // The first loser takes the second battle, and the third is a coin flip.
+    let handicap = run(&settings("d1000000 + 1000000 * side.defeats"), &Options::default()).unwrap();
+    assert_near("handicap", handicap.get("blue.snowball"), 0.0 - 0.5);
+}

@@ -15,6 +15,7 @@ mod layout;
 mod limits;
 mod officers;
 mod optimised;
+mod overrides;
 mod questions;
 mod rally_limits;
 mod refusals;

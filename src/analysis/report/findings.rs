@@ -110,7 +110,7 @@ fn misses(report: &Report, aim: &Aim) -> Option<Finding> {
     let variant = variants.iter().find(|variant| variant.results.scenario.variant() == without)?;
     let is_judged = |change: &&Change| {
         let metric = &change.contrast.metric;
-        let is_enemys = sides.iter().any(|side| side.afresh && Some(&side.name) == metric.side.as_ref());
+        let is_enemys = sides.iter().any(|side| !side.is_player && Some(&side.name) == metric.side.as_ref());
         metric.is_aimed_at(aim) && (!is_enemys || metric.full_name() == *aim.measure)
     };
     // The variant takes the rule away, so the rule's own effect is the difference read backwards.
@@ -150,7 +150,7 @@ fn rests_on_a_guess(report: &Report) -> Option<Finding> {
 
 fn defeat_pays(report: &Report) -> Option<Finding> {
     let results = &report.results;
-    results.scenario.sides().into_iter().filter(|side| !side.afresh).find_map(|side| {
+    results.scenario.sides().into_iter().filter(|side| side.is_player).find_map(|side| {
         let of = |name: &str| results.figure(Some(&side.name), name)?.estimate;
         let (winner, loser) = (of("effective_recovery_winner")?, of("effective_recovery_loser")?);
         let is_meant = of("printed_recovery_loser")?.value > of("printed_recovery_winner")?.value;

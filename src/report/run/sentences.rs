@@ -44,8 +44,7 @@ pub fn fairness(results: &Results) -> Option<String> {
         cast.players().filter_map(|side| Some((side, results.figure(Some(&side.name), "win_share")?.estimate?)));
     let shares = shares.collect_vec();
     let even = shares.iter().map(|(_, share)| share.value).sum::<f64>() / shares.len() as f64;
-    let (favourite, share) =
-        shares.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value)).filter(|_| shares.len() > 1)?;
+    let (_, share) = shares.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value)).filter(|_| shares.len() > 1)?;
     Some(if shares.iter().all(|(_, share)| even - 0.02 <= share.low && share.high <= even + 0.02) {
         "That is an even contest.".to_owned()
     } else if share.low > even {
@@ -54,7 +53,9 @@ pub fn fairness(results: &Results) -> Option<String> {
             ..0.2 => "clearly",
             _ => "heavily",
         };
-        format!("The campaign {degree} favours {}.", favourite.title)
+        // Two shares of one whole move against each other, so their gap is known only to the sum of their intervals.
+        let level = shares.iter().filter(|(_, other)| other.low > even && other.high >= share.low);
+        format!("The campaign {degree} favours {}.", listed(level.map(|(side, _)| &side.title)))
     } else {
         "These runs show no favourite.".to_owned()
     })
