@@ -2,8 +2,8 @@
 //!
 //! A [`Scenario`] is a campaign's rules, read from TOML and checked. Each of the designer's questions is one function
 //! that plays it many times: [`run`], [`compare`], [`sweep`], [`tune`], [`sensitivity`], [`policies`], [`trace`],
-//! [`check`] and [`fit`]. They print nothing, and the same seed gives the same figures on any machine. [`Presentation`] turns a
-//! result into sentences, tables, CSV files and charts.
+//! [`check`], [`fit`] and [`report`](fn@report). They print nothing, and the same seed gives the same figures on any
+//! machine. [`Presentation`] turns a result into sentences, tables, CSV files and charts.
 //!
 //! ```
 //! use musterroll::{Options, Presentation, Scenario};
@@ -65,19 +65,25 @@ pub mod source;
 
 #[doc(inline)]
 pub use self::{
-    analysis::{
-        Candidate, Change, Checkup, Compared, Comparison, Contrast, Cost, Course, CoursePoint, Dial, Estimate, Field,
-        Figure, Fit, Frequency, Happening, Inquiry, Metric, Options, Pick, Reach, Results, Runs, Seat, Sensitivity,
-        Sweep, Swept, Swing, Target, Tournament, Trace, Tuning, Verdict, World, check, compare, fit, policies, run,
-        sensitivity, sweep, trace, tune,
-    },
+    analysis::{Checkup, Comparison, Fit, Report, Results, Sensitivity, Sweep, Tournament, Trace, Tuning},
+    analysis::{Dial, Estimate, Inquiry, Options, Pick, Runs, Target},
+    analysis::{check, compare, fit, policies, report, run, sensitivity, sweep, trace, tune},
     campaign::Scenario,
-    report::{Presentation, chart::Chart, folder::Files, table::Table},
-    simulate::{Distribution, Progress},
+    report::Presentation,
+    simulate::Progress,
     source::Error,
 };
 
-#[doc(inline)]
-pub use self::analysis::{
-    Concern, Conclusion, Finding, Mend, Omission, Reading, Remedy, Report, Standard, Standing, report,
-};
+/// What the results are made of, for a program that reads them in detail.
+pub mod parts {
+    #[doc(inline)]
+    pub use crate::{
+        analysis::{
+            Candidate, Change, Compared, Concern, Conclusion, Contrast, Cost, Course, CoursePoint, Field, Figure,
+            Finding, Frequency, Happening, Mend, Metric, Omission, Reach, Reading, Remedy, Seat, Standard, Standing,
+            Swept, Swing, Verdict, World,
+        },
+        report::{chart::Chart, folder::Files, table::Table},
+        simulate::Distribution,
+    };
+}

@@ -25,12 +25,12 @@ pub mod verdict;
 pub use catalogue::Depth;
 pub use check::{Checkup, check};
 pub use compare::{Change, Compared, Comparison, compare};
-pub use factors::{Factor, Origin};
+pub use factors::Origin;
 pub use fit::{Cost, FITTED_FILE, Fit, Frequency, Happening, fit};
 pub use interval::Estimate;
 pub use metric::{Figure, Metric, NO_SIDE};
 pub use options::{MOST_RUNS, MOST_RUNS_FOR_PRECISION, Options, Runs};
-pub use policies::{Field, NO_POLICY, Seat, Tournament, policies};
+pub use policies::{Field, Seat, Tournament, policies};
 pub use report::{
     Concern, Conclusion, Finding, Mend, Omission, Reading, Remedy, Report, Standard, Standing, is_switched_off, report,
 };

@@ -23,7 +23,7 @@ mod view;
 mod world;
 
 pub use action::ACTIONS;
-pub use block::{Actions, Block, Each};
+pub use block::{Actions, Block};
 pub use by_side::{BySide, BySlot, Engaged};
 pub use ledger::{Ledger, Wanted};
 pub use library::{Library, Table};

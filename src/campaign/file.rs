@@ -5,9 +5,9 @@ use serde_json::{Value as Json, json};
 use super::aims::Wish;
 use super::brief::Brief;
 use super::example::Example;
-use super::rulebook::Rules;
+use super::rulebook::{DECISIONS, Rules};
 use super::schedule::Schedule;
-use crate::army::{Library, UnitEntry};
+use crate::army::{Decision, Library, UnitEntry};
 use crate::formula::Formula;
 use crate::rules::measures::OwnMeasure;
 use crate::rules::victory::Ending;
@@ -148,6 +148,10 @@ pub fn schema() -> Json {
     schema["properties"]["extends"] =
         json!({ "type": ["string", "array"], "items": { "type": "string" }, "description": about });
     schema["properties"]["variants"]["additionalProperties"] = json!({ "$ref": "#" });
+    for Decision { name, about, default } in DECISIONS {
+        let answer = json!({ "type": ["string", "number", "boolean"], "description": about, "default": default });
+        schema["properties"]["policies"]["additionalProperties"]["properties"][name] = answer;
+    }
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     require_nothing(&mut schema);
     schema

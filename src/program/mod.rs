@@ -42,6 +42,6 @@ pub use fraction::Fraction;
 pub use int::Int;
 pub use lists::{Choice, Claim, Lookup, choose, least, share_out};
 pub(crate) use notes::note;
-pub use notes::{Event, Note, NoteKind, write_note};
+pub use notes::{Event, NoteKind, write_note};
 pub use range::Range;
 pub use total::Total;

@@ -1,6 +1,7 @@
 //! Estimates and their intervals against exact answers.
 
-use musterroll::{Comparison, Estimate, Options, Runs, Scenario, Verdict, compare, run};
+use musterroll::parts::Verdict;
+use musterroll::{Comparison, Estimate, Options, Runs, Scenario, compare, run};
 use rayon::prelude::*;
 
 use crate::binary::EVEN_ARMIES;

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use musterroll::parts::Reach;
 use musterroll::simulate::play_examples;
-use musterroll::{Options, Presentation, Reach, Results, Scenario, run, tune};
+use musterroll::{Options, Presentation, Results, Scenario, run, tune};
 
 use crate::binary::{Desk, assert_says};
 

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use musterroll::analysis::Signs;
-use musterroll::{Inquiry, Options, Presentation, Reach, Scenario, Verdict, policies, run, sensitivity, sweep, tune};
+use musterroll::parts::{Reach, Verdict};
+use musterroll::{Inquiry, Options, Presentation, Scenario, policies, run, sensitivity, sweep, tune};
 
 use crate::binary::assert_says;
 use crate::duel::{self, DUEL};

@@ -1,6 +1,7 @@
 //! Each kind of finding, on a campaign built to have that fault.
 
-use musterroll::{Concern, Finding, Mend, Options, Presentation, Reading, Remedy, Report, Scenario, Standing};
+use musterroll::parts::{Concern, Finding, Mend, Reading, Remedy, Standing};
+use musterroll::{Options, Presentation, Report, Scenario};
 
 use crate::binary::assert_says;
 
