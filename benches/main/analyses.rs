@@ -1,7 +1,24 @@
 //! Each analysis of the built-in `rank-and-file`, at 20k runs on every core.
 
 use criterion::Criterion;
-use musterroll::{Dial, Inquiry, Options, Presentation, Scenario};
+use musterroll::{Dial, Inquiry, Options, Pick, Presentation, Scenario};
+use tempfile::NamedTempFile;
+
+/// Forty made-up games, two in three of them won by the stronger side.
+fn played_games() -> NamedTempFile {
+    let rows = (0..40).map(|game| {
+        let [first, second] = if game % 3 == 0 { ["loss", "win"] } else { ["win", "loss"] };
+        format!(
+            "{game},austria,{first},{},{}\n{game},russia,{second},50,{}\n",
+            52 + game % 7,
+            9 + game % 11,
+            14 + game % 13
+        )
+    });
+    let file = NamedTempFile::with_suffix(".csv").unwrap();
+    std::fs::write(&file, "game,side,result,strength,lost\n".to_owned() + &rows.collect::<String>()).unwrap();
+    file
+}
 
 pub fn each(criterion: &mut Criterion) {
     let scenario = Scenario::open("rank-and-file").unwrap();
@@ -11,6 +28,7 @@ pub fn each(criterion: &mut Criterion) {
     let target = "austria.final_strength=35%".parse().unwrap();
     let options = Options::with_runs(20_000);
     let results = musterroll::run(&scenario, &options).unwrap();
+    let games = played_games();
 
     let mut group = criterion.benchmark_group("analyses");
     let mut time = |name: &str, work: &dyn Fn()| {
@@ -22,5 +40,9 @@ pub fn each(criterion: &mut Criterion) {
     time("sweep 21 by 21", &|| drop(musterroll::sweep(&scenario, &grid, &[], &options).unwrap()));
     time("tune", &|| drop(musterroll::tune(&scenario, &grid[0], &target, &options).unwrap()));
     time("sensitivity", &|| drop(musterroll::sensitivity(&scenario, &Inquiry::default(), &options).unwrap()));
+    time("trace", &|| drop(musterroll::trace(&scenario, &Pick::Typical, None, &options).unwrap()));
+    time("check", &|| drop(musterroll::check(&scenario, &options).unwrap()));
+    time("fit", &|| drop(musterroll::fit(&scenario, games.path(), &options).unwrap()));
+    time("report", &|| drop(musterroll::report(&scenario, &options).unwrap().files().unwrap()));
     time("policies", &|| drop(musterroll::policies(&scenario, "win_share", &options).unwrap()));
 }

@@ -3,7 +3,7 @@
 use criterion::{Criterion, Throughput};
 use musterroll::machine::Instruction::{self, *};
 use musterroll::machine::{
-    Code, Comparison, LANES, Luck, Machine, Operation, Processor, Register, Shape, Sides, Table, Width,
+    Code, Comparison, LANES, Luck, Machine, Operation, Processor, Register, Shape, Sides, Table, Totals, Width,
 };
 
 /// How many copies of an instruction make one program.
@@ -23,7 +23,7 @@ fn in_any_width(width: Width) -> Vec<(&'static str, Instruction)> {
     let (out, a, b) = (OUT, A, B);
     let binary = |operation| Binary { operation, width, out, a, b };
     let items: Box<[_]> = (4..12).map(|number| (register(number), register(number + 8))).collect();
-    let totals = |count: u32| SumWhere {
+    let totals = |count: u32| Totals {
         test: Comparison::Equal,
         width,
         outs: (20..20 + count).map(register).collect(),
@@ -41,8 +41,8 @@ fn in_any_width(width: Width) -> Vec<(&'static str, Instruction)> {
         ("select", Select { test: Comparison::Less, width, out, a, b, yes: C, no: a }),
         ("sum of 8", Sum { width, out, items: items.iter().map(|item| item.0).collect() }),
         ("least of 8", Least { width, out, items: items.clone() }),
-        ("1 total of 8", totals(1)),
-        ("8 totals of 8", totals(8)),
+        ("1 total of 8", SumWhere(totals(1).into())),
+        ("8 totals of 8", SumWhere(totals(8).into())),
         ("varying die", Die { out, key: 1, sides: Sides::Varying(width, a) }),
         ("iteration", Iteration { width, out, depth: 0 }),
         ("emit", Emit { column: 0, width, value: a }),

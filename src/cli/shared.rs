@@ -93,10 +93,9 @@ impl Shared {
 
     /// Opens a scenario that may be incomplete until the values of these dials are laid on.
     pub fn open_for(self, dials: &[Dial]) -> Result<Opened, Error> {
-        if let Some(threads) = self.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-            pool.build_global().map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?;
-        }
+        // With this thread as one of the pool, there is one fewer that holds on to the memory it has compiled in.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).use_current_thread();
+        pool.build_global().map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
         let mut document = Document::open(&self.scenario, BUILT_IN)?;
         let mut label = document.stored().map_or("base".to_owned(), |stored| stored.variant.clone());
         if let Some(variant) = self.variant.as_ref().filter(|&variant| *variant != label) {

@@ -88,9 +88,7 @@ impl<'a, S: Simd> Batch<'a, S> {
             Widen { from, out, a } => kernel!(registers, arithmetic::widen(registers, from, out, a)),
             Narrow { to, out, a } => kernel!(registers, arithmetic::narrow(registers, to, out, a)),
             Least { width, out, ref items } => kernel!(registers, width, lists::least(registers, out, items)),
-            SumWhere { test, width, ref outs, ref keys, ref items } => {
-                kernel!(registers, width, lists::sum_where(registers, test, [outs, keys], items))
-            }
+            SumWhere(ref totals) => kernel!(registers, totals.width, lists::sum_where(registers, totals)),
             Die { out, key, sides: Sides::Varying(width, sides) } => {
                 dice::roll_large(registers, cup, key, width, [out, sides])
             }

@@ -23,6 +23,21 @@ pub enum Sides {
 
 type Pairs = Box<[(Register, Register)]>;
 
+/// For each of `keys`, the total amount of the `(key, amount)` items whose key is equal to it, or else less. A total
+/// stops at the greatest number of its width.
+#[derive(Clone, Debug)]
+pub struct Totals {
+    pub test: Comparison,
+    pub width: Width,
+    pub outs: Vec<Register>,
+    pub keys: Vec<Register>,
+    pub items: Pairs,
+}
+
+impl Totals {
+    pub const MOST_KEYS: usize = 8;
+}
+
 /// A register is 8 bits wide wherever no `width` is given. `out` may be any input of the same width.
 #[derive(Clone, Debug)]
 pub enum Instruction {
@@ -87,15 +102,7 @@ pub enum Instruction {
         out: Register,
         items: Pairs,
     },
-    /// For each of `keys`, the total amount of the `(key, amount)` pairs whose key is equal to it, or else less.
-    /// A total stops at the greatest number of its width.
-    SumWhere {
-        test: Comparison,
-        width: Width,
-        outs: Vec<Register>,
-        keys: Vec<Register>,
-        items: Pairs,
-    },
+    SumWhere(Box<Totals>),
     /// A face from 1 up, as wide as its `sides`.
     Die {
         out: Register,
@@ -154,9 +161,6 @@ pub enum Instruction {
 }
 
 impl Instruction {
-    /// The most keys of one `SumWhere`.
-    pub const MOST_KEYS: usize = 8;
-
     /// Visits the registers that the instruction reads.
     pub fn inputs(&mut self, mut visit: impl FnMut(&mut Register)) {
         use Instruction::*;
@@ -169,7 +173,9 @@ impl Instruction {
             Lookup { table, .. } => table.registers().for_each(visit),
             Sum { items, .. } => items.iter_mut().for_each(visit),
             Least { items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).for_each(visit),
-            SumWhere { keys, items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).chain(keys).for_each(visit),
+            SumWhere(totals) => {
+                totals.items.iter_mut().flat_map(|(a, b)| [a, b]).chain(&mut totals.keys).for_each(visit)
+            }
             Die { sides: Sides::Varying(_, a), .. } | Check { failing: a, .. } | Emit { value: a, .. } => visit(a),
             SkipUnless { live, .. } | ExitUnless { live, .. } => visit(live),
             Watch { live, values, .. } => values.iter_mut().map(|(_, value)| value).chain([live]).for_each(visit),
@@ -194,7 +200,7 @@ impl Instruction {
             | Die { out, .. }
             | Successes { out, .. }
             | Iteration { out, .. } => slice::from_mut(out),
-            SumWhere { outs, .. } => outs,
+            SumWhere(totals) => &mut totals.outs,
             Check { .. } | Emit { .. } | Watch { .. } => &mut [],
             SkipUnless { .. } | EnterLoop | ExitUnless { .. } | Again { .. } => &mut [],
         }

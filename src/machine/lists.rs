@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::registers::{Registers, Vector};
-use super::{Comparison, Instruction, Register};
+use super::{Comparison, Register, Totals};
 
 #[inline(always)]
 pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[(Register, Register)]) {
@@ -27,22 +27,17 @@ pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Registe
 
 /// Each pass down the list serves as many keys as leave their totals in the processor's own registers.
 #[inline(always)]
-pub(super) fn sum_where<S: Simd, V: Vector<S>>(
-    registers: Registers<S>,
-    test: Comparison,
-    [outs, keys]: [&[Register]; 2],
-    items: &[(Register, Register)],
-) {
+pub(super) fn sum_where<S: Simd, V: Vector<S>>(registers: Registers<S>, wanted: &Totals) {
     macro_rules! passes {
         ($keys:literal, $chunks:literal) => {
-            match test {
-                Comparison::Equal => totals::<S, V, $keys, $chunks, true>(registers, outs, keys, items),
-                Comparison::Less => totals::<S, V, $keys, $chunks, false>(registers, outs, keys, items),
-                Comparison::Unequal | Comparison::AtMost => unreachable!("no total is taken by {test:?}"),
+            match wanted.test {
+                Comparison::Equal => totals::<S, V, $keys, $chunks, true>(registers, wanted),
+                Comparison::Less => totals::<S, V, $keys, $chunks, false>(registers, wanted),
+                Comparison::Unequal | Comparison::AtMost => unreachable!("no total is taken by {:?}", wanted.test),
             }
         };
     }
-    match keys.len() {
+    match wanted.keys.len() {
         1 => passes!(1, 4),
         5.. if const { S::u8s::LEN == 64 } => passes!(8, 1),
         _ => passes!(4, 1),
@@ -52,13 +47,11 @@ pub(super) fn sum_where<S: Simd, V: Vector<S>>(
 #[inline(always)]
 fn totals<S: Simd, V: Vector<S>, const KEYS: usize, const N: usize, const IS_EQUAL: bool>(
     registers: Registers<S>,
-    outs: &[Register],
-    keys: &[Register],
-    items: &[(Register, Register)],
+    Totals { outs, keys, items, .. }: &Totals,
 ) {
     let zero = V::all(registers.simd, 0);
     // An `out` may be an input, so nothing is stored until every key has been served.
-    let mut found = [[zero; N]; Instruction::MOST_KEYS];
+    let mut found = [[zero; N]; Totals::MOST_KEYS];
     for pass in 0..V::CHUNKS / N {
         for (keys, found) in keys.chunks(KEYS).zip(found.as_chunks_mut::<KEYS>().0) {
             let (mut wanted, mut totals) = ([[zero; N]; KEYS], [[zero; N]; KEYS]);

@@ -21,7 +21,7 @@ mod step;
 pub(crate) use column::with_lanes;
 pub use column::{Column, Shape};
 pub use dice::{Luck, MOST_SIDES_COUNTED, mix};
-pub use instruction::{Code, Instruction, Register, Sides};
+pub use instruction::{Code, Instruction, Register, Sides, Totals};
 pub use lookup::Table;
 pub use operation::{Comparison, Operation, Width};
 pub use processor::Processor;

@@ -80,7 +80,12 @@ pub(super) struct Steps<'a, 'b> {
 impl<'a, 'b> Steps<'a, 'b> {
     /// The instructions all have the same [`Instruction::sequence_width`].
     pub fn of(instructions: &'a [Instruction], numbers: &'b Numbers) -> Vec<Step<'a>> {
-        let mut steps = Steps { steps: Vec::new(), numbers, held: Register::HANDED_ON, must_load: false };
+        let mut steps = Steps {
+            steps: Vec::with_capacity(instructions.len()),
+            numbers,
+            held: Register::HANDED_ON,
+            must_load: false,
+        };
         instructions.iter().for_each(|instruction| steps.add(instruction));
         steps.steps
     }

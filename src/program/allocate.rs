@@ -54,7 +54,7 @@ fn update_in_place(mut lines: Vec<Line>, registers: usize) -> Vec<Instruction> {
 }
 
 fn aim_jumps(lines: Vec<Line>, rename: impl Fn(&mut Register)) -> Vec<Instruction> {
-    let (mut instructions, mut jumps, mut heads) = (Vec::<Instruction>::new(), Vec::new(), Vec::new());
+    let (mut instructions, mut jumps, mut heads) = (Vec::with_capacity(lines.len()), Vec::new(), Vec::new());
     let land = |instructions: &mut Vec<Instruction>, jump: Option<usize>| {
         let here = instructions.len() as u32;
         if let Some(Instruction::SkipUnless { to, .. } | Instruction::ExitUnless { to, .. }) =

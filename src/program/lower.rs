@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Id, Op, Step};
-use crate::machine::{Comparison, Instruction, Operation, Register, Sides, Table, Width};
+use crate::machine::{Comparison, Instruction, Operation, Register, Sides, Table, Totals, Width};
 
 /// Instructions on as many registers as there are values. Jumps have no targets yet.
 #[derive(Default)]
@@ -268,15 +268,14 @@ impl Lowering<'_> {
             let is_alike = *its_test == test && Rc::ptr_eq(its_items, items) && self.working_width(first) == width;
             is_alike && line + 1 == self.out.lines.len() && self.graph.root(key) < first
         });
-        let mut instruction = match open.and_then(|_| self.out.lines.pop()) {
-            Some(Line::Do(instruction)) => instruction,
-            _ => Instruction::SumWhere { test, width, outs: vec![], keys: vec![], items: self.pairs(items, width) },
+        let mut totals = match open.and_then(|_| self.out.lines.pop()) {
+            Some(Line::Do(Instruction::SumWhere(totals))) => totals,
+            _ => Box::new(Totals { test, width, outs: vec![], keys: vec![], items: self.pairs(items, width) }),
         };
-        let Instruction::SumWhere { outs, keys, .. } = &mut instruction else { unreachable!("it is the open one") };
-        keys.push(self.get(key, width));
-        outs.push(self.home(id, width));
+        totals.keys.push(self.get(key, width));
+        totals.outs.push(self.home(id, width));
         let first = open.map_or(id, |(first, _)| first);
-        self.open_totals = (keys.len() < Instruction::MOST_KEYS).then_some((first, self.out.lines.len()));
-        self.push(instruction);
+        self.open_totals = (totals.keys.len() < Totals::MOST_KEYS).then_some((first, self.out.lines.len()));
+        self.push(Instruction::SumWhere(totals));
     }
 }

@@ -144,6 +144,15 @@ impl Rules {
         let pairs = &self.schedule[(turn - 1) as usize % self.schedule.len()];
         let pairs = pairs.iter().filter(|&&(a, b)| !armies[a].is_out() && !armies[b].is_out());
         let fought = sure(armies.to_vec()).each(pairs, |armies, &(a, b)| {
+            if armies[a].hits() == 0 || armies[b].hits() == 0 {
+                // An army that only waits for replacements gives up the battle.
+                return sure(changed(armies, |armies| {
+                    for side in [a, b] {
+                        armies[side].wins += i64::from(armies[side].hits() > 0);
+                        armies[side].battles += 1;
+                    }
+                }));
+            }
             let gap = armies[a].hits() / 4 - armies[b].hits() / 4;
             let gap = die(self.battle_die).then(|own| die(self.battle_die).map(|other| gap + own - other));
             let result = gap.map(|&gap| match (gap.abs() > self.draw_within).then_some(gap.cmp(&0)) {
