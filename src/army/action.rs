@@ -128,7 +128,10 @@ impl<'a> View<'a> {
             let filled = wanted.above(0) & !slot.is_alive();
             when(filled, || {
                 slot.raise(temporary);
-                note!(if self.tells(), self, "{side} raises {}{}", slot.name, if temporary { " for this battle" } else { "" });
+                note!(
+                    if self.tells(), self,
+                    "{side} raises {}{}", slot.name, if temporary { " for this battle" } else { "" }
+                );
             });
             wanted = wanted.less_part(filled.into());
         }
@@ -244,7 +247,10 @@ impl<'a> Call<'a> {
             when(rolled, || {
                 view.row_used(name, row);
                 let nothing = if actions.is_empty() { ": nothing happens" } else { "" };
-                note!(if view.tells(), view, "{} rolls {face} on the {} table{nothing}", view.who(), name.replace('_', " "));
+                note!(
+                    if view.tells(), view,
+                    "{} rolls {face} on the {} table{nothing}", view.who(), name.replace('_', " ")
+                );
                 deeper(8, || actions.take(&purpose, view));
             });
         }
@@ -263,7 +269,10 @@ impl<'a> Call<'a> {
             when(chosen.equals(place), || {
                 view.world
                     .mark_used(format!("{purpose}.{option}"), format!("the option {option} of the choice {name}"));
-                note!(if view.tells(), view, "{} chooses {} for its {}", view.who(), option.replace('_', " "), name.replace('_', " "));
+                note!(
+                    if view.tells(), view,
+                    "{} chooses {} for its {}", view.who(), option.replace('_', " "), name.replace('_', " ")
+                );
                 deeper(8, || actions.take(&purpose, view));
             });
         }

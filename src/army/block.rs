@@ -29,7 +29,8 @@ keywords! {
 settings! {
     /// Actions, with who takes them and when.
     pub struct Terms {
-        /// Whether each unit acts, or the side. Left out, it is the side; in a list of actions, whoever takes that list.
+        /// Whether each unit acts, or the side. Left out, it is the side; in a list of actions, whoever takes that
+        /// list.
         each: Option<Each>,
         /// Only those for which this holds act.
         when: Option<Formula>,
@@ -37,7 +38,8 @@ settings! {
         pick: Option<Formula>,
         /// Picks the units for which this is highest. Ties, and all units by default, go in the order listed.
         prefer: Option<Formula>,
-        /// The most times in a campaign that each unit acts, or the side; with `pick`, the most times that the side picks.
+        /// The most times in a campaign that each unit acts, or the side; with `pick`, the most times that the side
+        /// picks.
         times: Option<Formula>,
         /// Does it this many times over.
         repeat: Option<Formula>,

@@ -123,7 +123,8 @@ impl Scope for View<'_> {
                 Some(format!("say what of it, as in `{whole}.hits`; the number of units is `side.units`"))
             }
             "unit" if self.unit.is_none() => Some(format!(
-                "this is worked out for a whole side; add up its units with `sum({whole})`, or in a house rule say `each = \"unit\"`"
+                "this is worked out for a whole side; add up its units with `sum({whole})`, \
+                 or in a house rule say `each = \"unit\"`"
             )),
             "target" if self.target.is_none() => {
                 Some("only an attack, a melee and the `target` decision have a target".into())

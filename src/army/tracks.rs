@@ -118,7 +118,8 @@ impl Tracks {
         }
     }
 
-    /// Gives a side its tracks, and its units theirs and their attributes. Call it after the rules have named their fields.
+    /// Gives a side its tracks, and its units theirs and their attributes. Call it after the rules have named their
+    /// fields.
     pub fn declare(&self, side: &mut Side, kinds: &[Recruit], survey: &Survey, values: &Values) {
         for (name, track) in self.side.iter() {
             let field = Track::of(track).field(&mut side.state, None, survey.lasts(name), values);

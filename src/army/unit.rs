@@ -234,7 +234,8 @@ impl Unit {
         sent
     }
 
-    /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its side's.
+    /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its
+    /// side's.
     pub fn remove(&self) {
         self.alive.set(false);
         self.hits.set(0);

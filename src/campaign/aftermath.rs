@@ -55,7 +55,10 @@ impl Campaign<'_> {
             for (unit, due) in units() {
                 let arrived = unit.restore(due.get());
                 let turned_away = || arrived.below(due.get()).says(", as it has no room for more", "");
-                note!(if due.get().above(0), unit, "{unit} gets {}{}: now {}", arrived.of("hit"), turned_away(), unit.hits.get());
+                note!(
+                    if due.get().above(0), unit,
+                    "{unit} gets {}{}: now {}", arrived.of("hit"), turned_away(), unit.hits.get()
+                );
                 due.set(0);
             }
         });

@@ -162,7 +162,10 @@ impl Campaign<'_> {
                 .into_iter()
                 .chain(self.setup.specials.iter().map(|special| format!(": {}", special.name.replace('_', " "))))
         };
-        note!(if side.opponent.get().above(side.id.0 as i64), side, "{side} meets {}{}", side.opponent.get().named(&self.world.sides), kind.named(names()));
+        note!(
+            if side.opponent.get().above(side.id.0 as i64), side,
+            "{side} meets {}{}", side.opponent.get().named(&self.world.sides), kind.named(names())
+        );
         for (unit, view) in view.units() {
             let is_free = !unit.reserve.get() & unit.sitting_out.get().equals(0);
             let mut is_wanted = Bool::YES;

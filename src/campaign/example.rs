@@ -14,7 +14,8 @@ settings! {
     pub struct Script {
         /// The number of the turn, if not the next.
         turn: Option<i64>,
-        /// Values to set as the turn opens, as `SIDE.side.NAME = 3`, or `SIDE.unit.NAME = [...]` with one for each unit.
+        /// Values to set as the turn opens, as `SIDE.side.NAME = 3`, or `SIDE.unit.NAME = [...]` with one for each
+        /// unit.
         start: Option<Node>,
         /// The steps to play, by the names that `check` lists. Left out, it is the whole turn.
         play: Option<Vec<Spanned<String>>>,

@@ -126,7 +126,10 @@ impl<'a> Campaign<'a> {
         for side in self.world.sides.iter().filter(|side| !side.start.afresh) {
             let units = || Bool::count(side.units.iter().map(|unit| unit.is_alive()));
             let wins: Int = side.record[0].get();
-            note!(if self.world.is_playing(side), side, "{side} has {} in {}, and {}", side.strength().of(noun), units().of("unit"), wins.of("win"));
+            note!(
+                if self.world.is_playing(side), side,
+                "{side} has {} in {}, and {}", side.strength().of(noun), units().of("unit"), wins.of("win")
+            );
         }
     }
 

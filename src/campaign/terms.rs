@@ -166,7 +166,8 @@ pub fn warn_of_idle_keys(document: &Document, setup: &Setup, problems: &mut Prob
 }
 
 impl Setup {
-    /// Each set of terms that a battle can be fought on, with the numbers of the kinds that use it. The ordinary battle is 0.
+    /// Each set of terms that a battle can be fought on, with the numbers of the kinds that use it. The ordinary battle
+    /// is 0.
     pub fn battle_kinds(&self) -> Vec<(Vec<i64>, BySide<&Battle>)> {
         let mut kinds = vec![(vec![0], self.rules.iter().map(|rules| &rules.battle).collect())];
         for (special, kind) in self.specials.iter().zip(1..) {

@@ -7,7 +7,8 @@ use crate::campaign::Scenario;
 use crate::source::Error;
 
 #[derive(clap::Args)]
-#[command(mut_arg("out", |out| out.help("Write the page, its charts and CSV files to this folder [default: SCENARIO-report]")))]
+#[command(mut_arg("out", |out| out.help("Write the page, its charts and CSV files to this folder [default: \
+    SCENARIO-report]")))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,

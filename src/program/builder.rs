@@ -185,7 +185,10 @@ pub fn deeper<T>(levels: usize, body: impl FnOnce() -> T) -> Option<T> {
             builder.work = usize::MAX / 2;
             let error =
                 Diagnostic::error("this refers to itself, or lies too deep inside other rules").at(builder.span);
-            builder.problems.insert(error.mend("a term, value, table or choice may not lead back to itself, and the limit for a chain of them is about 25"));
+            builder.problems.insert(error.mend(
+                "a term, value, table or choice may not lead back to itself, and the \
+                limit for a chain of them is about 25",
+            ));
         }
         !builder.exhausted()
     });

@@ -90,7 +90,8 @@ pub fn chance(odds: Fraction) -> Bool {
     die(odds.bottom).at_most(odds.top)
 }
 
-/// The total of `count` items, each with dice of its own. `stride` is odd, and differs from that of any total around it.
+/// The total of `count` items, each with dice of its own. `stride` is odd, and differs from that of any total around
+/// it.
 pub fn total_of(stride: u64, count: Int, mut item: impl FnMut(Int) -> Int) -> Int {
     let count = count.max(0).require(0..=MOST_DICE, |span| {
         Diagnostic::error("too many dice in one roll").at(span).mend(format!("the limit is {MOST_DICE}"))
@@ -155,6 +156,9 @@ fn as_successes(stride: u64, count: Int, passes: Bool, rolled_before: usize) -> 
         let sides = builder.graph.range(sides).constant().filter(|&sides| sides <= MOST_SIDES_COUNTED.into())?;
         (place == builder.loop_place()).then_some((face, key, sides, test, a, b))
     })?;
+    // A die that shows its top face shows that or more.
+    let shows_top = test == Comparison::Equal && a == face && Int(b).constant() == Some(sides);
+    let (test, a, b) = if shows_top { (Comparison::AtMost, b, a) } else { (test, a, b) };
     let ((times_left, left), (times_right, right)) = (split(a, face)?, split(b, face)?);
     // The test passes when `(times_right - times_left) * face >= needed`.
     let needed = match test {

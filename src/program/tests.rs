@@ -257,7 +257,7 @@ impl Lane<'_> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::source::tests::seeded(256))]
 
     #[test]
     fn every_processor_agrees_with_one_lane_on_random_programs(statements in statements(), seed: u64) {
@@ -279,7 +279,8 @@ proptest! {
                 machine.play(&Luck::new(!seed, 0), LANES, None).unwrap();
                 machine.play(&luck, LANES, None).unwrap();
                 for (lane, expected) in expected.iter().enumerate() {
-                    prop_assert_eq!(&columns.map(|column| machine.columns()[column.0].get(lane)), expected, "{:?} on {}", mode, processor.name);
+                    let played = columns.map(|column| machine.columns()[column.0].get(lane));
+                    prop_assert_eq!(&played, expected, "{:?} on {}", mode, processor.name);
                 }
             }
         }

@@ -159,7 +159,8 @@ impl Presentation for Sensitivity {
             ),
         };
         let tried = format!(
-            "Of {} tried, the tables show those with a clear effect. A rule with no stated range is switched off, or moved by 20 points or by half.",
+            "Of {} tried, the tables show those with a clear effect. A rule with no stated range is switched off, or \
+             moved by 20 points or by half.",
             count(self.swings.len() as u64, "setting")
         );
         let unplayable = self.unplayable.iter().take(5).map(|(settings, why)| {

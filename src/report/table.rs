@@ -109,7 +109,8 @@ impl Cell {
 
     /// Text such as `41% ± 2` lines up with numbers; `1st Foot` does not.
     fn is_figure(&self) -> bool {
-        !matches!(self, Cell::Text(text) if text.split_whitespace().next().is_some_and(|word| word.contains(char::is_alphabetic)))
+        let Cell::Text(text) = self else { return true };
+        text.split_whitespace().next().is_none_or(|word| !word.contains(char::is_alphabetic))
     }
 }
 

@@ -140,7 +140,10 @@ impl Morale<'_> {
         lost.add_within_range(dropped - rallies);
 
         let now = || self.level_name(lost);
-        note!(if tests, unit, "{unit} {} {}", fails.says("fails its morale test: now", "passes its morale test: still"), now());
+        note!(
+            if tests, unit,
+            "{unit} {} {}", fails.says("fails its morale test: now", "passes its morale test: still"), now()
+        );
         note!(if tries, unit, "{unit} {} {}", rallies.says("rallies: now", "fails to rally: still"), now());
         note!(if too_small & !is_broken, unit, "{unit} is too small to rally: still {}", now());
         self.flee(unit, view, was_hit, too_small & is_broken, flees_for);

@@ -179,7 +179,10 @@ impl Kin {
                 let shares = share_out(stock, &self.units(view).map(claim).collect_vec());
                 for (unit, &share) in self.units(view).zip(&shares) {
                     unit.hits.add_within_range(share);
-                    note!(if share.above(0), unit, "{unit} takes {} from the pool: now {}", share.of("hit"), unit.hits.get());
+                    note!(
+                        if share.above(0), unit,
+                        "{unit} takes {} from the pool: now {}", share.of("hit"), unit.hits.get()
+                    );
                 }
                 let left = stock.less_part(shares.into_iter().sum());
                 note!(if left.above(0), view, "{} keeps {} in its pool", view.side, left.of("hit"));

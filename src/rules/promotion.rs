@@ -176,7 +176,10 @@ impl<'a> Roll<'a> {
                 // It may have been earned only for a lost stand that has since been made good.
                 when(self.can_be_promoted(view, career), || self.promote(view, career));
             });
-            note!(if buys_back & career.ready().get().equals(0), unit, "{unit} keeps its promotion until its lost stand can return");
+            note!(
+                if buys_back & career.ready().get().equals(0), unit,
+                "{unit} keeps its promotion until its lost stand can return"
+            );
             when(returns & career.ready().get().above(0), || {
                 career.is_due.set(false);
                 self.return_stand(unit, view, career.ready());

@@ -44,7 +44,8 @@ settings! {
     pub struct Dice {
         /// What a die is rolled for.
         per: Per = r#""hit""#,
-        /// The score needed, such as "3+". A list gives the first die's, the second's and so on; its last entry repeats.
+        /// The score needed, such as "3+". A list gives the first die's, the second's and so on; its last entry
+        /// repeats.
         back_on: OneOrMany<Score>,
     }
 }
@@ -138,7 +139,10 @@ impl Recovery {
                 let back = unit.restore(rounded + diced);
                 let working = || if for_army.is_some() { owed.to_string() } else { self.rounding.tell(owed, rounded) };
                 let (now, back) = (unit.hits.get(), || back.of("hit"));
-                note!(if lost.above(0) & by_share, unit, "{unit} regains {} ({} of {lost} is {}): now {now}", back(), share.percent(), working());
+                note!(
+                    if lost.above(0) & by_share, unit,
+                    "{unit} regains {} ({} of {lost} is {}): now {now}", back(), share.percent(), working()
+                );
                 note!(if lost.above(0) & !by_share, unit, "{unit} regains {} of the {lost} lost: now {now}", back());
             });
         }

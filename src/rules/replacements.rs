@@ -72,12 +72,21 @@ impl Replacements {
         let claim = |unit: &&Unit| Claim { rank: ranks[unit.place], want: only_where(unit.is_alive(), || want(unit)) };
         let shares = share_out(hits.max(0), &units.iter().map(claim).collect_vec());
         let wasted = hits.max(0) - shares.iter().copied().sum::<Int>();
-        note!(if hits.above(0), view, "{} has replacements of {}{}", view.side, hits.of("hit"), wasted.above(0).says(", more than it has room for", ""));
+        note!(
+            if hits.above(0), view,
+            "{} has replacements of {}{}",
+            view.side,
+            hits.of("hit"),
+            wasted.above(0).says(", more than it has room for", "")
+        );
         for (unit, share) in units.iter().zip(shares) {
             when(share.above(0), || {
                 let travel = view.wait(view.of(unit).whole("replacements.travel", &self.travel));
                 let sent = unit.send(share, travel);
-                note!(if travel.above(0), unit, "{unit} is sent {}, to arrive in {}", unit.tell(sent), travel.of("turn"));
+                note!(
+                    if travel.above(0), unit,
+                    "{unit} is sent {}, to arrive in {}", unit.tell(sent), travel.of("turn")
+                );
                 note!(if travel.equals(0), unit, "{unit} gets {}: now {}", unit.tell(sent), unit.hits.get());
             });
         }

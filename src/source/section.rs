@@ -91,7 +91,8 @@ macro_rules! keywords {
             fn read(node: &$crate::source::Node, path: &str, problems: &mut $crate::source::Problems) -> Option<Self> {
                 let meant = || $crate::source::closest(node.as_text()?, [$($word),+]);
                 let found = problems.keep($crate::source::read_keyword(node, path, &[$($word),+]));
-                found.map(|index| Self::ALL[index]).or_else(|| Self::ALL.into_iter().find(|word| Some(word.name()) == meant()))
+                let nearest = || Self::ALL.into_iter().find(|word| Some(word.name()) == meant());
+                found.map(|index| Self::ALL[index]).or_else(nearest)
             }
 
             fn schema() -> serde_json::Value {

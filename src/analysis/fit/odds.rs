@@ -1,8 +1,8 @@
 //! Who wins: the bonuses to an opposed roll that best explain the results.
 //!
-//! The gap between two sides' dice is very nearly normal, so this is an ordered probit regression. Everything is counted
-//! in pips of those dice. Weak priors keep the answer finite when one side won every game, and leave a wide range for
-//! whatever the games say nothing about.
+//! The gap between two sides' dice is very nearly normal, so this is an ordered probit regression. Everything is
+//! counted in pips of those dice. Weak priors keep the answer finite when one side won every game, and leave a wide
+//! range for whatever the games say nothing about.
 
 use itertools::Itertools;
 use statrs::distribution::{Continuous, ContinuousCDF, Normal};

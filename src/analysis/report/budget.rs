@@ -39,7 +39,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The work left once the rules as written have been played. It is never less than half, and it grows with the runs.
+    /// The work left once the rules as written have been played. It is never less than half, and it grows with the
+    /// runs.
     pub fn after(as_written: Effort, runs: u64) -> Budget {
         let work = (WORK / USUAL_RUNS).saturating_mul(runs.max(USUAL_RUNS));
         Budget { left: work.saturating_sub(as_written.for_runs(runs)).max(work / 2), runs }

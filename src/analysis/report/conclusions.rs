@@ -58,7 +58,8 @@ impl Report {
         self.worst().into_iter().filter(|_| !study.worlds.is_empty()).filter_map(conclude).collect()
     }
 
-    /// A measure with each rule switched off in turn, by the rule's key. It is empty for a measure that was not followed.
+    /// A measure with each rule switched off in turn, by the rule's key. It is empty for a measure that was not
+    /// followed.
     pub fn without_each_rule(&self, metric: &Metric) -> Vec<(&str, Estimate)> {
         let Some(measure) = self.followed(metric) else { return Vec::new() };
         let off = self.switched_off();

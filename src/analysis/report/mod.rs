@@ -85,8 +85,8 @@ impl Report {
 /// Plays the rules as written, then their variants, policies, rules and assumptions, and says what is wrong.
 ///
 /// The runs in `options` are those of the rules as written. Each other study plays as many, up to that number, as a
-/// fixed amount of work allows. The work is judged from the scenario's program, so the same scenario, seed and runs give
-/// the same report on any machine.
+/// fixed amount of work allows. The work is judged from the scenario's program, so the same scenario, seed and runs
+/// give the same report on any machine.
 pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
     check_aims(scenario)?;
     let entry = Entry::new(scenario, Depth::Usage)?;

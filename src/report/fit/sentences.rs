@@ -38,7 +38,8 @@ pub fn numbers(fit: &Fit) -> String {
     let matters = "Snowballing depends on exactly this, so it is an assumption with that range.";
     if fit.uneven_games == 0 {
         format!(
-            "The armies were always even, so the games cannot show how much numbers help. The fit supposes that {effect}, but {open}. {matters}"
+            "The armies were always even, so the games cannot show how much numbers help. The fit supposes that \
+             {effect}, but {open}. {matters}"
         )
     } else if wins.half_width() > SETTLED || wins.low <= 0.5 {
         format!("The games do not settle how much numbers help. At the best guess {effect}, but {open}. {matters}")

@@ -33,7 +33,8 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
             let whatever = if cast.players().count() > 1 { ", whatever the opponents do" } else { "" };
             let sides = listed(sides.iter().map(|side| cast.title(Some(side))));
             let text = format!(
-                "For {sides} it beats every other policy in the scenario{whatever}. A player who knows that has no real choice to make."
+                "For {sides} it beats every other policy in the scenario{whatever}. A player who knows that has no \
+                 real choice to make."
             );
             let headline = format!("One way to play is always best: `{policy}`");
             new(Part::Policies, [points(*lead), "ahead of the next best, at the least".into(), headline, text])
@@ -52,7 +53,8 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
         Finding::RestsOnAGuess(conclusion) => guess(&cast, conclusion),
         Finding::DefeatPays { side, winner, loser } => {
             let text = format!(
-                "{} regains {} of its losses after a defeat, but {} after a win, though the rules print no more for the loser.",
+                "{} regains {} of its losses after a defeat, but {} after a win, though the rules print no more for \
+                 the loser.",
                 cast.title(Some(side)),
                 percent(loser.value),
                 percent(winner.value)
@@ -135,7 +137,8 @@ fn breach(report: &Report, cast: &Cast, reading: &Reading) -> Card {
             headline = format!("A printed {} recovery is really {}", claims::printed(standard), percent(value));
             let after = standard.metric.words.trim_start_matches("losses regained ");
             let text = format!(
-                "That is what {side} gets back {after}, over all its battles. Rounding, and any limit on what can come back, make the difference."
+                "That is what {side} gets back {after}, over all its battles. Rounding, and any limit on what can \
+                 come back, make the difference."
             );
             (Part::Wear, format!("of losses are regained {after}"), text)
         }
@@ -153,7 +156,8 @@ pub fn driver(report: &Report) -> String {
         }
         None if tried == 0 => "It comes from what carries over into the next battle.".into(),
         None => format!(
-            "It comes from what carries over into the next battle: of {} switched off in turn, none clearly lessens it.",
+            "It comes from what carries over into the next battle: of {} switched off in turn, none clearly \
+             lessens it.",
             count(tried as u64, "rule")
         ),
     }
@@ -164,7 +168,8 @@ fn guess(cast: &Cast, conclusion: &Conclusion) -> Card {
     let hinge = conclusion.hinge.iter().map(|key| format!(" The assumption that moves it most is `{key}`.")).join("");
     let claim = claim(cast, &conclusion.reading.standard, conclusion.standing);
     let text = format!(
-        "“{claim}” is true as written. With every assumption drawn afresh from its range, it surely holds in {holds} of worlds and fails in {fails}.{hinge}"
+        "“{claim}” is true as written. With every assumption drawn afresh from its range, it surely holds in {holds} \
+         of worlds and fails in {fails}.{hinge}"
     );
     let headline = "One of these answers rests on a guess".into();
     new(Part::Conclusions, [fails, "of plausible worlds give another answer".into(), headline, text])

@@ -14,8 +14,8 @@ const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
 const MEANINGS: [(&str, &str); 9] = [
     (
         "Share of the wins",
-        "Campaigns won, with each draw split among its sides. A campaign counts as fair when every side is within 5 points \
-         of an equal share. In solo play, 15% to 85% is a fair challenge. More than 25% drawn is a finding.",
+        "Campaigns won, with each draw split among its sides. A campaign counts as fair when every side is within 5 \
+         points of an equal share. In solo play, 15% to 85% is a fair challenge. More than 25% drawn is a finding.",
     ),
     (
         "Strength left",
@@ -28,30 +28,32 @@ const MEANINGS: [(&str, &str); 9] = [
     ),
     (
         "Snowball",
-        "That worth, less the same with no carry-over, when everything but the score is restored after each turn. Over 5 \
-         points is a finding. It has no meaning when victory goes by the state of the armies.",
+        "That worth, less the same with no carry-over, when everything but the score is restored after each turn. \
+         Over 5 points is a finding. It has no meaning when victory goes by the state of the armies.",
     ),
     (
         "Comeback",
-        "Of the campaigns with one leader on points after a turn, the share that another side wins. Under 5% at halfway is \
-         a finding. The point of no return is the turn from which it stays under 5%.",
+        "Of the campaigns with one leader on points after a turn, the share that another side wins. Under 5% at \
+         halfway is a finding. The point of no return is the turn from which it stays under 5%.",
     ),
     (
         "Losses regained",
-        "All that recovery gives back, over all that is lost in battle. More than 5 points from the printed share is a finding.",
+        "All that recovery gives back, over all that is lost in battle. More than 5 points from the printed share is \
+         a finding.",
     ),
     ("Need met", "All of a store that is handed out, over all that is needed. Under 90% is a finding."),
     ("Points (pts)", "The gap between two percentages: from 40% to 45% is 5 points."),
     (
         "Mend",
-        "One change that brings a figure back within these limits. It is picked from the variants and from sweeps of the \
-         likeliest settings, and its figure comes from playing it again on fresh dice.",
+        "One change that brings a figure back within these limits. It is picked from the variants and from sweeps of \
+         the likeliest settings, and its figure comes from playing it again on fresh dice.",
     ),
 ];
 
 pub fn diary(report: &Report) -> Vec<Option<Block>> {
     let told = format!(
-        "This is run {} of seed {}. It has the commonest result, and its battles won and final strengths are near the middle.",
+        "This is run {} of seed {}. It has the commonest result, and its battles won and final strengths are near \
+         the middle.",
         report.diary.run, report.diary.seed
     );
     let text = trace::diary(&report.diary.story.entries, 0).trim_start().to_owned();
@@ -77,8 +79,8 @@ pub fn blocks(report: &Report) -> Vec<Option<Block>> {
     let meanings = MEANINGS.map(|(term, text)| (term.to_owned(), text.to_owned())).into();
     let margin = (report.margin != Options::default().margin).then(|| format!(" --margin {}", report.margin));
     let repeat = format!(
-        "The file `run.json`, written beside this report, holds the whole scenario. With musterroll {}, this command gives the \
-         same figures on any machine. It also writes every figure, with its interval, as CSV.",
+        "The file `run.json`, written beside this report, holds the whole scenario. With musterroll {}, this command \
+         gives the same figures on any machine. It also writes every figure, with its interval, as CSV.",
         env!("CARGO_PKG_VERSION")
     );
     let order = scenario.turn_order().iter().map(|step| capital(step)).collect();

@@ -54,7 +54,10 @@ impl Reorganising {
         let moved: Int = shares.iter().copied().sum();
         for (unit, &is_worst) in units.iter().zip(&worst.marks) {
             let lost = unit.lose(moved.only_if(is_worst));
-            note!(if lost.above(0), unit, "{unit} gives up {} to the others: {} left", unit.tell(lost), unit.hits.get());
+            note!(
+                if lost.above(0), unit,
+                "{unit} gives up {} to the others: {} left", unit.tell(lost), unit.hits.get()
+            );
         }
         for (unit, share) in units.iter().zip(shares) {
             unit.restore(share);

@@ -80,7 +80,10 @@ impl Corps<'_> {
         let attacks = intent.order.equals(Order::Advance.number()) & self.is_in_contact();
         let advances = || intent.pursues.says("pursues", "advances");
         let retreats = || lost.above(intent.back).says("is forced back", "falls back");
-        note!(if gained.above(0), view, "{side} {} {} to {}{}", advances(), gained.of("square"), self.place(), attacks.says(", and attacks", ""));
+        note!(
+            if gained.above(0), view,
+            "{side} {} {} to {}{}", advances(), gained.of("square"), self.place(), attacks.says(", and attacks", "")
+        );
         note!(if gained.equals(0), view, "{side} {} {}", attacks.says("attacks from", "stands at"), self.place());
         note!(if lost.above(0) & now.above(0), view, "{side} {} {} to {}", retreats(), lost.of("square"), self.place());
         note!(if lost.above(0) & now.equals(0), view, "{side} is driven off the end of the route");

@@ -130,7 +130,10 @@ impl Corps<'_> {
     fn abandon(&self, view: View, Post { depot, garrison, .. }: &Post) {
         let (side, had_depot, stock) = (view.side, depot.is_open.get(), depot.stock.get());
         note!(if !had_depot, view, "{side} abandons {}", depot.town);
-        note!(if had_depot, view, "{side} abandons {}, loses its depot there and carries off its stock of {stock}", depot.town);
+        note!(
+            if had_depot, view,
+            "{side} abandons {}, loses its depot there and carries off its stock of {stock}", depot.town
+        );
         view.world.ledger.count(view.label("depots_lost", "depots lost", Scale::Count, TOPIC), had_depot);
         self.line.carried_off.set((self.line.carried_off.get() + stock).min(MOST_STOCK));
         depot.stock.set(0);

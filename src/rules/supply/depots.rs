@@ -54,7 +54,10 @@ impl Wagons<'_> {
         let carried_off = line.carried_off.get();
         stock.add(carried_off);
         line.carried_off.set(0);
-        note!(if carried_off.above(0), view, "{side} loads the {carried_off} {} carried off: now {}", stock.words(), stock.held.get());
+        note!(
+            if carried_off.above(0), view,
+            "{side} loads the {carried_off} {} carried off: now {}", stock.words(), stock.held.get()
+        );
 
         when(line.has_halted.get(), || {
             let carries = view.whole("supply.depots.carries", &self.rule.carries).clamp(0, MOST_STOCK);
@@ -65,7 +68,10 @@ impl Wagons<'_> {
                 let drawn = lacks.min(has).only_if(line.reaches(depot, self.range) & has_enough);
                 depot.stock.take(drawn);
                 stock.add(drawn);
-                note!(if drawn.above(0), view, "{side} draws {drawn} {} from {}, which has {} left", stock.words(), depot.town, depot.stock.get());
+                note!(
+                    if drawn.above(0), view,
+                    "{side} draws {drawn} {} from {}, which has {} left", stock.words(), depot.town, depot.stock.get()
+                );
                 view.world
                     .ledger
                     .count(view.label("drawn_from_depots", "supplies drawn from depots", Scale::Count, TOPIC), drawn);

@@ -128,7 +128,10 @@ impl Stock<'_> {
             RunsOut::NoneToHandOut => before.equals(0) & needed.above(0),
             RunsOut::NoneLeft => self.held.get().equals(0),
         });
-        note!(if needed.above(0), view, "{} needs {needed} {} and has {before}: {} left", view.side, self.words(), self.held.get());
+        note!(
+            if needed.above(0), view,
+            "{} needs {needed} {} and has {before}: {} left", view.side, self.words(), self.held.get()
+        );
         self.serve_units(view, (before - for_side).max(0), &wants);
         self.count(view, needed, used);
     }
