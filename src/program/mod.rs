@@ -1,6 +1,6 @@
 //! Symbolic values, with which ordinary Rust writes a program for the machine.
 //!
-//! Code runs once, inside [`compile`], on handles ([`Int`], [`Bool`], [`Fraction`], [`Cell`]) whose operations
+//! Code runs once, inside `compile`, on handles ([`Int`], [`Bool`], [`Fraction`], [`Cell`]) whose operations
 //! record instructions. Every value carries the range that it can take, so overflow is ruled out or checked, lanes
 //! are as narrow as they can be, and whatever cannot vary folds to a constant and costs nothing.
 //!
