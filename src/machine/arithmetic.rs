@@ -1,6 +1,6 @@
 //! Arithmetic that is no part of a sequence: changes of width, and the operations that have no vector form.
 
-use fearless_simd::{i8x64, i16x32, i32x16, i64x8, prelude::*};
+use fearless_simd::{i16x32, i32x16, i64x8, prelude::*};
 
 use super::registers::{Registers, Vector};
 use super::{Operation, Register, Width};
@@ -23,7 +23,7 @@ pub(super) fn lane_by_lane<S: Simd>(
 macro_rules! by_neighbours {
     ($width:expr, $registers:ident, $narrow:ident, $wide:ident => $body:expr) => {
         match $width {
-            Width::I8 => by_neighbours!(i8x64, i16x32; $registers, $narrow, $wide => $body),
+            Width::I8 => unreachable!("8-bit lanes change width in a sequence"),
             Width::I16 => by_neighbours!(i16x32, i32x16; $registers, $narrow, $wide => $body),
             Width::I32 | Width::I64 => by_neighbours!(i32x16, i64x8; $registers, $narrow, $wide => $body),
         }

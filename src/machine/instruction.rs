@@ -212,7 +212,9 @@ impl Instruction {
         match *self {
             Binary { operation, width, .. } => (!operation.is_slow()).then_some(width),
             Copy { width, .. } | ShiftRight { width, .. } | Select { width, .. } | Sum { width, .. } => Some(width),
-            Widen { from: Width::I8, .. } | AddSmall { .. } | Lookup { .. } => Some(Width::I8),
+            Widen { from: Width::I8, .. } | Narrow { to: Width::I8, .. } | AddSmall { .. } | Lookup { .. } => {
+                Some(Width::I8)
+            }
             Die { sides: Sides::Fixed(_) | Sides::Varying(Width::I8, _), .. } => Some(Width::I8),
             _ => None,
         }

@@ -101,6 +101,11 @@ fn act<S: Simd, V: Vector<S>, const N: usize>(
     match *action {
         Action::Become(y) => set!(|_, y| y),
         Action::Add(y) => set!(|x, y| x + y),
+        Action::AddOthers { place, items } => {
+            for &y in items[..place as usize].iter().chain(&items[place as usize + 1..]) {
+                set!(|x; y| x + y)
+            }
+        }
         Action::Subtract(y) => set!(|x, y| x - y),
         Action::SubtractFrom(y) => set!(|x, y| y - x),
         Action::Multiply(y) => set!(|x, y| x * y),
@@ -120,6 +125,7 @@ fn act<S: Simd, V: Vector<S>, const N: usize>(
         Action::Roll { sides, key } => as_bytes!(|faces| dice::roll(simd, cup, key, pass, sides, faces)),
         Action::RollVarying { key } => as_bytes!(|sides| dice::roll_varying(simd, cup, key, pass, sides)),
         Action::LookUp { place, table } => as_bytes!(|input| table.look_up(registers, pass, place.into(), input)),
+        Action::Narrow(wide) => *value = recast(simd, &narrow::<S, N>(registers, pass, wide)),
         Action::AddTo { wide, out } => add_to::<S, N>(registers, pass, recast(simd, value), wide, out),
     }
 }
@@ -156,4 +162,14 @@ fn add_to<S: Simd, const N: usize>(
             (totals[1] + high).store(&out[2 * part + 1]);
         })
     }
+}
+
+#[inline(always)]
+fn narrow<S: Simd, const N: usize>(registers: Registers<S>, pass: usize, wide: Register) -> [i8x64<S>; N] {
+    let mut small = [i8x64::splat(registers.simd, 0); N];
+    for (small, place) in small.iter_mut().zip(pass * N..) {
+        let [front, back]: [i16x32<S>; 2] = registers.load(wide, place);
+        *small = front.narrow(back);
+    }
+    small
 }

@@ -29,6 +29,11 @@ pub(super) struct Step<'a> {
 pub(super) enum Action<'a> {
     Become(Operand),
     Add(Operand),
+    /// Adds all of these but the one at `place`, which it is.
+    AddOthers {
+        place: u32,
+        items: &'a [Register],
+    },
     Subtract(Operand),
     SubtractFrom(Operand),
     Multiply(Operand),
@@ -59,6 +64,8 @@ pub(super) enum Action<'a> {
         place: u8,
         table: &'a Table,
     },
+    /// Becomes the low byte of a 16-bit register.
+    Narrow(Register),
     /// Leaves it as it is, and stores its sum with a 16-bit number.
     AddTo {
         wide: Operand,
@@ -119,7 +126,11 @@ impl<'a, 'b> Steps<'a, 'b> {
             Instruction::Binary { operation, out, a, b, .. } => self.binary(operation, [out, a, b]),
             Instruction::ShiftRight { out, a, by, .. } => self.make_from(a, out, Action::ShiftRight(by)),
             Instruction::Select { test, out, a, b, yes, no, .. } => self.select(test, out, [a, b, yes, no]),
-            Instruction::Sum { out, ref items, .. } => self.sum(out, items),
+            Instruction::Sum { out, ref items, .. } => {
+                let place = self.start(items.iter().copied()) as u32;
+                self.make(out, Action::AddOthers { place, items })
+            }
+            Instruction::Narrow { out, a, .. } => self.make(out, Action::Narrow(a)),
             Instruction::Lookup { out, ref table } => {
                 let place = self.start(table.inputs.iter().map(|input| input.register)) as u8;
                 self.make(out, Action::LookUp { place, table })
@@ -189,14 +200,6 @@ impl<'a, 'b> Steps<'a, 'b> {
             (Comparison::Less, _, b) => Action::WhereLess(a, [b, other]),
             (Comparison::AtMost, a, _) => Action::WhereAtLeast(b, [a, other]),
         }
-    }
-
-    fn sum(&mut self, out: Register, items: &[Register]) {
-        let first = self.start(items.iter().copied());
-        for (_, &item) in items.iter().enumerate().filter(|&(place, _)| place != first) {
-            self.push(Action::Add(self.operand(item)));
-        }
-        self.store(out);
     }
 }
 
