@@ -13,6 +13,7 @@ use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
 use super::trial::Entry;
+use super::tune::read_figure;
 use crate::campaign::Scenario;
 use crate::simulate::Sample;
 use crate::source::{Diagnostic, Error, MOST_POINTS, Steps};
@@ -37,6 +38,12 @@ impl FromStr for Dial {
             let error = Diagnostic::error(format!("`{text}` gives no values to try"));
             return Err(error.mend("write the key and its range, as in `recovery.loser=30%..70%:5%`").into());
         };
+        let is_figure = |text: &str| read_figure(text).is_some();
+        if let Some((low, high)) = steps.split_once(['-', '–']).filter(|(low, high)| is_figure(low) && is_figure(high))
+        {
+            let error = Diagnostic::error(format!("`{steps}` would be one number taken from another"));
+            return Err(error.mend(format!("write a range with two dots: `{low}..{high}`")).into());
+        }
         Ok(Dial { key: key.trim().to_owned(), steps: steps.parse()? })
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::rulebook::Rules;
 use super::setup::Setup;
 use crate::army::SideId;
+use crate::rules::house_rules::{HouseRule, Moment};
 use crate::source::{Diagnostic, Document, Node, Problems, Span, Spanned, Switch, Value, join_key};
 
 pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
@@ -18,6 +19,7 @@ pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
         changes_that_miss_a_side(document, setup, problems);
         dead_settings(setup, problems);
         rules_for_rounds_that_never_come(setup, problems);
+        results_read_too_soon(document, setup, problems);
         unequal_battles(setup, problems);
         super::terms::warn_of_idle_keys(document, setup, problems);
     }
@@ -62,21 +64,28 @@ fn unknown_assumptions(document: &Document, setup: &Setup, problems: &mut Proble
 
 /// Setting `values.persuit` makes a new value that nothing uses, and would show "no effect".
 fn names_made_by_a_slip(document: &Document, problems: &mut Problems) {
-    const SECTIONS: [&str; 7] = ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit"];
+    const SECTIONS: [&str; 8] =
+        ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit", "supply.stores"];
     let leaves = document.root.leaves();
     for key in document.added() {
-        let Some((section, rest)) =
-            SECTIONS.iter().find_map(|section| Some((*section, key.strip_prefix(section)?.strip_prefix('.')?)))
+        let side = key.strip_prefix("sides.").and_then(|rest| rest.split_once('.'));
+        let within_side = side.map_or(&**key, |(_, rest)| rest);
+        let Some(rest) = SECTIONS.iter().find_map(|section| within_side.strip_prefix(section)?.strip_prefix('.'))
         else {
             continue;
         };
+        let section = &key[..key.len() - rest.len() - 1];
         let name = rest.split('.').next().unwrap_or(rest);
         let own = format!("{section}.{name}");
         let has_word = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
         let mentions = |node: &Node| matches!(&node.value, Value::Text(text) if text == name || has_word(text));
         let is_added = |path: &str| document.added().iter().any(|added| is_within(path, added));
         let is_new = leaves.iter().all(|(path, _)| !is_within(path, &own) || is_added(path));
-        if is_new && !leaves.iter().any(|(_, node)| mentions(node)) {
+        let is_a_store_in_use =
+            ["unit_uses", "side_uses"].iter().any(|uses| document.get(&format!("{own}.{uses}")).is_some());
+        let overrides_general =
+            side.is_some() && document.get(&within_side[..within_side.len() - rest.len() + name.len()]).is_some();
+        if is_new && !is_a_store_in_use && !overrides_general && !leaves.iter().any(|(_, node)| mentions(node)) {
             let known = document
                 .get(section)
                 .and_then(Node::as_table)
@@ -153,6 +162,22 @@ fn rules_for_rounds_that_never_come(setup: &Setup, problems: &mut Problems) {
     for (name, _) in rules.filter(|(name, _)| !setup.survey.steps.contains_key(&format!("house_rules.{name}"))) {
         let warning = Diagnostic::warning(format!("the house rule `{name}` is never played, as no battle has rounds"));
         problems.push(warning.at(name.span).mend("give it another `at`, or set `battle.model = \"rounds\"`"));
+    }
+}
+
+fn results_read_too_soon(document: &Document, setup: &Setup, problems: &mut Problems) {
+    for (side, rules) in setup.starts.iter().zip(&setup.rules) {
+        let is_early = |rule: &HouseRule| matches!(rule.at, Moment::TurnStart | Moment::BeforeBattle);
+        for (name, _) in rules.house_rules.iter().filter(|(_, rule)| rule.settings.as_ref().is_some_and(is_early)) {
+            let general = join_key("house_rules", name);
+            let own = format!("{}.{general}", join_key("sides", &side.name));
+            let leaves = [general, own].into_iter().filter_map(|key| document.get(&key)).flat_map(Node::leaves);
+            let reads_result = |text: &str| text.contains("side.result") || text.contains("enemy.result");
+            for (_, node) in leaves.filter(|(key, node)| key != "about" && node.as_text().is_some_and(reads_result)) {
+                let warning = Diagnostic::warning("`result` is always `none` before the battle").at(node.span);
+                problems.push(warning.mend("the result of the battle before is `last_result`"));
+            }
+        }
     }
 }
 

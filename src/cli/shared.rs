@@ -54,14 +54,15 @@ pub struct Shared {
 }
 
 pub fn read_runs(text: &str) -> Result<u64, String> {
-    let digits = text.trim().replace([',', '_'], "");
-    let (digits, times) = match digits.char_indices().last() {
-        Some((end, 'k' | 'K')) => (&digits[..end], 1e3),
-        Some((end, 'm' | 'M')) => (&digits[..end], 1e6),
-        _ => (&*digits, 1.0),
+    let (digits, times) = match text.trim().char_indices().last() {
+        Some((end, 'k' | 'K')) => (&text.trim()[..end], 1e3),
+        Some((end, 'm' | 'M')) => (&text.trim()[..end], 1e6),
+        _ => (text.trim(), 1.0),
     };
-    let runs = digits.parse::<f64>().map_or(f64::NAN, |number| number * times);
-    let is_allowed = (runs - runs.round()).abs() < 1e-6 && (1.0..=MOST_RUNS as f64).contains(&runs);
+    // `10.000` and `1,5M` mean one thing in some countries, and another elsewhere.
+    let is_plain = digits.split(',').skip(1).all(|group| group.len() == 3) && (times > 1.0 || !digits.contains('.'));
+    let runs = digits.replace([',', '_'], "").parse::<f64>().map_or(f64::NAN, |number| number * times);
+    let is_allowed = is_plain && (runs - runs.round()).abs() < 1e-6 && (1.0..=MOST_RUNS as f64).contains(&runs);
     is_allowed
         .then_some(runs.round() as u64)
         .ok_or("give a whole number from 1 to 1,000,000,000, such as 5000, 100k or 1M".into())

@@ -156,8 +156,17 @@ impl Emitter<'_> {
     pub fn whole(&self, expr: &Expr) -> Int {
         self.number(expr).whole().unwrap_or_else(|| {
             let text = self.text(expr);
+            let mend = match expr.kind {
+                Kind::Number(_) if text.ends_with('%') => {
+                    format!("say what it is a share of, and how to round, as in `round({text} * unit.hits)`")
+                }
+                Kind::Number(_) => {
+                    "write a whole number; to count in halves or tenths, scale all such numbers up".into()
+                }
+                _ => format!("say how to round: `floor({text})`, or `ceil`, or `round`"),
+            };
             let error = Diagnostic::error(format!("`{text}` can be a fraction, but a whole number is needed here"));
-            self.refuse(expr, error.mend(format!("say how to round: `floor({text})`, or `ceil`, or `round`")));
+            self.refuse(expr, error.mend(mend));
             Int::ZERO
         })
     }

@@ -263,7 +263,9 @@ impl Parser<'_> {
             (Token::Name(_) | Token::Close, Token::Die(_)) => {
                 here(&no_operator, "put the number of dice in brackets, as in `(unit.stands)d6`")
             }
-            (Token::Number(_), Token::Name(_)) if typed.starts_with(['d', 'D']) && before.end == self.here().start => {
+            (Token::Number(_), Token::Name(_))
+                if typed.starts_with(['d', 'D', 'w', 'W']) && before.end == self.here().start =>
+            {
                 here(&format!("`{typed}` is not a die"), "dice look like `2d6`, `d66` or `2dav`")
             }
             (Token::Number(_), Token::Number(_)) if previous.ends_with('%') => {

@@ -74,9 +74,11 @@ pub fn payoffs(tournament: &Tournament, seat: &Seat) -> Vec<String> {
         let gain = format!("{} in {}", changed(&seat.metric, gain), wording::noun(&seat.metric));
         format!("`{}` {payoff}: {gain}. {}", names[policy], about(policy))
     });
-    let opponents =
-        field.against.map_or(String::new(), |other| format!(", with opponents who play `{}`", names[other]));
-    let yardstick = format!("Each way of playing is set against `{}`{opponents}. {}", names[0], about(0));
+    let opening = match field.against {
+        Some(other) => format!("With opponents who play `{}`, each", names[other]),
+        None => "Each".into(),
+    };
+    let yardstick = format!("{opening} way of playing is set against `{}`. {}", names[0], about(0));
     [yardstick].into_iter().chain(told).map(|line| line.trim_end().to_owned()).collect()
 }
 

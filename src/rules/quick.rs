@@ -1,9 +1,9 @@
 //! Quick battles: each side rolls, the higher wins, and losses are rolled by the result.
 
 use crate::army::{BattleResult, ByResult, Rounding, Unit, View};
-use crate::formula::Formula;
-use crate::program::{Fraction, Int, die, note, simultaneously, when};
-use crate::source::{keywords, settings};
+use crate::formula::{Formula, Kind};
+use crate::program::{Fraction, Int, die, note, report, simultaneously, when};
+use crate::source::{Diagnostic, keywords, settings};
 
 keywords! {
     /// Whose losses a formula gives.
@@ -56,10 +56,23 @@ impl Losses {
         let Some(rounding) = self.rounding else {
             return formulas.pick(result, |formula| view.whole("battle.losses", formula));
         };
+        if rounding != Rounding::Dice {
+            formulas.0.into_iter().for_each(|formula| refuse_bare_share(view, formula));
+        }
         let exact = formulas.pick(result, |formula| view.number("battle.losses", formula));
         let rounded = view.rolling("battle.losses.rounding", || rounding.apply(exact));
         note!(view, "{} is to lose {}", view.who(), rounding.tell(exact, rounded));
         rounded
+    }
+}
+
+/// A loss of `30%` would be three tenths of one hit.
+fn refuse_bare_share(view: View, formula: &Formula) {
+    let text = formula.text.trim();
+    if matches!(formula.expr.kind, Kind::Number(share) if *share.denom() > 1) && text.ends_with('%') {
+        let whole = if view.unit.is_some() { "unit.hits" } else { "side.hits" };
+        let error = Diagnostic::error(format!("a loss of `{text}` is only that much of one hit")).at(formula.span);
+        report(error.mend(format!("say what it is a share of, as in \"{text} * {whole}\"")));
     }
 }
 

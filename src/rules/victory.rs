@@ -109,7 +109,11 @@ impl<'a> Judge<'a> {
     fn ahead(&self, world: &World, among: &[Bool]) -> Vec<Bool> {
         let is_contested = Bool::count(among.iter().copied()).above(1);
         let points = world.views().zip(among).zip(&self.points).map(|((view, &is_among), points)| {
-            guarded(is_among & is_contested, || view.number("victory.points", points))
+            guarded(is_among & is_contested, || {
+                let points = view.number("victory.points", points);
+                note!(view, "{} ends on a score of {points}", view.side);
+                points
+            })
         });
         let points: Vec<Fraction> = points.collect();
         let is_beaten = |own: usize| {

@@ -97,6 +97,10 @@ impl Document {
                 let error = Diagnostic::error("`extends` cannot be set from outside the file").at(section.span);
                 return Err(error.mend("write it in the file, or give the other file to `compare`"));
             }
+            [name] if self.root.get(name).is_none() && self.get(&join_key("values", name)).is_some() => {
+                let error = Diagnostic::error(format!("unknown key `{name}`")).at(name.span);
+                return Err(error.mend(format!("did you mean `values.{name}`?")));
+            }
             [section, name, rest @ ..] if section.value == "variants" && self.variants.contains(&name.value) => rest,
             _ => &[],
         };

@@ -6,6 +6,7 @@ mod battlefield;
 mod battles;
 mod binary;
 mod commands;
+mod committed_reports;
 mod duel;
 mod estimates;
 mod fit;

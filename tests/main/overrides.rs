@@ -27,6 +27,10 @@ fn what_could_have_no_effect_is_refused() {
         ("variants.base.turns = 2", "", "give this variant another name"),
         ("", "--set extends=starter", "`extends` cannot be set"),
         (never, "", "`times` is below 0"),
+        ("battle.losses.loser = \"30%\"", "", "`round(30% * unit.hits)`"),
+        ("battle.losses = { loser = \"30%\", rounding = \"down\" }", "", "\"30% * unit.hits\""),
+        ("supply.stores.grain.unit_uses = 1", "--set supply.stores.grian.start=4", "did you mean `grain`?"),
+        ("values.edge = 1\nbattle.roll = \"d6 + edge\"", "--set edge=2", "did you mean `values.edge`?"),
     ] {
         let refused = desk(more).attempt(&format!("run more.toml --runs 10 {flags}"));
         assert_eq!(refused.code, 2);
@@ -64,4 +68,25 @@ fn the_nearest_of_some_words_need_not_be_next_to_the_others() {
     );
     let tuned = desk.run("tune more.toml recovery.rounding=dice,down,up --target blue.final_hits=19.4 --runs 20k");
     assert_says(&tuned, "The nearer is dice.");
+}
+
+#[test]
+fn numbers_that_countries_read_differently_are_refused() {
+    for flags in ["run duel.toml --runs 10.000", "run duel.toml --runs 1,5M", "sweep duel.toml recovery.loser=70%-30%"]
+    {
+        assert_eq!(desk("").attempt(flags).code, 2, "{flags}");
+    }
+    assert_says(&desk("").run("run duel.toml --runs 1,500"), "1,500 campaigns");
+}
+
+#[test]
+fn reading_a_result_before_the_battle_is_pointed_out() {
+    let early = r#"house_rules.x = { at = "turn_start", when = "side.result == winner", do = [] }"#;
+    assert_says(&desk(early).attempt("check more.toml").err, "is always `none` before the battle");
+}
+
+#[test]
+fn a_diary_ends_with_each_sides_score() {
+    let diary = desk("victory.points = \"side.battles + 10\"").run("trace more.toml");
+    assert_says(&diary, "Blue ends on a score of 13");
 }

@@ -144,7 +144,8 @@ fn one_best_policy(report: &Report) -> Option<Finding> {
 }
 
 fn rests_on_a_guess(report: &Report) -> Option<Finding> {
-    let shakiest = report.conclusions().into_iter().max_by_key(|conclusion| conclusion.fails)?;
+    let sure = report.conclusions().into_iter().filter(|conclusion| conclusion.reading.standing().is_some());
+    let shakiest = sure.max_by_key(|conclusion| conclusion.fails)?;
     (shakiest.share(shakiest.fails) >= SHAKY).then_some(Finding::RestsOnAGuess(shakiest))
 }
 

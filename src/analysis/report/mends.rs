@@ -20,6 +20,9 @@ pub const CONFIRMATIONS: usize = 2;
 /// A change that leaves more of a fault than this is not worth telling.
 const MOST_LEFT: f64 = 0.6;
 
+/// A change brings another fault when that grows by this much, and is no mend at all when it grows by four times that.
+const WORSE: f64 = 0.05;
+
 /// One change to the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remedy {
@@ -66,7 +69,7 @@ pub struct Mend {
     pub after: Estimate,
     /// Whether the standard is then met, for every side.
     pub cures: bool,
-    /// Faults that the rules as written do not have, and that the change brings.
+    /// Other faults that the change brings, or makes worse.
     pub brings: Vec<Concern>,
 }
 
@@ -112,7 +115,7 @@ impl<'a> Search<'a> {
         self.sample.announce(best.len());
         let confirmed: Vec<_> =
             best.par_iter().filter_map(|attempt| self.confirm(&attempt.remedy, most_left)).collect();
-        confirmed.into_iter().min_by_key(|mend| (!mend.cures, mend.brings.len()))
+        confirmed.into_iter().min_by_key(|mend| (mend.brings.len(), !mend.cures))
     }
 
     /// Tries the middle value of each lever, then every value of those that pull furthest the right way.
@@ -174,7 +177,7 @@ impl<'a> Search<'a> {
         variants.chain(swings).filter(|_| !is_about_rounding).collect()
     }
 
-    /// A change that cannot be played is no mend, and is passed over.
+    /// A change that cannot be played, or that earns a warning, is no mend, and is passed over.
     fn play(&self, remedies: Vec<Remedy>) -> Vec<Attempt> {
         self.sample.announce(remedies.len());
         let depth = Depth::needed_for([&self.fault.standard.metric]);
@@ -183,7 +186,9 @@ impl<'a> Search<'a> {
     }
 
     fn results_with(&self, remedy: &Remedy, depth: Depth, sample: Sample) -> Option<Results> {
-        let changed = remedy.apply(&self.report.results.scenario).ok()?;
+        let scenario = &self.report.results.scenario;
+        let changed =
+            remedy.apply(scenario).ok().filter(|changed| changed.warnings().len() <= scenario.warnings().len())?;
         Entry::new(&changed, depth).and_then(|entry| entry.play(sample)).ok()
     }
 
@@ -208,14 +213,24 @@ impl<'a> Search<'a> {
     fn confirm(&self, remedy: &Remedy, most_left: f64) -> Option<Mend> {
         let results = self.results_with(remedy, Depth::Balance, self.sample.fresh())?;
         let again = self.judge_by(&results, remedy.clone()).filter(|again| again.miss <= most_left)?;
-        let was_sound = |concern: &Concern| {
-            !self.report.readings.iter().any(|before| before.standard.concern == *concern && before.excess() > 0.0)
+        let worst_before = |concern: Concern| {
+            let readings = self.report.readings.iter().filter(|before| before.standard.concern == concern);
+            readings.map(Reading::excess).fold(0.0, f64::max)
         };
-        let breaches = readings(&results).into_iter().filter(Reading::is_breach);
+        let mut brings = Vec::new();
+        for breach in readings(&results).into_iter().filter(Reading::is_breach) {
+            let (concern, before) = (breach.standard.concern, worst_before(breach.standard.concern));
+            if breach.excess() - before > 4.0 * WORSE {
+                return None;
+            }
+            if (before == 0.0 || breach.excess() - before > WORSE) && !brings.contains(&concern) {
+                brings.push(concern);
+            }
+        }
         Some(Mend {
             after: results.get(&self.fault.standard.metric.full_name())?,
             cures: again.miss == 0.0,
-            brings: breaches.map(|breach| breach.standard.concern).filter(was_sound).unique().collect(),
+            brings,
             remedy: again.remedy,
         })
     }

@@ -120,13 +120,17 @@ pub(super) fn readings(results: &Results) -> Vec<Reading> {
     let players = results.scenario.sides().into_iter().filter(|side| side.is_player).collect_vec();
     let shares = players.iter().filter_map(|side| results.value(Some(&side.name), "win_share"));
     let even = shares.sum::<f64>() / players.len() as f64;
+    // Leading on points means nothing to a solo player whose campaign is never decided on them.
+    let is_solo_for_endings = players.len() == 1 && results.value(None, "ending.points") == Some(0.0);
     let range = |metric: &Metric| {
         let side = metric.side.as_deref();
         Some(match &*metric.name {
             "win_share" if players.len() == 1 => (Concern::Difficulty, 0.15, 0.85),
             "win_share" => (Concern::Fairness, even - 0.05, even + 0.05),
             "eliminated" => (Concern::Survival, -ANY, 0.1),
-            "comeback_from_halfway" if results.scenario.turns() >= FEWEST_TURNS_FOR_SUSPENSE => {
+            "comeback_from_halfway"
+                if results.scenario.turns() >= FEWEST_TURNS_FOR_SUSPENSE && !is_solo_for_endings =>
+            {
                 (Concern::Suspense, 0.05, ANY)
             }
             "snowball" => (Concern::Snowball, -ANY, 0.05),

@@ -137,8 +137,8 @@ fn breach(report: &Report, cast: &Cast, reading: &Reading) -> Card {
             headline = format!("A printed {} recovery is really {}", claims::printed(standard), percent(value));
             let after = standard.metric.words.trim_start_matches("losses regained ");
             let text = format!(
-                "That is what {side} gets back {after}, over all its battles. Rounding, and any limit on what can \
-                 come back, make the difference."
+                "That is what {side} gets back {after}, over all its battles. The difference comes from rounding, or from \
+                 losses that other rules keep from coming back."
             );
             (Part::Wear, format!("of losses are regained {after}"), text)
         }
@@ -171,7 +171,7 @@ fn guess(cast: &Cast, conclusion: &Conclusion) -> Card {
         "“{claim}” is true as written. With every assumption drawn afresh from its range, it surely holds in {holds} \
          of worlds and fails in {fails}.{hinge}"
     );
-    let headline = "One of these answers rests on a guess".into();
+    let headline = "An answer rests on a guess".into();
     new(Part::Conclusions, [fails, "of plausible worlds give another answer".into(), headline, text])
 }
 

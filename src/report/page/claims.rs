@@ -86,7 +86,8 @@ pub fn advice(scenario: &Scenario, reading: &Reading, mend: Option<&Mend>) -> (&
         _ => format!("{change}, and {what} becomes {after}."),
     };
     if !brings.is_empty() {
-        text += &format!(" But then {}.", listed(brings.iter().map(|&concern| fault(concern))));
+        text +=
+            &format!(" But it brings or worsens a fault: {}.", listed(brings.iter().map(|&concern| fault(concern))));
     }
     if remedy.changes_an_assumption(scenario) {
         text += " That setting is one of the scenario's assumptions.";

@@ -98,7 +98,13 @@ fn without(report: &Report, key: &str) -> Option<String> {
     let told = Some(listed(moved)).filter(|moved| !moved.is_empty()).unwrap_or_else(|| {
         format!("no clear change shows in {}", effects.iter().map(|(metric, ..)| cast.describe(metric)).join(" or "))
     });
-    (!effects.is_empty()).then(|| format!("With `{key}` switched off, {told}."))
+    let runs = report.sensitivity.base.runs;
+    let fewer = if runs < report.results.runs {
+        format!(" (in a study of {})", count(runs, "campaign"))
+    } else {
+        String::new()
+    };
+    (!effects.is_empty()).then(|| format!("With `{key}` switched off, {told}{fewer}."))
 }
 
 /// The featured measures with each house rule switched off.

@@ -61,7 +61,7 @@ fn suspense(report: &Report) -> Answer {
         return answer(
             question,
             UNKNOWN,
-            vec![Some("It is too short to have a halfway, or no side leads by then.".into())],
+            vec![Some("It is too short to have a halfway, or there is no lead on points to judge by.".into())],
         );
     };
     let reply = match reading.standing() {
