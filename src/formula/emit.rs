@@ -160,9 +160,7 @@ impl Emitter<'_> {
                 Kind::Number(_) if text.ends_with('%') => {
                     format!("say what it is a share of, and how to round, as in `round({text} * unit.hits)`")
                 }
-                Kind::Number(_) => {
-                    "write a whole number; to count in halves or tenths, scale all such numbers up".into()
-                }
+                Kind::Number(_) => format!("say how to round: `floor({text})`; or scale up all numbers of its kind"),
                 _ => format!("say how to round: `floor({text})`, or `ceil`, or `round`"),
             };
             let error = Diagnostic::error(format!("`{text}` can be a fraction, but a whole number is needed here"));
