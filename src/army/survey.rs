@@ -19,6 +19,8 @@ pub struct Survey {
     pub read: BTreeSet<String>,
     /// Those of them that decide who wins.
     pub scored: BTreeSet<String>,
+    /// Those that can end a campaign early. The baseline has a meaning even if it restores some of these.
+    pub ends_early: BTreeSet<String>,
     /// Names that actions change, and where.
     pub changed: BTreeMap<String, Span>,
     /// The terms, decisions, tables and choices that the rules use.
@@ -35,7 +37,8 @@ pub struct Survey {
 impl Survey {
     /// How long `side.NAME` lasts: one that decides who wins is carried over even in the baseline.
     pub fn lasts(&self, name: &str) -> Lasts {
-        if self.scored.contains(&format!("side.{name}")) { Lasts::Score } else { Lasts::Campaign }
+        let name = format!("side.{name}");
+        if self.scored.contains(&name) || self.ends_early.contains(&name) { Lasts::Score } else { Lasts::Campaign }
     }
 }
 

@@ -100,7 +100,7 @@ impl Campaign<'_> {
                 if !self.plan.carry_over {
                     self.world.sides.iter().for_each(|side| side.reset(Lasts::Campaign));
                 }
-                self.judge.end_turn(self.world);
+                self.noting_reads(|survey| &mut survey.ends_early, || self.judge.end_turn(self.world));
                 self.follow_the_lead();
             });
             self.draw_curves();

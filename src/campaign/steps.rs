@@ -1,11 +1,13 @@
 //! What every step of a turn has in common: its name, its heading, who takes part, and what it costs them.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::build::Campaign;
 use super::rulebook::{InPlay, in_play};
 use super::setup::title_of;
-use crate::army::{Scale, Side, Topic, View};
+use crate::army::{Scale, Side, Survey, Topic, View};
 use crate::program::{Bool, Int, NoteKind, note, write_note};
 use crate::rules::house_rules::Moment;
 
@@ -135,11 +137,17 @@ impl<'a> Campaign<'a> {
 
     /// Notes which names decide who wins, as the baseline must leave those alone.
     pub fn scoring<T>(self, steps: impl FnOnce() -> T) -> T {
+        self.noting_reads(|survey| &mut survey.scored, steps)
+    }
+
+    /// Adds the names that `steps` reads to one of the survey's sets.
+    pub fn noting_reads<T>(self, set: fn(&mut Survey) -> &mut BTreeSet<String>, steps: impl FnOnce() -> T) -> T {
         let mut elsewhere = Default::default();
         self.world.survey(|survey| elsewhere = std::mem::take(&mut survey.read));
         let result = steps();
         self.world.survey(|survey| {
-            survey.scored.extend(survey.read.iter().cloned());
+            let read = survey.read.clone();
+            set(survey).extend(read);
             survey.read.extend(elsewhere);
         });
         result

@@ -141,3 +141,11 @@ fn carry_over_through_the_record_counts_as_snowballing() {
     let handicap = run(&settings("d1000000 + 1000000 * side.defeats"), &Options::default()).unwrap();
     assert_near("handicap", handicap.get("blue.snowball"), 0.0 - 0.5);
 }
+
+#[test]
+fn a_count_that_an_ending_reads_is_kept_in_the_baseline() {
+    let free = ["recovery.winner", "recovery.draw", "recovery.loser"].map(|key| (key, "100%"));
+    let ending = [("endings.rout", r#"{ when = "blue.defeats >= 2", winner = "red" }"#), ("turns", "5")];
+    let results = run(&duel::scenario(&[&free[..], &ending].concat()), &Options::with_runs(20_000)).unwrap();
+    assert_eq!(results.get("blue.snowball").unwrap().value, 0.0);
+}

@@ -68,7 +68,10 @@ pub fn differences(comparison: &Comparison) -> Chart {
         .iter()
         .flat_map(|variant| leading(&cast, variant).into_iter().map(move |change| (variant, change)));
     let moved = moved.filter(|(_, change)| change.contrast.metric.name != "effective_recovery");
-    let moved = moved.sorted_by(|a, b| b.1.weight().total_cmp(&a.1.weight())).collect_vec();
+    let is_a_detail = |change: &Change| !cast.leads_with(&change.contrast.metric);
+    let moved =
+        moved.sorted_by(|a, b| is_a_detail(a.1).cmp(&is_a_detail(b.1)).then(b.1.weight().total_cmp(&a.1.weight())));
+    let moved = moved.collect_vec();
     let names = ["win_share"].into_iter().chain(moved.iter().map(|(_, change)| &*change.contrast.metric.name));
     let names = names.chain(["final_strength", "snowball"]).unique().take(MOST_PANELS);
     let panels = names.filter_map(|name| panel(comparison, &cast, name)).collect();
@@ -77,7 +80,7 @@ pub fn differences(comparison: &Comparison) -> Chart {
             let size = contrast.difference.map_or(0.0, |difference| difference.value);
             let (name, way) = (variant.results.scenario.variant(), if size > 0.0 { "raises" } else { "lowers" });
             format!(
-                "The largest change: {name} {way} {} by {}",
+                "The main change: {name} {way} {} by {}",
                 cast.describe(&contrast.metric),
                 gap(&contrast.metric, size)
             )
