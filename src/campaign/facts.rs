@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Scenario;
+use super::file::QuotedGuess;
 use super::rulebook::Rules;
 use crate::army::SideStart;
 use crate::source::{Node, Steps, Value, join_key};
@@ -105,7 +106,7 @@ impl Scenario {
         let guesses = self.setup().outline.assumptions.iter().filter(|(_, guess)| guess.enabled);
         guesses
             .flat_map(|(key, guess)| {
-                guess.settings.iter().map(|guess| Assumption {
+                guess.settings.iter().map(|QuotedGuess(guess)| Assumption {
                     key: key.to_string(),
                     why: guess.why.clone(),
                     range: guess.range.clone(),

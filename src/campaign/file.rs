@@ -41,7 +41,7 @@ settings! {
         /// Named changes to this file, each with an optional `about`, for `--variant` and `compare`.
         variants: Named<Node> = "{}",
         /// The settings that were made up, each under its dotted key in quotes.
-        assumptions: Named<Switch<Guess>> = "{}",
+        assumptions: Named<Switch<QuotedGuess>> = "{}",
         /// Worked examples, which `check` plays.
         examples: Named<Switch<Example>> = "{}",
         /// What `report` studies.
@@ -74,6 +74,26 @@ settings! {
         why: String,
         /// Its plausible values, written as for `sweep`.
         range: Steps,
+    }
+}
+
+/// A [`Guess`] whose dotted key is in quotes. Without them, TOML makes a table of each part of the key.
+#[derive(Clone, Debug)]
+pub struct QuotedGuess(pub Guess);
+
+impl Read for QuotedGuess {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
+        let Some((inner, _)) = node.leaves().into_iter().find(|(key, _)| key.ends_with(".why")) else {
+            return Guess::read(node, path, problems).map(QuotedGuess);
+        };
+        let key = format!("{}.{}", path.trim_start_matches("assumptions."), inner.trim_end_matches(".why"));
+        let error = Diagnostic::error("the key of an assumption goes in quotes").at(node.span);
+        problems.push(error.mend(format!("write `\"{key}\" = {{ why = ..., range = ... }}`")));
+        None
+    }
+
+    fn schema() -> Json {
+        Guess::schema()
     }
 }
 

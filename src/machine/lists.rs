@@ -64,11 +64,7 @@ fn totals<S: Simd, V: Vector<S>, const KEYS: usize, const N: usize, const IS_EQU
                     for part in 0..N {
                         let (wanted, total) = (wanted[place][part], &mut totals[place][part]);
                         let holds = if IS_EQUAL { key[part].simd_eq(wanted) } else { key[part].simd_lt(wanted) };
-                        *total = if const { S::u8s::LEN == 64 } {
-                            holds.select(total.saturating_add(amount[part]), *total)
-                        } else {
-                            total.saturating_add(holds.select(amount[part], zero))
-                        };
+                        *total = holds.select(total.saturating_add(amount[part]), *total);
                     }
                 }
             }

@@ -43,11 +43,12 @@ impl Replacements {
                 let units = view.side.units.iter().filter(|unit| unit.troops == troops).collect_vec();
                 let purpose = format!("replacements.troops.{name}");
                 when(Bool::any(units.iter().map(|unit| unit.is_alive())), || {
-                    self.send(view, view.whole(&purpose, hits), &units, &ranks)
+                    self.send(view, view.whole(&purpose, hits), name, &units, &ranks)
                 });
             }
             if let Some(hits) = &self.any {
-                self.send(view, view.whole("replacements.any", hits), &view.side.units.iter().collect_vec(), &ranks);
+                let units = view.side.units.iter().collect_vec();
+                self.send(view, view.whole("replacements.any", hits), "any troops", &units, &ranks);
             }
         });
     }
@@ -67,14 +68,14 @@ impl Replacements {
             .collect()
     }
 
-    fn send(&self, view: View, hits: Int, units: &[&Unit], ranks: &[Int]) {
+    fn send(&self, view: View, hits: Int, troops: &str, units: &[&Unit], ranks: &[Int]) {
         let want = |unit: &Unit| unit.room_beyond(view.of(unit).share("replacements.lasting", &self.lasting));
         let claim = |unit: &&Unit| Claim { rank: ranks[unit.place], want: only_where(unit.is_alive(), || want(unit)) };
         let shares = share_out(hits.max(0), &units.iter().map(claim).collect_vec());
         let wasted = hits.max(0) - shares.iter().copied().sum::<Int>();
         note!(
             if hits.above(0), view,
-            "{} has replacements of {}{}",
+            "{} has replacements of {} for {troops}{}",
             view.side,
             hits.of("hit"),
             wasted.above(0).says(", more than it has room for", "")

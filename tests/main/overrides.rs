@@ -26,6 +26,7 @@ fn what_could_have_no_effect_is_refused() {
     for (more, flags, reason) in [
         ("variants.base.turns = 2", "", "give this variant another name"),
         ("", "--set extends=starter", "`extends` cannot be set"),
+        ("assumptions.battle.draw_within = { why = \"?\", range = \"0..1\" }", "", "write `\"battle.draw_within\" = {"),
         (never, "", "`times` is below 0"),
         ("battle.losses.loser = \"30%\"", "", "`round(30% * unit.hits)`"),
         ("battle.losses = { loser = \"30%\", rounding = \"down\" }", "", "\"30% * unit.hits\""),

@@ -3,8 +3,8 @@
 use crate::analysis::{Options, Runs};
 use crate::simulate::Effort;
 
-/// The work of a whole report at the usual number of runs: about ten seconds of two cores.
-const WORK: u64 = 19_000_000_000;
+/// The work of a whole report at the usual number of runs: under ten seconds of two cores.
+const WORK: u64 = 16_000_000_000;
 const USUAL_RUNS: u64 = 100_000;
 
 /// With fewer runs than this a trial would show only luck, so a study plays fewer trials instead.
