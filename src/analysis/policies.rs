@@ -151,7 +151,7 @@ pub fn policies(scenario: &Scenario, measure: &str, options: &Options) -> Result
 
 /// The sides that make decisions, and the policies that they may follow.
 fn entrants(scenario: &Scenario) -> (Vec<SideSummary>, Vec<String>) {
-    let players = scenario.sides().into_iter().filter(|side| side.is_player).collect_vec();
+    let players = scenario.players();
     let mut policies = scenario.policies().into_iter().map(|(name, _)| name).collect_vec();
     if policies.len() == 1 || players.iter().any(|side| side.policy.is_none()) {
         policies.push(NO_POLICY.to_owned());

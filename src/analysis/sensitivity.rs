@@ -165,7 +165,6 @@ fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error
 
 /// The first player's wins and strength.
 pub(super) fn usual_measures(scenario: &Scenario) -> Vec<String> {
-    let player = scenario.sides().into_iter().find_or_first(|side| side.is_player);
-    let player = player.map(|side| side.name).unwrap_or_default();
+    let player = scenario.players().swap_remove(0).name;
     ["win_share", "final_strength"].map(|name| format!("{player}.{name}")).into()
 }

@@ -80,6 +80,11 @@ impl Scenario {
         self.setup().starts.iter().zip(policies).map(summary).collect()
     }
 
+    /// The sides that somebody plays. There is always one.
+    pub fn players(&self) -> Vec<SideSummary> {
+        self.sides().into_iter().filter(|side| side.is_player).collect()
+    }
+
     /// The hits that the largest of its armies starts with.
     pub(crate) fn largest_army(&self) -> i64 {
         self.setup().starts.iter().map(|side| side.units.iter().map(|unit| unit.hits).sum()).max().unwrap_or_default()

@@ -79,6 +79,11 @@ fn read_setting(text: &str) -> Result<(String, String), String> {
     Ok((key.to_owned(), value.to_owned()))
 }
 
+/// Where a variant would give the key of a `--set` a value of its own.
+fn within_variant(variant: &str, key: &str) -> String {
+    format!("{}.{}", join_key("variants", variant), key.trim())
+}
+
 /// A scenario opened as the flags ask.
 pub struct Opened {
     flags: Shared,
@@ -138,8 +143,7 @@ impl Opened {
             || Path::new(name).is_file()
             || BUILT_IN.iter().any(|(own, _)| *own == name);
         let (document, label) = if variants.iter().any(|variant| variant == name) {
-            let is_its_own =
-                |key: &str| self.document.get(&format!("{}.{}", join_key("variants", name), key.trim())).is_some();
+            let is_its_own = |key: &str| self.document.get(&within_variant(name, key)).is_some();
             for (key, _) in self.flags.settings.iter().filter(|(key, _)| is_its_own(key)) {
                 terminal::remark(&format!("warning: `--set {key}` overrides what the variant `{name}` gives it too"));
             }
@@ -223,7 +227,7 @@ impl Opened {
     pub fn as_played(&self) -> Result<Document, Error> {
         let mut document = self.scenario.document().clone();
         for ((variant, _), (key, value)) in self.scenario.variants().iter().cartesian_product(&self.flags.settings) {
-            let key = format!("{}.{}", join_key("variants", variant), key.trim());
+            let key = within_variant(variant, key);
             if document.get(&key).is_some() {
                 document = document.with_setting(&key, value)?;
             }

@@ -85,3 +85,8 @@ impl Desk {
 pub fn assert_says(text: &str, expected: &str) {
     assert!(text.contains(expected), "expected {expected:?} in:\n{text}");
 }
+
+#[track_caller]
+pub fn assert_near(seen: f64, expected: f64, within: f64) {
+    assert!((seen - expected).abs() <= within, "{seen} is not within {within} of {expected}");
+}

@@ -1,15 +1,16 @@
 //! The committed reports are those of today's scenarios and rules.
 
 use std::fs;
-use std::path::Path;
 
 use musterroll::report::trace::diary;
 use musterroll::{Options, Pick, Scenario};
 
+use crate::tree::root;
+
 const CAMPAIGNS: [&str; 5] = ["rank-and-file", "tricorne-wars", "sudan", "italy-1809", "germany-1813"];
 
 fn committed(name: &str, file: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("reports").join(name).join(file);
+    let path = root().join("reports").join(name).join(file);
     let text =
         fs::read_to_string(&path).unwrap_or_else(|cause| panic!("{}: {cause}; run reports/remake", path.display()));
     text.replace("\r\n", "\n")

@@ -4,7 +4,7 @@ use musterroll::{Estimate, Fit, Options, Scenario};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::binary::{Desk, EVEN_ARMIES, assert_says};
+use crate::binary::{Desk, EVEN_ARMIES, assert_near, assert_says};
 
 const HEADER: &str = "game,side,result,strength,lost\n";
 
@@ -61,11 +61,6 @@ fn one_battle(fit: &Fit, [blue, red]: [u32; 2], measure: &str) -> f64 {
         [("turns", "1"), ("recovery.enabled", "false"), ("sides.blue.units", &blue), ("sides.red.units", &red)];
     let battle = fit.after.scenario.with_settings(&settings).unwrap();
     musterroll::run(&battle, &Options::with_runs(20_000)).unwrap().get(measure).unwrap().value
-}
-
-#[track_caller]
-fn assert_near(seen: f64, expected: f64, within: f64) {
-    assert!((seen - expected).abs() <= within, "{seen} is not within {within} of {expected}");
 }
 
 #[test]

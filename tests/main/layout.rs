@@ -1,22 +1,16 @@
 //! The shape of the source tree.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use crate::tree::{root, texts_under};
 
 const LAYERS: [&str; 11] =
     ["cli", "report", "analysis", "simulate", "campaign", "rules", "army", "formula", "program", "machine", "source"];
 
-fn files_under(path: PathBuf) -> Vec<PathBuf> {
-    match fs::read_dir(&path) {
-        Ok(entries) => entries.flat_map(|entry| files_under(entry.unwrap().path())).collect(),
-        Err(_) => Vec::from_iter(path.extension().is_some_and(|extension| extension == "rs").then_some(path)),
-    }
-}
-
 fn code_of(layer: &str) -> Vec<(PathBuf, String)> {
-    let files = files_under(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
+    let files = texts_under(root().join("src").join(layer), "rs");
     assert!(!files.is_empty(), "{layer} is missing");
-    files.into_iter().map(|file| (file.clone(), fs::read_to_string(file).unwrap())).collect()
+    files
 }
 
 #[test]

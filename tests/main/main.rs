@@ -26,4 +26,5 @@ mod report_page;
 mod route;
 mod rulebook;
 mod sections;
+mod tree;
 mod tutorial;

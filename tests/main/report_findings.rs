@@ -3,7 +3,7 @@
 use musterroll::parts::{Concern, Finding, Mend, Reading, Remedy, Standing};
 use musterroll::{Options, Presentation, Report, Scenario};
 
-use crate::binary::assert_says;
+use crate::binary::{assert_near, assert_says};
 
 /// Battles are coin flips, no unit can be lost, and half of every loss is a whole number.
 pub const SOUND: &str = r#"
@@ -42,11 +42,6 @@ fn breach(report: &Report, concern: Concern) -> (&Reading, Option<&Mend>) {
 
 fn set(key: &str, value: &str) -> Remedy {
     Remedy::Set { key: key.into(), value: value.into() }
-}
-
-#[track_caller]
-fn assert_near(figure: f64, expected: f64, within: f64) {
-    assert!((figure - expected).abs() <= within, "{figure} is not within {within} of {expected}");
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn most_wanted_first(factors: Vec<Factor>, asked: &[String]) -> Vec<Factor> {
 
 /// The loser's recovery over the range that a designer might choose from, if it is a percentage or a score.
 pub fn recovery_dial(scenario: &Scenario) -> Option<Dial> {
-    let side = scenario.sides().into_iter().find(|side| side.is_player)?;
+    let side = scenario.players().into_iter().next()?;
     let key = recovery_key(scenario, Some(&side.name), "loser");
     let is_in_play = scenario.switches().iter().any(|switch| key.ends_with(&format!("{switch}.loser")));
     let written = scenario.document().get(&key).filter(|_| is_in_play)?;

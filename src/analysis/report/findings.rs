@@ -151,7 +151,7 @@ fn rests_on_a_guess(report: &Report) -> Option<Finding> {
 
 fn defeat_pays(report: &Report) -> Option<Finding> {
     let results = &report.results;
-    results.scenario.sides().into_iter().filter(|side| side.is_player).find_map(|side| {
+    results.scenario.players().into_iter().find_map(|side| {
         let of = |name: &str| results.figure(Some(&side.name), name)?.estimate;
         let (winner, loser) = (of("effective_recovery_winner")?, of("effective_recovery_loser")?);
         let is_meant = of("printed_recovery_loser")?.value > of("printed_recovery_winner")?.value;

@@ -117,7 +117,7 @@ impl Reading {
 
 /// Every standard that applies to these results, for every player.
 pub(super) fn readings(results: &Results) -> Vec<Reading> {
-    let players = results.scenario.sides().into_iter().filter(|side| side.is_player).collect_vec();
+    let players = results.scenario.players();
     let shares = players.iter().filter_map(|side| results.value(Some(&side.name), "win_share"));
     let even = shares.sum::<f64>() / players.len() as f64;
     // Leading on points means nothing to a solo player whose campaign is never decided on them.

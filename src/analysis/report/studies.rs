@@ -60,8 +60,7 @@ impl Studies<'_> {
     }
 
     pub fn policies(&mut self) -> Option<Tournament> {
-        let players =
-            self.scenario.sides().into_iter().filter(|side| side.is_player).map(|side| side.name).collect_vec();
+        let players = self.scenario.players().into_iter().map(|side| side.name).collect_vec();
         if !self.agenda.plays_policies || players.is_empty() {
             return None;
         }

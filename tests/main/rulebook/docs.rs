@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use musterroll::army::{ACTIONS, SIDE_NAMES, UNIT_NAMES};
@@ -11,22 +11,10 @@ use musterroll::formula::FUNCTIONS;
 use musterroll::{Options, Scenario, check};
 use serde_json::Value as Json;
 
+use crate::tree::{root, texts_under};
+
 /// The pages whose every TOML example can be laid over `starter`.
 const OVER_STARTER: [&str; 4] = ["scenario.md", "formulas.md", "recovery.md", "house-rules.md"];
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-fn texts_under(path: PathBuf, extension: &str) -> Vec<(PathBuf, String)> {
-    match fs::read_dir(&path) {
-        Ok(entries) => entries.flat_map(|entry| texts_under(entry.unwrap().path(), extension)).collect(),
-        Err(_) if path.extension().is_some_and(|own| own == extension) => {
-            vec![(path.clone(), fs::read_to_string(path).unwrap().replace('\r', ""))]
-        }
-        Err(_) => Vec::new(),
-    }
-}
 
 fn pages() -> Vec<(PathBuf, String)> {
     texts_under(root().join("docs"), "md")
