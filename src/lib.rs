@@ -79,10 +79,11 @@ pub mod parts {
     #[doc(inline)]
     pub use crate::{
         analysis::{
-            Candidate, Change, Compared, Concern, Conclusion, Contrast, Cost, Course, CoursePoint, Field, Figure,
-            Finding, Frequency, Happening, Mend, Metric, Omission, Reach, Reading, Remedy, Seat, Standard, Standing,
-            Swept, Swing, Verdict, World,
+            Answer, Balance, Candidate, Change, Compared, Concern, Conclusion, Contrast, Cost, Course, CoursePoint,
+            Field, Figure, Finding, Frequency, Happening, Mend, Metric, Omission, Question, Reach, Reading, Remedy,
+            Ruling, Seat, Standard, Standing, Swept, Swing, Verdict, World,
         },
+        army::MeasureId,
         report::{chart::Chart, folder::Files, table::Table},
         simulate::Distribution,
     };

@@ -3,7 +3,7 @@
 use criterion::{Criterion, Throughput};
 use musterroll::machine::Instruction::{self, *};
 use musterroll::machine::{
-    Code, Comparison, LANES, Luck, Machine, Operation, Processor, Register, Shape, Sides, Table, Totals, Width,
+    Code, Comparison, Key, LANES, Luck, Machine, Operation, Processor, Register, Shape, Sides, Table, Totals, Width,
 };
 
 /// How many copies of an instruction make one program.
@@ -43,7 +43,7 @@ fn in_any_width(width: Width) -> Vec<(&'static str, Instruction)> {
         ("least of 8", Least { width, out, items: items.clone() }),
         ("1 total of 8", SumWhere(totals(1).into())),
         ("8 totals of 8", SumWhere(totals(8).into())),
-        ("varying die", Die { out, key: 1, sides: Sides::Varying(width, a) }),
+        ("varying die", Die { out, key: Key::default(), sides: Sides::Varying(width, a) }),
         ("iteration", Iteration { width, out, depth: 0 }),
         ("emit", Emit { column: 0, width, value: a }),
     ]
@@ -57,8 +57,8 @@ fn in_small_lanes() -> Vec<(&'static str, Instruction)> {
         ("add small", AddSmall { out, a, small: B }),
         ("look up 16", Lookup { out, table: Table::new(&[(a, 0, 16)], &[1; 16]).into() }),
         ("look up 8 by 16", Lookup { out, table: Table::new(&[(a, 0, 8), (B, 0, 16)], &[1; 128]).into() }),
-        ("d6", Die { out, key: 1, sides: Sides::Fixed(6) }),
-        ("successes of 6", Successes { out, key: 1, stride: 3, sides: 6, most: 6, count: a, target: B }),
+        ("d6", Die { out, key: Key::default(), sides: Sides::Fixed(6) }),
+        ("successes of 6", Successes { out, key: Key::default(), stride: 3, sides: 6, most: 6, count: a, target: B }),
         ("check", Check { fault: 0, failing: a }),
         ("watch", Watch { event: 0, live: a, values: [(Width::I8, B)].into() }),
     ]

@@ -1,14 +1,19 @@
 //! Every measure of one scenario: those that its program gives, and those of balance that are worked out from them.
 
+use itertools::Itertools;
+
+use super::evenness::evenness;
 use super::interval::Estimate;
 use super::metric::Metric;
 use super::statistic::Statistic;
-use crate::army::{Scale, Topic};
+use super::twin_measures::{After, TwinMeasure};
+use crate::army::MeasureId::{self, *};
+use crate::army::{Cause, Label, Race, Scale, SideId};
 use crate::campaign::Scenario;
 use crate::simulate::{Game, Ledger, Tally};
 
 /// A comeback rarer than this is as good as impossible.
-const HOPELESS: f64 = 0.05;
+pub const HOPELESS: f64 = 0.05;
 
 /// How much to measure. Each depth has everything in those before it, and takes longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +22,7 @@ pub enum Depth {
     Outcome,
     /// Comebacks and the point of no return, which need the leader after each turn.
     Comebacks,
-    /// Snowballing and the baseline's figures, for which the campaigns are played again with no carry-over.
+    /// The snowball and what is left to play for, for which each campaign has two twins.
     Balance,
     /// Every turn's strengths, and whole distributions.
     Courses,
@@ -28,6 +33,15 @@ pub enum Depth {
 impl Depth {
     /// The least depth that has all these measures.
     pub(super) fn needed_for<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> Depth {
+        let depth_of = |metric: &Metric| match metric.id {
+            Used(_) => Depth::Usage,
+            Snowball | SnowballIn(_) | LaterBattlesAfterWin | LaterBattlesAfterLoss | FirstBattleWorth => {
+                Depth::Balance
+            }
+            ToPlayFor(_) | ToPlayForAtHalfway => Depth::Balance,
+            Comeback(_) | ComebackFromHalfway | PointOfNoReturn => Depth::Comebacks,
+            _ => Depth::Outcome,
+        };
         metrics.into_iter().map(depth_of).max().unwrap_or(Depth::Outcome)
     }
 }
@@ -38,124 +52,126 @@ pub(super) enum Recipe {
     Statistic(Statistic),
     /// From the comeback after each turn, which is given with its number.
     NoReturn(Vec<(u32, Statistic)>),
+    /// From each player's share of the wins.
+    Evenness(Vec<Statistic>),
+    /// From the twins of the game with this number.
+    Twins(usize, TwinMeasure),
 }
 
 impl Recipe {
     pub fn enter(&self, ledger: &mut Ledger) {
         match self {
             Recipe::Statistic(statistic) => statistic.enter(ledger),
-            Recipe::NoReturn(comebacks) => comebacks.iter().for_each(|(_, comeback)| comeback.enter(ledger)),
+            // What these are worked out from are measures too.
+            Recipe::NoReturn(_) | Recipe::Evenness(_) | Recipe::Twins(..) => {}
         }
     }
 
     pub fn estimate(&self, tally: &Tally) -> Option<Estimate> {
-        let comebacks = match self {
-            Recipe::Statistic(statistic) => return statistic.estimate(tally),
-            Recipe::NoReturn(comebacks) => comebacks,
-        };
-        let hopeless_from = |bound: fn(Estimate) -> f64| {
-            let is_hopeless =
-                |comeback: &Statistic| comeback.estimate(tally).is_some_and(|seen| bound(seen) < HOPELESS);
-            comebacks
-                .iter()
-                .rev()
-                .take_while(|(_, comeback)| is_hopeless(comeback))
-                .last()
-                .map(|&(turn, _)| turn.into())
-        };
-        let surely = hopeless_from(|comeback| comeback.high)?;
-        Some(Estimate { value: surely, low: hopeless_from(|comeback| comeback.low)?, high: surely })
+        match self {
+            Recipe::Statistic(statistic) => statistic.estimate(tally),
+            Recipe::NoReturn(comebacks) => no_return(comebacks, tally),
+            Recipe::Evenness(shares) => {
+                evenness(&shares.iter().filter_map(|share| share.estimate(tally)).collect_vec(), tally.runs())
+            }
+            Recipe::Twins(game, measure) => Some(measure.observe(tally.twins(*game)?)?.estimate()),
+        }
     }
+}
+
+fn no_return(comebacks: &[(u32, Statistic)], tally: &Tally) -> Option<Estimate> {
+    let hopeless_from = |bound: fn(Estimate) -> f64| {
+        let is_hopeless = |comeback: &Statistic| comeback.estimate(tally).is_some_and(|seen| bound(seen) < HOPELESS);
+        comebacks.iter().rev().take_while(|(_, comeback)| is_hopeless(comeback)).last().map(|&(turn, _)| turn.into())
+    };
+    let surely = hopeless_from(|comeback| comeback.high)?;
+    Some(Estimate { value: surely, low: hopeless_from(|comeback| comeback.low)?, high: surely })
 }
 
 pub(super) type Catalogue = Vec<(Metric, Recipe)>;
 
-/// The measures of a game, and of its no-carry-over baseline if it has one. Each is given with its number in `ledger`.
-pub(super) fn catalogue(ledger: &mut Ledger, played: (usize, &Game), baseline: Option<(usize, &Game)>) -> Catalogue {
-    let mut measures = measures_of(ledger, played);
-    let Some(baseline) = baseline else { return measures };
-    for (metric, recipe) in measures_of(ledger, baseline) {
-        if let (Some(edge), Recipe::Statistic(built_in)) = (find(&measures, metric.side.as_deref(), EDGE), &recipe)
-            && metric.name == EDGE
-        {
-            let snowball = balance(metric.side.clone(), "snowball", "snowball", Scale::Share);
-            measures.push((snowball, Recipe::Statistic(edge.less(built_in))));
-        }
-        if ["win_after_first_", EDGE, "comeback", NO_RETURN].iter().any(|start| metric.name.starts_with(start))
-            && metric.topic != Topic::Own
-        {
-            let (name, words) = (format!("baseline_{}", metric.name), format!("{} with no carry-over", metric.words));
-            measures.push((Metric { name, words, ..metric }, recipe));
-        }
-    }
-    measures
+/// A measure before it is given its name.
+type Listed = (Label, Recipe);
+
+fn listed(side: Option<SideId>, id: MeasureId, recipe: Recipe) -> Listed {
+    (Label { side, ..Label::new(id) }, recipe)
 }
 
-const EDGE: &str = "first_battle_edge";
-const NO_RETURN: &str = "point_of_no_return";
-
-/// The least depth at which a measure is taken.
-fn depth_of(metric: &Metric) -> Depth {
-    match &*metric.name {
-        name if name == "snowball" || name.starts_with("baseline_") => Depth::Balance,
-        name if name == NO_RETURN || name.starts_with("comeback") => Depth::Comebacks,
-        _ => Depth::Outcome,
-    }
-}
-
-fn balance(side: Option<String>, name: &str, words: &str, scale: Scale) -> Metric {
-    Metric { side, name: name.to_owned(), words: words.to_owned(), scale, topic: Topic::Balance }
-}
-
-fn find<'a>(measures: &'a Catalogue, side: Option<&str>, name: &str) -> Option<&'a Statistic> {
-    match measures.iter().find(|(metric, _)| metric.is(side, name))? {
-        (_, Recipe::Statistic(statistic)) => Some(statistic),
-        (_, Recipe::NoReturn(_)) => None,
-    }
-}
-
-fn measures_of(ledger: &mut Ledger, (number, game): (usize, &Game)) -> Catalogue {
-    let (sides, outputs) = (game.scenario.sides(), &game.playable.outputs);
-    let mut measures = Catalogue::new();
-    for measure in &outputs.measures {
-        let (top, bottom) = (ledger.column(number, measure.top), measure.bottom.map(|id| ledger.column(number, id)));
-        let statistic = Statistic::ratio(top, bottom, measure.divisor, measure.label.scale == Scale::Chance);
-        measures.push((Metric::of(&measure.label, &sides), Recipe::Statistic(statistic)));
-    }
-    for side in sides {
-        let after = |result: &str| find(&measures, Some(&side.name), &format!("win_after_first_{result}"));
-        if let Some(edge) = after("win").zip(after("loss")).map(|(won, lost)| won.less(lost)) {
-            let metric = balance(Some(side.name), EDGE, "worth of the first battle", Scale::Share);
-            measures.push((metric, Recipe::Statistic(edge)));
-        }
-    }
-    if let Some(race) = &outputs.race {
-        let comebacks = race.leaders.iter().zip(&race.led).map(|(&leader, &led)| {
-            let overtaken = ledger.mismatch(number, [leader, race.winner]);
-            Statistic::ratio(overtaken, Some(ledger.column(number, led)), 1, true)
-        });
-        measures.extend(comeback_measures(&game.scenario, (game.scenario.first_turn()..).zip(comebacks).collect()));
-    }
-    measures
-}
-
-fn comeback_measures(scenario: &Scenario, comebacks: Vec<(u32, Statistic)>) -> Catalogue {
-    let chance = |name: &str, words: &str, comeback: &Statistic| {
-        (balance(None, name, words, Scale::Chance), Recipe::Statistic(comeback.clone()))
+/// The measures of a game, which has this number in `ledger`.
+pub(super) fn catalogue(ledger: &mut Ledger, number: usize, game: &Game) -> Catalogue {
+    let (scenario, outputs) = (&game.scenario, &game.playable.outputs);
+    let statistic = |side, id: &MeasureId| {
+        let measure = outputs.measure(side, id)?;
+        Some(Statistic::of(measure, ledger, number))
     };
-    let noun = scenario.turn_noun();
-    let mut measures = Catalogue::new();
-    if let Some((_, halfway)) = comebacks.get((comebacks.len() / 2).saturating_sub(1)) {
-        measures.push(chance("comeback_from_halfway", "comebacks from behind at halfway", halfway));
+    let given =
+        outputs.measures.iter().map(|own| (own.label.clone(), Recipe::Statistic(Statistic::of(own, ledger, number))));
+    let mut measures = given.collect_vec();
+    let sides = scenario.sides();
+    let ids = || (0..sides.len()).map(SideId);
+    let players = ids().filter(|side| sides[side.0].is_player);
+    let shares = players.filter_map(|side| statistic(Some(side), &WinShare)).collect_vec();
+    if shares.len() > 1 {
+        measures.push(listed(None, Evenness, Recipe::Evenness(shares)));
     }
-    for (turn, comeback) in &comebacks {
-        measures.push(chance(
-            &format!("comeback.{turn}"),
-            &format!("comebacks from behind after {noun} {turn}"),
-            comeback,
-        ));
+    for side in ids().map(Some) {
+        let edge = statistic(side, &WinAfterFirstWin).zip(statistic(side, &WinAfterFirstLoss));
+        measures.extend(edge.map(|(won, lost)| listed(side, FirstBattleEdge, Recipe::Statistic(won.less(&lost)))));
     }
-    let no_return = balance(None, NO_RETURN, &format!("{noun} of no return"), Scale::Count);
-    measures.push((no_return, Recipe::NoReturn(comebacks)));
+    if outputs.record.is_some() {
+        let of_twins = |side, (id, measure)| listed(side, id, Recipe::Twins(number, measure));
+        measures.extend(ids().flat_map(|side| first_battle(scenario, side).map(move |own| of_twins(Some(side), own))));
+        measures.extend(to_play_for(scenario).map(|measure| of_twins(None, measure)));
+    }
+    measures.extend(outputs.race.iter().flat_map(|race| comebacks(ledger, number, race, scenario.first_turn())));
+    named(measures, scenario)
+}
+
+fn first_battle(scenario: &Scenario, side: SideId) -> impl Iterator<Item = (MeasureId, TwinMeasure)> {
+    let score = move |after, battle| TwinMeasure::Score(side, after, battle);
+    let each =
+        (2..=scenario.most_battles(side)).map(move |nth| (SnowballIn(nth), score(After::WinLessLoss, Some(nth))));
+    let overall = [
+        (FirstBattleWorth, TwinMeasure::Worth(side)),
+        (Snowball, score(After::WinLessLoss, None)),
+        (LaterBattlesAfterWin, score(After::Win, None)),
+        (LaterBattlesAfterLoss, score(After::Loss, None)),
+    ];
+    overall.into_iter().chain(each)
+}
+
+fn to_play_for(scenario: &Scenario) -> impl Iterator<Item = (MeasureId, TwinMeasure)> {
+    let turns = (scenario.first_turn()..).zip(0..scenario.turns() as usize);
+    let each = turns.map(|(turn, place)| (ToPlayFor(turn), TwinMeasure::ToPlayFor(Some(place))));
+    [(ToPlayForAtHalfway, TwinMeasure::ToPlayFor(None))].into_iter().chain(each)
+}
+
+fn comebacks(ledger: &mut Ledger, number: usize, race: &Race, first_turn: u32) -> Vec<Listed> {
+    let comebacks = race.leaders.iter().zip(&race.led).map(|(&leader, &led)| {
+        let overtaken = ledger.mismatch(number, [leader, race.winner]);
+        Statistic::ratio(overtaken, Some(ledger.column(number, led)), 1, true)
+    });
+    let comebacks = (first_turn..).zip(comebacks).collect_vec();
+    let halfway = comebacks.get((comebacks.len() / 2).saturating_sub(1)).map(|(_, own)| (ComebackFromHalfway, own));
+    let shares = halfway.into_iter().chain(comebacks.iter().map(|(turn, comeback)| (Comeback(*turn), comeback)));
+    let shares = shares.map(|(id, comeback)| listed(None, id, Recipe::Statistic(comeback.clone())));
+    shares.chain([listed(None, PointOfNoReturn, Recipe::NoReturn(comebacks.clone()))]).collect()
+}
+
+/// A house rule that has the name of another cause of losses or gains, such as `battle`, is named in full.
+fn named(measures: Vec<Listed>, scenario: &Scenario) -> Catalogue {
+    let sides = scenario.sides();
+    let metric = |(label, recipe): Listed| (Metric::of(&label, &sides, scenario.turn_noun()), recipe);
+    let mut measures = measures.into_iter().map(metric).collect_vec();
+    let flows = measures.iter().map(|(metric, _)| metric).filter(|metric| metric.scale == Scale::Strength);
+    let shared = flows.unique_by(|metric| &metric.id).map(|metric| metric.name.clone()).duplicates().collect_vec();
+    for (metric, _) in measures.iter_mut().filter(|(metric, _)| shared.contains(&metric.name)) {
+        let in_full = |rule: &str| Cause::HouseRule(format!("house_rules.{rule}"));
+        match &metric.id {
+            LostTo(Cause::HouseRule(rule)) => metric.name = LostTo(in_full(rule)).to_string(),
+            GainedFrom(Cause::HouseRule(rule)) => metric.name = GainedFrom(in_full(rule)).to_string(),
+            _ => {}
+        }
+    }
     measures
 }

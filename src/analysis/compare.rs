@@ -30,6 +30,7 @@ pub struct Compared {
     pub results: Results,
     /// One for each measure that it and the base both have.
     pub changes: Vec<Change>,
+    is_alike: bool,
 }
 
 /// How one measure differs from the base's, and whether a player would notice.
@@ -58,10 +59,7 @@ impl Compared {
 
     /// Whether every measure of play came out exactly as in the base.
     pub fn plays_identically(&self) -> bool {
-        let mut contrasts = self.changes.iter().map(|change| &change.contrast);
-        contrasts.all(|Contrast { metric, before, after, .. }| {
-            metric.is_printed() || before.map(|seen| seen.value) == after.map(|seen| seen.value)
-        })
+        self.is_alike
     }
 }
 
@@ -90,8 +88,13 @@ pub fn compare(base: &Scenario, variants: &[Scenario], options: &Options) -> Res
     let mut trial = play_together(&entries, &pairs, |_| true, sample)?;
     let base = trial.results.remove(0);
     let changes = judge(trial.contrasts, &base, options.margin);
-    let variants = trial.results.into_iter().zip(changes).map(|(results, changes)| Compared { results, changes });
-    Ok(Comparison { base, variants: variants.collect() })
+    let variants = trial
+        .results
+        .into_iter()
+        .zip(changes)
+        .map(|(results, changes)| Compared { is_alike: results.plays_like(&base), results, changes })
+        .collect();
+    Ok(Comparison { base, variants })
 }
 
 /// Gives every contrast a verdict, holding all of them together to one standard of proof.

@@ -2,8 +2,17 @@
 //!
 //! Only `+ - * /` and square roots are used. IEEE 754 fixes their results, so an interval is the same on any processor.
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
 /// How many standard errors a 95% interval reaches to each side.
 pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// How many standard errors each of this many intervals must reach for all to hold at once, 95 times in 100.
+pub fn z_for_all(intervals: usize) -> f64 {
+    let exact = Normal::standard().inverse_cdf(1.0 - 0.025 / intervals as f64);
+    // The last bits of a logarithm vary between platforms; rounding keeps them out of the results.
+    if intervals == 1 { Z_95 } else { (exact * 1e4).round() / 1e4 }
+}
 
 /// A figure measured from a limited number of runs, and the range in which the true one lies 95 times in 100.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +68,19 @@ impl Estimate {
         };
         let value = (gained - lost) / n;
         Some(Estimate { value, low: boundary(value, -1.0, is_plausible), high: boundary(value, 1.0, is_plausible) })
+    }
+
+    /// This less another, whichever way their errors go together.
+    #[must_use]
+    pub fn less(self, other: Estimate) -> Estimate {
+        Estimate { value: self.value - other.value, low: self.low - other.high, high: self.high - other.low }
+    }
+
+    /// With an interval that holds together with those of the rest of this many.
+    #[must_use]
+    pub(super) fn among(self, intervals: usize) -> Estimate {
+        let further = |end: f64| end + (end - self.value) * (z_for_all(intervals) / Z_95 - 1.0);
+        Estimate { value: self.value, low: further(self.low), high: further(self.high) }
     }
 
     /// Half the length of the interval: the "give or take".

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::interval::Estimate;
-use crate::army::{Label, Scale, Topic};
+use crate::army::{Label, MeasureId, Scale, Topic};
 use crate::campaign::SideSummary;
 use crate::source::{Diagnostic, Error};
 
@@ -15,6 +15,8 @@ pub const NO_SIDE: &str = "all";
 pub struct Metric {
     /// The side's name, or `None` for a measure of the whole campaign.
     pub side: Option<String>,
+    /// Which measure it is.
+    pub id: MeasureId,
     /// Its name in CSV files and targets: `win_share`.
     pub name: String,
     /// A few words for a table or an axis, which do not name the side.
@@ -26,9 +28,17 @@ pub struct Metric {
 }
 
 impl Metric {
-    pub(super) fn of(label: &Label, sides: &[SideSummary]) -> Metric {
-        let Label { name, side, words, scale, topic } = label.clone();
-        Metric { side: side.map(|side| sides[side.0].name.clone()), name, words, scale, topic }
+    pub(super) fn of(label: &Label, sides: &[SideSummary], turn_noun: &str) -> Metric {
+        let (Label { id, side, words, scale }, usual) = (label.clone(), label.id.describe());
+        let words = if usual.topic == Topic::Balance { words.replace("{turn}", turn_noun) } else { words };
+        Metric {
+            side: side.map(|side| sides[side.0].name.clone()),
+            id,
+            name: usual.name,
+            words,
+            scale,
+            topic: usual.topic,
+        }
     }
 
     /// `blue.win_share`, or just the name for a measure of the whole campaign.
@@ -48,31 +58,17 @@ impl Metric {
 
     /// Whether it only repeats what the rules say, and so changes even when play does not.
     pub fn is_printed(&self) -> bool {
-        self.name.starts_with("printed_recovery")
+        matches!(self.id, MeasureId::PrintedRecovery(_))
     }
 
     /// Whether it is among the few measures that sum a campaign up.
     pub fn is_headline(&self) -> bool {
-        const NAMES: [&str; 12] = [
-            "win_share",
-            "draw",
-            "eliminated",
-            "final_strength",
-            "effective_recovery",
-            "snowball",
-            "turns_played",
-            "battles",
-            "lead_changes",
-            "last_battle_gap",
-            "comeback_from_halfway",
-            "point_of_no_return",
-        ];
-        self.is_named_ending() || self.topic == Topic::Own || NAMES.contains(&self.name.as_str())
+        self.id.headline().is_some()
     }
 
     /// Whether it is one of the designer's `[endings]`, rather than an ending that every campaign has.
     pub fn is_named_ending(&self) -> bool {
-        self.topic == Topic::Ending && !matches!(&*self.name, "ending.elimination" | "ending.points")
+        matches!(self.id, MeasureId::NamedEnding(_))
     }
 
     /// Whether `--precision` holds it to a width.
@@ -80,8 +76,21 @@ impl Metric {
         self.is_share() && matches!(self.topic, Topic::Outcome | Topic::Ending | Topic::Own)
     }
 
-    pub(super) fn key(&self) -> (Option<&str>, &str) {
-        (self.side.as_deref(), &self.name)
+    /// The least and the greatest that it can be.
+    pub(super) fn bounds(&self) -> (f64, f64) {
+        use MeasureId::*;
+        match self.id {
+            Snowball | SnowballIn(_) | FirstBattleWorth | FirstBattleEdge => (-1.0, 1.0),
+            FinalStrength => (0.0, f64::INFINITY),
+            _ if self.is_share() => (0.0, 1.0),
+            _ if self.scale == Scale::Strength => (0.0, f64::INFINITY),
+            _ => (f64::NEG_INFINITY, f64::INFINITY),
+        }
+    }
+
+    /// What tells it from every other measure, whatever their names.
+    pub(super) fn key(&self) -> (Option<&str>, &MeasureId) {
+        (self.side.as_deref(), &self.id)
     }
 }
 
@@ -98,9 +107,15 @@ pub struct Figure {
 pub(super) fn select<'a>(metrics: &'a [Metric], typed: &str) -> Result<Vec<&'a Metric>, Error> {
     let typed = typed.trim();
     let bare = typed.strip_prefix(NO_SIDE).and_then(|rest| rest.strip_prefix('.'));
-    let exact =
-        metrics.iter().find(|metric| metric.full_name() == typed || bare.is_some_and(|name| metric.is(None, name)));
-    let found = exact.map_or_else(|| metrics.iter().filter(|metric| metric.name == typed).collect(), |only| vec![only]);
+    let is_exact = |metric: &&Metric| metric.full_name() == typed || bare.is_some_and(|name| metric.is(None, name));
+    let found = match metrics.iter().filter(is_exact).at_most_one() {
+        Ok(Some(only)) => vec![only],
+        Ok(None) => metrics.iter().filter(|metric| metric.name == typed).collect(),
+        Err(_) => {
+            let error = Diagnostic::error(format!("`{typed}` could mean two measures"));
+            return Err(error.mend("give the side or your own measure another name").into());
+        }
+    };
     if found.is_empty() {
         let known = metrics.iter().map(Metric::full_name).chain(metrics.iter().map(|metric| metric.name.clone()));
         return Err(Diagnostic::unknown("measure", typed, known.unique()).into());

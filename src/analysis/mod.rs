@@ -1,28 +1,35 @@
 //! The designer's questions, each answered by one function. Nothing here prints.
 
 mod aims;
+mod balance;
 mod catalogue;
 mod check;
 mod compare;
+mod evenness;
 mod factors;
 mod fit;
+mod grouped;
 pub mod interval;
 mod metric;
 mod options;
 mod policies;
+mod printed;
 mod report;
 mod results;
 mod run;
 mod scheme;
 mod sensitivity;
+mod standards;
 mod statistic;
 mod sweep;
 mod trace;
 mod trial;
 mod tune;
+mod twin_measures;
 pub mod verdict;
 
-pub use catalogue::Depth;
+pub use balance::{Answer, Balance, FOREGONE, Question, Ruling};
+pub use catalogue::{Depth, HOPELESS};
 pub use check::{Checkup, check};
 pub use compare::{Change, Compared, Comparison, compare};
 pub use factors::Origin;
@@ -31,12 +38,11 @@ pub use interval::Estimate;
 pub use metric::{Figure, Metric, NO_SIDE};
 pub use options::{MOST_RUNS, MOST_RUNS_FOR_PRECISION, Options, Runs};
 pub use policies::{Field, Seat, Tournament, policies};
-pub use report::{
-    Concern, Conclusion, Finding, Mend, Omission, Reading, Remedy, Report, Standard, Standing, is_switched_off, report,
-};
+pub use report::{Conclusion, Finding, Mend, Omission, Remedy, Report, is_switched_off, report};
 pub use results::{Course, CoursePoint, PERCENTILES, Results};
 pub use run::{run, run_to_depth};
 pub use sensitivity::{Inquiry, Sensitivity, Signs, Swing, World, sensitivity};
+pub use standards::{Concern, Reading, Standard, Standing};
 pub use sweep::{Dial, Sweep, Swept, sweep};
 pub use trace::{Parting, Pick, Trace, trace};
 pub use trial::Contrast;

@@ -30,7 +30,7 @@ pub struct Tournament {
     pub seats: Vec<Seat>,
     /// Campaigns played for each pairing.
     pub runs: u64,
-    /// The seed of their dice. The best policies are retested on the next.
+    /// The seed of their dice. The best policies are retested on those that follow it.
     pub seed: u64,
 }
 
@@ -45,7 +45,7 @@ pub struct Seat {
     pub fields: Vec<Field>,
     /// The policy that does best on average.
     pub best: usize,
-    /// The next best, and by how much the best beats it on fresh dice against the opponents as written.
+    /// The next best, and by how much the best beats it on fresh dice, on average over the same opponents.
     pub retest: Option<(usize, Change)>,
 }
 
@@ -126,7 +126,14 @@ impl Seat {
 
     /// Whether every difference between policies is surely too small to notice.
     pub fn is_indifferent(&self) -> bool {
-        self.gains().all(|change| change.verdict == Some(Verdict::TooSmall))
+        self.gains().next().is_some() && self.gains().all(|change| change.verdict == Some(Verdict::TooSmall))
+    }
+
+    /// Whether the retest shows that the best policy is surely ahead on average, and not by too little to notice.
+    pub fn has_a_best(&self) -> bool {
+        self.retest.as_ref().is_some_and(|(_, change)| {
+            change.verdict != Some(Verdict::TooSmall) && change.contrast.difference.is_some_and(|gain| gain.low > 0.0)
+        })
     }
 
     fn gains(&self) -> impl Iterator<Item = &Change> {
@@ -159,10 +166,10 @@ fn entrants(scenario: &Scenario) -> (Vec<SideSummary>, Vec<String>) {
     (players, policies)
 }
 
-/// How many sets of rules are played for one side, with the two of its retest.
+/// How many sets of rules are played for one side, with those of its retest.
 pub(super) fn pairings_a_seat(scenario: &Scenario) -> usize {
     let (players, policies) = entrants(scenario);
-    2 + policies.len() * if players.len() > 1 { policies.len() } else { 1 }
+    (2 + policies.len()) * if players.len() > 1 { policies.len() } else { 1 }
 }
 
 /// [`policies`], for no more than this many sides.
@@ -187,7 +194,8 @@ pub(super) fn policies_for_first(
         return Err(Error::new(format!("`{measure}` belongs to no side that follows a policy")));
     }
     let sample = options.sample_for_any_share()?;
-    sample.announce(seated.len() * (table.opponents().len() + 1));
+    sample.announce(seated.len() * table.opponents().len());
+    table.retest_sample(sample).announce(seated.len() * table.opponents().len());
     let seats: Vec<_> = seated.par_iter().map(|(side, goal)| table.seat(side, goal, sample)).collect();
     let seats = seats.into_iter().try_collect()?;
     Ok(Tournament { scenario: scenario.clone(), policies, seats, runs: sample.runs, seed: sample.seed })
@@ -215,7 +223,7 @@ impl Table<'_> {
         let mut changes = judge(contrasts, &trials[0].results[0], self.margin).into_iter();
         let field = |(against, Trial { results, .. })| Field {
             against,
-            scores: results.iter().map(|results| results.get(&goal.full_name())).collect(),
+            scores: results.iter().map(|results| results.of(goal.side.as_deref(), &goal.id)).collect(),
             gains: pairs(all.len())
                 .zip(&mut changes)
                 .filter_map(|(pair, mut only)| Some((pair, only.pop()?)))
@@ -224,9 +232,40 @@ impl Table<'_> {
         };
         let fields = opponents.into_iter().zip(trials).map(field).collect_vec();
         let order = best_first(&fields);
-        let again = self.play(side, goal, &[order[1], order[0]], None, sample.fresh())?;
-        let retest = judge(again.contrasts, &again.results[0], self.margin).concat().pop().map(|gain| (order[1], gain));
+        let retest = self.retest(side, goal, [order[1], order[0]], sample)?.map(|gain| (order[1], gain));
         Ok(Seat { side: side.name.clone(), metric: goal.clone(), fields, best: order[0], retest })
+    }
+
+    /// The opponents share the runs of a retest.
+    fn retest_sample<'s>(&self, sample: Sample<'s>) -> Sample<'s> {
+        Sample { runs: sample.runs.div_ceil(self.opponents().len() as u64).max(2), ..sample.fresh() }
+    }
+
+    /// What the second of two policies gains over the first, on average over the opponents. Each of those has fresh
+    /// dice of its own, so that their luck evens out.
+    fn retest(
+        &self,
+        side: &SideSummary,
+        goal: &Metric,
+        two: [usize; 2],
+        sample: Sample,
+    ) -> Result<Option<Change>, Error> {
+        let (opponents, share) = (self.opponents(), self.retest_sample(sample));
+        let play = |(number, &against)| {
+            self.play(side, goal, &two, against, Sample { seed: share.seed.wrapping_add(number as u64), ..share })
+        };
+        let trials: Vec<_> = opponents.par_iter().enumerate().map(play).collect();
+        let trials: Vec<Trial> = trials.into_iter().try_collect()?;
+        let mean = |figure: fn(&Contrast) -> Option<Estimate>| {
+            let each: Vec<_> = trials.iter().map(|trial| figure(trial.contrasts[0].first()?)).collect::<Option<_>>()?;
+            let value = each.iter().map(|seen| seen.value).sum::<f64>() / each.len() as f64;
+            let reach = each.iter().map(|seen| seen.half_width().powi(2)).sum::<f64>().sqrt() / each.len() as f64;
+            Some(Estimate { value, low: value - reach, high: value + reach })
+        };
+        let (before, after, difference) = (mean(|own| own.before), mean(|own| own.after), mean(|own| own.difference));
+        let contrast = Contrast { metric: goal.clone(), before, after, difference };
+        let base = Results { runs: sample.runs, ..trials[0].results[0].clone() };
+        Ok(judge(vec![vec![contrast]], &base, self.margin).concat().pop())
     }
 
     /// Plays one side with each of `own`. Its opponents all follow `against`, or else the policies as written.

@@ -1,8 +1,10 @@
 //! What came of playing one scenario many times.
 
+use rustc_hash::FxHashMap;
+
 use super::interval::Estimate;
 use super::metric::{Figure, Metric};
-use crate::army::Scale;
+use crate::army::{MeasureId, Scale};
 use crate::campaign::Scenario;
 use crate::simulate::Distribution;
 
@@ -18,6 +20,8 @@ pub struct Results {
     pub runs: u64,
     /// The seed of their dice.
     pub seed: u64,
+    /// The last turn by which at most half of the battles have been fought, if any has by then.
+    pub halfway: Option<u32>,
     /// The measures of whole campaigns.
     pub figures: Vec<Figure>,
     /// The measures that are taken every turn.
@@ -64,6 +68,38 @@ impl Results {
         self.figures.iter().find(|figure| figure.metric.is(side, name))
     }
 
+    /// A measure by what it is, whatever it is called.
+    pub fn of(&self, side: Option<&str>, id: &MeasureId) -> Option<Estimate> {
+        self.figures.iter().find(|figure| figure.metric.key() == (side, id))?.estimate
+    }
+
+    /// A measure that is taken every turn, by what it is.
+    pub fn course_of(&self, side: Option<&str>, id: &MeasureId) -> Option<&Course> {
+        self.courses.iter().find(|course| course.metric.key() == (side, id))
+    }
+
+    /// Whether a measure was taken, even if it is blank.
+    pub(super) fn has(&self, metric: &Metric) -> bool {
+        self.figures.iter().any(|figure| figure.metric.key() == metric.key())
+    }
+
+    /// Whether every measure of every side came out exactly as under other rules on the same dice. One that only
+    /// one of them has must have nothing to show.
+    pub fn plays_like(&self, other: &Results) -> bool {
+        fn figures(results: &Results) -> FxHashMap<(Option<&str>, &MeasureId), f64> {
+            let is_of_play = |metric: &Metric| !metric.is_printed() && !matches!(metric.id, MeasureId::Used(_));
+            let of_play = results.figures.iter().filter(|figure| is_of_play(&figure.metric));
+            let values = of_play.filter_map(|figure| Some((figure.metric.key(), figure.estimate?.value)));
+            values.filter(|(_, value)| *value != 0.0).collect()
+        }
+        let means = |course: &Course| course.points.iter().map(|point| point.mean.value).collect::<Vec<_>>();
+        let runs_alike = |course: &Course| {
+            let (side, id) = course.metric.key();
+            other.course_of(side, id).is_none_or(|theirs| means(course) == means(theirs))
+        };
+        figures(self) == figures(other) && self.courses.iter().all(runs_alike)
+    }
+
     /// The best estimate of a measure, if it has one.
     pub fn value(&self, side: Option<&str>, name: &str) -> Option<f64> {
         Some(self.figure(side, name)?.estimate?.value)
@@ -85,8 +121,9 @@ impl Results {
     /// the count is less.
     pub fn margin(&self, metric: &Metric, share: f64) -> f64 {
         let side = metric.side.as_deref();
-        let size = || self.value(side, &metric.name).map_or(0.0, f64::abs).max(10.0);
-        let army = || Some(self.value(side, "final_hits")? / self.value(side, "final_strength")?);
+        let size = || self.of(side, &metric.id).map_or(0.0, |seen| seen.value.abs()).max(10.0);
+        let army =
+            || Some(self.of(side, &MeasureId::FinalHits)?.value / self.of(side, &MeasureId::FinalStrength)?.value);
         match metric.scale {
             Scale::Chance | Scale::Share => share,
             Scale::Strength => share * army().filter(|army| army.is_normal()).unwrap_or_else(size),

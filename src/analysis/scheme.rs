@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::catalogue::Depth;
 use super::factors::{Factor, Origin};
 use super::metric::Metric;
+use super::results::Results;
 use super::sensitivity::{Sensitivity, Swing, World};
 use super::sweep::Dial;
 use super::trial::{Entry, play_together};
@@ -23,20 +24,21 @@ type Settings = Vec<(String, String)>;
 pub(super) struct Scheme<'a> {
     pub metrics: Vec<Metric>,
     pub factors: Vec<Factor>,
-    pub draws: Vec<Settings>,
+    pub worlds: Worlds,
     pub against: Option<&'a Scenario>,
     pub runs_a_world: u64,
 }
 
 impl Scheme<'_> {
     pub fn carry_out(self, scenario: &Scenario, sample: Sample, margin: f64) -> Result<Sensitivity, Error> {
-        let Scheme { metrics, factors, draws, against, runs_a_world } = self;
+        let Scheme { metrics, factors, worlds: Worlds { draws, are_listed }, against, runs_a_world } = self;
         let (probe, thrifty) = (Probe { scenario, against, metrics }, Sample { runs: runs_a_world, ..sample });
         let tries = || factors.iter().flat_map(|factor| factor.values.iter().map(move |value| (factor, value)));
-        sample.announce(2 + tries().filter(|(factor, value)| !factor.is_written(scenario, value)).count());
+        let replays = usize::from(Depth::needed_for(&probe.metrics) < Depth::Balance);
+        sample.announce(1 + replays + tries().filter(|(factor, value)| !factor.is_written(scenario, value)).count());
         thrifty.announce(draws.len());
-        let base = Entry::new(scenario, Depth::Balance)?.play(sample)?;
-        let as_written = probe.play(Vec::new(), sample)?;
+        let (as_written, written) = probe.play(Vec::new(), sample, None)?;
+        let base = if replays == 0 { written.clone() } else { Entry::new(scenario, Depth::Balance)?.play(sample)? };
 
         let mut unplayable = Vec::new();
         let mut playable = |(settings, outcome): (Settings, Result<World, Error>)| {
@@ -48,7 +50,7 @@ impl Scheme<'_> {
             let outcome = if factor.is_written(scenario, value) {
                 Ok(World { settings: settings.clone(), ..as_written.clone() })
             } else {
-                probe.play(settings.clone(), sample)
+                probe.play(settings.clone(), sample, Some(&written)).map(|(world, _)| world)
             };
             (settings, outcome)
         });
@@ -69,7 +71,7 @@ impl Scheme<'_> {
         // Each world has dice of its own, or one stroke of luck would lean them all the same way.
         let together = one_a_thread(&draws.iter().enumerate().collect_vec(), |&(number, settings)| {
             let seed = sample.seed.wrapping_add(1 + number as u64);
-            (settings.clone(), probe.play(settings.clone(), Sample { seed, ..thrifty }))
+            (settings.clone(), probe.play(settings.clone(), Sample { seed, ..thrifty }, None).map(|(world, _)| world))
         });
         let worlds = together.into_iter().filter_map(playable).collect();
         Ok(Sensitivity {
@@ -81,6 +83,7 @@ impl Scheme<'_> {
             as_written,
             swings,
             worlds,
+            worlds_are_listed: are_listed,
             unplayable,
         })
     }
@@ -100,16 +103,41 @@ pub(super) fn one_a_thread<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R
     done.into_iter().flatten().sorted_by_key(|(place, _)| *place).map(|(_, result)| result).collect()
 }
 
-/// Every assumption at a value drawn evenly from its range, once for each world.
-pub(super) fn draw_worlds(scenario: &Scenario, asked: &[Dial], worlds: usize, seed: u64) -> Vec<Settings> {
-    let assumed = scenario.assumptions().into_iter().map(|guess| Dial { key: guess.key, steps: guess.range });
-    let dials = asked.iter().cloned().chain(assumed).unique_by(|dial| dial.key.clone()).collect_vec();
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut draw = |dial: &Dial| {
-        let values = dial.steps.values();
-        (dial.key.clone(), values[random.random_range(0..values.len() as u32) as usize].clone())
-    };
-    (0..if dials.is_empty() { 0 } else { worlds }).map(|_| dials.iter().map(&mut draw).collect()).collect()
+/// The settings of each plausible world.
+pub(super) struct Worlds {
+    draws: Vec<Settings>,
+    are_listed: bool,
+}
+
+impl Worlds {
+    fn dials(scenario: &Scenario, asked: &[Dial]) -> Vec<Dial> {
+        let assumed = scenario.assumptions().into_iter().map(|guess| Dial { key: guess.key, steps: guess.range });
+        asked.iter().cloned().chain(assumed).unique_by(|dial| dial.key.clone()).collect()
+    }
+
+    /// How many different ones there can be. With nothing to vary, there are none.
+    pub fn possible(scenario: &Scenario, asked: &[Dial]) -> usize {
+        let counts = Worlds::dials(scenario, asked).into_iter().map(|dial| dial.steps.values().len());
+        counts.reduce(usize::saturating_mul).unwrap_or(0)
+    }
+
+    /// Every combination of the assumptions, if there are no more than `most`. Otherwise that many, in each of which
+    /// every assumption is drawn evenly from its range.
+    pub fn choose(scenario: &Scenario, asked: &[Dial], most: usize, seed: u64) -> Worlds {
+        let (dials, possible) = (Worlds::dials(scenario, asked), Worlds::possible(scenario, asked));
+        let choices =
+            |dial: &Dial| dial.steps.values().iter().map(|value| (dial.key.clone(), value.clone())).collect_vec();
+        let choices = dials.iter().map(choices).collect_vec();
+        if possible <= most {
+            return Worlds {
+                draws: choices.into_iter().multi_cartesian_product().take(possible).collect(),
+                are_listed: true,
+            };
+        }
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut draw = |among: &Settings| among[random.random_range(0..among.len() as u32) as usize].clone();
+        Worlds { draws: (0..most).map(|_| choices.iter().map(&mut draw).collect()).collect(), are_listed: false }
+    }
 }
 
 /// Plays the scenario, and the variant if there is one, under other settings.
@@ -120,7 +148,8 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    fn play(&self, settings: Settings, sample: Sample) -> Result<World, Error> {
+    /// `written` is what the rules as written gave on the same dice.
+    fn play(&self, settings: Settings, sample: Sample, written: Option<&Results>) -> Result<(World, Results), Error> {
         let depth = Depth::needed_for(&self.metrics);
         let mut entries = vec![Entry::new(&self.scenario.with_settings(&settings)?, depth)?];
         if let Some(variant) = self.against {
@@ -130,12 +159,20 @@ impl Probe<'_> {
             entries.push(Entry::new(&variant.with_settings(&shared)?, depth)?);
         }
         let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
-        let trial =
+        let mut trial =
             play_together(&entries, &pairs, |metric| self.metrics.iter().any(|own| own.key() == metric.key()), sample)?;
-        let estimate = |metric: &Metric| trial.results[0].figure(metric.side.as_deref(), &metric.name)?.estimate;
+        let results = trial.results.swap_remove(0);
+        let estimate = |metric: &Metric| results.of(metric.side.as_deref(), &metric.id);
         let effects = trial.contrasts.iter().cartesian_product(&self.metrics).map(|(contrasts, metric)| {
             contrasts.iter().find(|contrast| contrast.metric.key() == metric.key())?.difference
         });
-        Ok(World { settings, estimates: self.metrics.iter().map(estimate).collect(), effects: effects.collect() })
+        let world = World {
+            settings,
+            estimates: self.metrics.iter().map(estimate).collect(),
+            effects: effects.collect(),
+            balance: results.balance(),
+            plays_as_written: written.is_some_and(|written| results.plays_like(written)),
+        };
+        Ok((world, results))
     }
 }

@@ -2,15 +2,17 @@
 
 use itertools::Itertools;
 
+use super::balance::Balance;
 use super::catalogue::Depth;
 use super::factors::{Factor, factors};
 use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::scheme::{Scheme, draw_worlds};
+use super::scheme::{Scheme, Worlds};
 use super::sweep::Dial;
 use super::trial::Entry;
+use crate::army::MeasureId;
 use crate::campaign::Scenario;
 use crate::source::{Error, MOST_POINTS};
 
@@ -26,7 +28,7 @@ pub struct Inquiry {
     pub dials: Vec<Dial>,
     /// A variant whose effect is to be tested in every world.
     pub against: Option<Scenario>,
-    /// How many times to draw all the assumptions together.
+    /// How many times to draw all the assumptions together. With no more combinations than this, each is played once.
     pub worlds: usize,
 }
 
@@ -53,6 +55,8 @@ pub struct Sensitivity {
     pub swings: Vec<Swing>,
     /// All the assumptions varied together.
     pub worlds: Vec<World>,
+    /// Whether those are every combination of their values, once each, and not a sample.
+    pub worlds_are_listed: bool,
     /// Campaigns played in each of those worlds.
     pub runs_a_world: u64,
     /// Settings that could not be played, each with the reason.
@@ -77,6 +81,10 @@ pub struct World {
     pub estimates: Vec<Option<Estimate>>,
     /// The variant less the base in each measure, or nothing when no variant was played.
     pub effects: Vec<Option<Estimate>>,
+    /// How it stands against the standards whose measures were taken.
+    pub balance: Balance,
+    /// Whether every measure that was taken came out exactly as written.
+    pub(super) plays_as_written: bool,
 }
 
 /// In how many worlds a variant's effect surely goes each way.
@@ -149,7 +157,7 @@ pub fn sensitivity(scenario: &Scenario, inquiry: &Inquiry, options: &Options) ->
     let scheme = Scheme {
         metrics: followed(scenario, inquiry)?,
         factors: factors(scenario, &inquiry.dials),
-        draws: draw_worlds(scenario, &inquiry.dials, inquiry.worlds, options.seed),
+        worlds: Worlds::choose(scenario, &inquiry.dials, inquiry.worlds, options.seed),
         against: inquiry.against.as_ref(),
         runs_a_world: sample.runs.div_ceil(WORLD_THRIFT),
     };
@@ -166,5 +174,5 @@ fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error
 /// The first player's wins and strength.
 pub(super) fn usual_measures(scenario: &Scenario) -> Vec<String> {
     let player = scenario.players().swap_remove(0).name;
-    ["win_share", "final_strength"].map(|name| format!("{player}.{name}")).into()
+    [MeasureId::WinShare, MeasureId::FinalStrength].map(|id| format!("{player}.{id}")).into()
 }

@@ -3,6 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::interval::Estimate;
+use crate::army::{Measure, Scale};
 use crate::simulate::{Ledger, Operand, Tally};
 
 /// A spread this much smaller than the totals that it came from is rounding error.
@@ -42,6 +43,12 @@ impl Statistic {
         Statistic { ratios: vec![ratio], counts_runs: counts_runs && divisor == 1 }
     }
 
+    /// A measure of the game that has this number in `ledger`.
+    pub fn of(measure: &Measure, ledger: &Ledger, game: usize) -> Statistic {
+        let (top, bottom) = (ledger.column(game, measure.top), measure.bottom.map(|id| ledger.column(game, id)));
+        Statistic::ratio(top, bottom, measure.divisor, measure.label.scale == Scale::Chance)
+    }
+
     #[must_use]
     pub fn less(&self, other: &Statistic) -> Statistic {
         let taken = other.ratios.iter().map(|ratio| Ratio { divisor: -ratio.divisor, ..*ratio });
@@ -74,7 +81,7 @@ impl Statistic {
             Method::Tango(a, b) => {
                 let both = tally.product(a, b);
                 let (only_a, only_b) = (tally.total(a) - both, tally.total(b) - both);
-                let neither = i128::from(tally.runs(a)) - both - only_a - only_b;
+                let neither = i128::from(tally.runs()) - both - only_a - only_b;
                 Estimate::paired_shares(count(both)?, count(only_b)?, count(only_a)?, count(neither)?)
             }
             Method::Delta => self.by_delta_method(tally),
@@ -82,7 +89,7 @@ impl Statistic {
     }
 
     /// To first order, a ratio's error is the total of `top - ratio × bottom` over the total of `bottom`. The errors of
-    /// two ratios vary together through the runs that both their games played.
+    /// two ratios vary together through their runs.
     fn by_delta_method(&self, tally: &Tally) -> Option<Estimate> {
         let (mut value, mut weighted) = (0.0, Vec::new());
         for ratio in &self.ratios {
@@ -94,7 +101,7 @@ impl Statistic {
         let parts = iproduct!(&weighted, &weighted).map(|(&(a, x), &(b, y))| x * y * tally.product(a, b) as f64);
         let (variance, size) = parts.fold((0.0, 0.0), |(sum, size), part: f64| (sum + part, size + part.abs()));
         let variance = if variance > size * NEGLIGIBLE { variance } else { 0.0 };
-        let runs = self.ratios.iter().map(|ratio| tally.runs(ratio.top)).min()? as f64;
+        let runs = tally.runs() as f64;
         let value = if variance == 0.0 && value.abs() < NEGLIGIBLE { 0.0 } else { value };
         // One run says nothing of the spread, and gives an interval that is not a number.
         Some(Estimate::normal(value, (variance * runs / (runs - 1.0)).sqrt()))

@@ -14,6 +14,7 @@ use super::options::Options;
 use super::results::Results;
 use super::trial::Entry;
 use super::tune::read_figure;
+use crate::army::MeasureId;
 use crate::campaign::Scenario;
 use crate::simulate::Sample;
 use crate::source::{Diagnostic, Error, MOST_POINTS, Steps};
@@ -128,7 +129,7 @@ fn points(dials: &[Dial]) -> Vec<Vec<&str>> {
 /// Plays a scenario at every value of one or two settings.
 ///
 /// `measures` names those to lead with, and may be empty. Every measure is taken, except that a grid of two settings
-/// plays the no-carry-over baseline, which doubles its time, only when one of `measures` needs it.
+/// plays twins, which treble its time, only when one of `measures` needs them.
 pub fn sweep(scenario: &Scenario, dials: &[Dial], measures: &[String], options: &Options) -> Result<Sweep, Error> {
     let known = metrics_at_the_ends(scenario, dials)?;
     let chosen: Vec<&Metric> = measures.iter().map(|typed| select(&known, typed)).flatten_ok().try_collect()?;
@@ -179,16 +180,17 @@ pub(super) fn scan(
             ))
         })
     };
-    let (mut measures, mut warnings) = (IndexMap::<String, Swept>::new(), Vec::new());
+    let (mut measures, mut warnings) = (IndexMap::<(Option<String>, MeasureId), Swept>::new(), Vec::new());
     for (first, chunk) in (0..).step_by(POINTS_AT_ONCE).zip(points.chunks(POINTS_AT_ONCE)) {
         for (point, results) in (first..).zip(chunk.par_iter().map(play).collect::<Vec<_>>()) {
             let results = results?;
             for figure in &results.figures {
-                let swept = measures.entry(figure.metric.full_name()).or_insert_with(|| Swept {
-                    metric: figure.metric.clone(),
-                    margin: results.margin(&figure.metric, margin),
-                    estimates: vec![None; points.len()],
-                });
+                let swept =
+                    measures.entry((figure.metric.side.clone(), figure.metric.id.clone())).or_insert_with(|| Swept {
+                        metric: figure.metric.clone(),
+                        margin: results.margin(&figure.metric, margin),
+                        estimates: vec![None; points.len()],
+                    });
                 swept.estimates[point] = figure.estimate;
             }
             warnings.extend_from_slice(results.scenario.warnings());

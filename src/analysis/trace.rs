@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::catalogue::Depth;
 use super::options::Options;
 use super::trial::Entry as Compiled;
-use crate::army::SideId;
+use crate::army::{MeasureId, SideId};
 use crate::campaign::Scenario;
 use crate::simulate::{Entry, Sample, Story, least_run};
 use crate::source::{Diagnostic, Error};
 
 /// What a side cares about, the most important first.
-const FORTUNES: [&str; 3] = ["win_share", "battles_won", "final_hits"];
+const FORTUNES: [MeasureId; 3] = [MeasureId::WinShare, MeasureId::BattlesWon, MeasureId::FinalHits];
 
 /// Which campaign to tell.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,9 +131,7 @@ pub fn trace(scenario: &Scenario, pick: &Pick, against: Option<&Scenario>, optio
 
 fn extreme_run(scenario: &Scenario, side: SideId, sign: i64, sample: Sample) -> Result<u64, Error> {
     let compiled = Compiled::new(scenario, Depth::Outcome)?;
-    let measures = &compiled.game().playable.outputs.measures;
-    let columns =
-        FORTUNES.map(|name| measures.iter().find(|own| own.label.side == Some(side) && own.label.name == name));
+    let columns = FORTUNES.map(|id| compiled.game().playable.outputs.measure(Some(side), &id));
     sample.announce(1);
     least_run(compiled.game(), sample, |read| columns.map(|measure| measure.map(|measure| sign * read(measure.top))))
 }
@@ -143,8 +141,10 @@ fn typical_run(scenario: &Scenario, sample: Sample) -> Result<u64, Error> {
     sample.announce(2);
     let results = compiled.play(sample)?;
     let measures = &compiled.game().playable.outputs.measures;
-    let endings =
-        measures.iter().zip(&results.figures).filter(|(measure, _)| matches!(&*measure.label.name, "win" | "draw"));
+    let endings = measures
+        .iter()
+        .zip(&results.figures)
+        .filter(|(measure, _)| matches!(measure.label.id, MeasureId::Win | MeasureId::Draw));
     let chances = endings.filter_map(|(measure, figure)| Some((measure.top, figure.estimate?.value)));
     let commonest = chances.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(column, _)| column);
     let spreads = measures.iter().filter(|measure| measure.spread).zip(&results.distributions);

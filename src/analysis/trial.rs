@@ -7,38 +7,28 @@ use super::interval::Estimate;
 use super::metric::{Figure, Metric};
 use super::results::{Course, CoursePoint, PERCENTILES, Results};
 use super::statistic::Statistic;
+use super::twin_measures::TwinMeasure;
 use crate::army::{Curve, Scale};
 use crate::campaign::{Plan, Scenario};
 use crate::program::ColumnId;
-use crate::simulate::{Effort, Game, Ledger, Sample, Tally};
+use crate::simulate::{Game, Ledger, Sample, Tally};
 use crate::source::Error;
 
 /// A scenario compiled to some depth.
 pub(super) struct Entry {
     game: Game,
-    baseline: Option<Game>,
     depth: Depth,
 }
 
 impl Entry {
     pub fn new(scenario: &Scenario, depth: Depth) -> Result<Entry, Error> {
-        let plan = Plan { curves: depth >= Depth::Comebacks, usage: depth >= Depth::Usage, ..Plan::default() };
-        let baseline = || {
-            let plan = Plan { carry_over: false, curves: true, ..Plan::default() };
-            (depth >= Depth::Balance && scenario.has_baseline()).then(|| Game::compile(scenario, plan)).transpose()
-        };
-        let (game, baseline) = rayon::join(|| Game::compile(scenario, plan), baseline);
-        Ok(Entry { game: game?, baseline: baseline?, depth })
+        let [race, record, curves, usage] =
+            [Depth::Comebacks, Depth::Balance, Depth::Courses, Depth::Usage].map(|needed| depth >= needed);
+        Ok(Entry { game: Game::compile(scenario, Plan { race, record, curves, usage, ..Plan::default() })?, depth })
     }
 
     pub fn game(&self) -> &Game {
         &self.game
-    }
-
-    /// The work of trying it without its baseline, and with.
-    pub fn efforts(&self) -> Result<[Effort; 2], Error> {
-        let (plain, baseline) = (Effort::of(&self.game)?, self.baseline.as_ref().map(Effort::of).transpose()?);
-        Ok([plain, baseline.into_iter().chain([plain]).sum()])
     }
 
     /// What playing it would measure.
@@ -53,8 +43,7 @@ impl Entry {
 
     fn enter<'a>(&'a self, ledger: &mut Ledger<'a>) -> Entered<'a> {
         let number = ledger.enter(&self.game);
-        let baseline = self.baseline.as_ref().map(|baseline| (ledger.enter(baseline), baseline));
-        let measures = catalogue(ledger, (number, &self.game), baseline);
+        let measures = catalogue(ledger, number, &self.game);
         measures.iter().for_each(|(_, recipe)| recipe.enter(ledger));
         let mut entered = Entered { game: &self.game, number, measures, curves: Vec::new(), spreads: Vec::new() };
         if self.depth >= Depth::Courses {
@@ -78,7 +67,7 @@ impl Entered<'_> {
         let (outputs, sides) = (&self.game.playable.outputs, self.game.scenario.sides());
         for measure in outputs.measures.iter().filter(|measure| measure.spread) {
             ledger.want_distribution(self.number, measure.top);
-            self.spreads.push((Metric::of(&measure.label, &sides), measure.top));
+            self.spreads.push((Metric::of(&measure.label, &sides, self.game.scenario.turn_noun()), measure.top));
         }
         for curve in &outputs.curves {
             let means = curve.columns.iter().map(|&column| {
@@ -104,7 +93,7 @@ impl Entered<'_> {
                     let percentiles = spread.map(|spread| PERCENTILES.map(|percent| spread.percentile(percent)));
                     Some(CoursePoint { turn, mean: mean.estimate(tally)?, percentiles })
                 });
-            Course { metric: Metric::of(&curve.label, &sides), points: points.collect() }
+            Course { metric: Metric::of(&curve.label, &sides, scenario.turn_noun()), points: points.collect() }
         };
         let figure =
             |(metric, recipe): &(Metric, Recipe)| Figure { metric: metric.clone(), estimate: recipe.estimate(tally) };
@@ -112,6 +101,9 @@ impl Entered<'_> {
             scenario: scenario.clone(),
             runs: sample.runs,
             seed: sample.seed,
+            halfway: tally
+                .twins(self.number)
+                .and_then(|twins| Some(scenario.first_turn() + twins.future.halfway? as u32)),
             figures: self.measures.iter().map(figure).collect(),
             courses: self.curves.iter().map(course).collect(),
             distributions: self
@@ -188,13 +180,15 @@ impl<'a> Pairing<'a> {
 
     fn contrast(&self, tally: &Tally, runs: u64) -> Contrast {
         let [before, after] = self.recipes.map(|recipe| recipe.estimate(tally));
-        let difference = match &self.difference {
-            Some(paired) => paired.estimate(tally),
-            None => before.zip(after).map(|(before, after)| Estimate {
-                value: after.value - before.value,
-                low: after.low - before.high,
-                high: after.high - before.low,
-            }),
+        let difference = match (&self.difference, self.recipes) {
+            (Some(paired), _) => paired.estimate(tally),
+            (None, [Recipe::Twins(first, before), Recipe::Twins(second, after)]) => {
+                let observe = |game: &usize, measure: &TwinMeasure| measure.observe(tally.twins(*game)?);
+                observe(first, before).zip(observe(second, after)).map(|(before, after)| after.less(&before))
+            }
+            // Two figures that are alike in value and interval come from runs that ended alike.
+            (None, [Recipe::Evenness(_), _]) if before == after => before.map(|_| Estimate::normal(0.0, 0.0)),
+            (None, _) => before.zip(after).map(|(before, after)| after.less(before)),
         };
         // Shares that never differed in these runs may yet differ in rarer ones.
         let difference = match difference {

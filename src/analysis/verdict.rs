@@ -1,7 +1,6 @@
 //! Whether a difference is one that a player would notice.
 
-use super::interval::{Estimate, Z_95};
-use statrs::distribution::{ContinuousCDF, Normal};
+use super::interval::{Estimate, Z_95, z_for_all};
 
 /// A measured difference, to be judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,21 +35,14 @@ pub fn verdicts(differences: &[Difference]) -> Vec<Verdict> {
     let decided = surest_first
         .iter()
         .enumerate()
-        .take_while(|&(rank, &index)| leanings[index].1 >= clearance_needed(differences.len() - rank))
+        .take_while(|&(rank, &index)| leanings[index].1 >= z_for_all(differences.len() - rank))
         .count();
     let undecided = &surest_first[decided..];
     for &index in undecided {
-        let runs_needed = differences[index].runs_needed(clearance_needed(undecided.len()));
+        let runs_needed = differences[index].runs_needed(z_for_all(undecided.len()));
         verdicts[index] = Verdict::Undecided { runs_needed };
     }
     verdicts
-}
-
-/// The standard errors by which the surest of this many open comparisons must clear its margin.
-fn clearance_needed(open: usize) -> f64 {
-    let exact = Normal::standard().inverse_cdf(1.0 - 0.025 / open as f64);
-    // The last bits of a logarithm vary between platforms; rounding keeps them out of the verdicts.
-    (exact * 1e4).round() / 1e4
 }
 
 impl Difference {
@@ -86,6 +78,7 @@ impl Difference {
 mod tests {
     use super::*;
     use rand::{RngExt, SeedableRng};
+    use statrs::distribution::{ContinuousCDF, Normal};
 
     fn difference(value: f64, standard_error: f64) -> Difference {
         Difference { estimate: Estimate::normal(value, standard_error), margin: 1.0, runs: 1000 }

@@ -1,6 +1,6 @@
 //! What a house rule can do. An action changes only the side that takes it.
 
-use super::{Field, Table, Unit, View};
+use super::{Field, Table, Unit, Usage, View};
 use crate::formula::{Expr, Formula, Kind, Scope};
 use crate::program::{Bool, Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
 use crate::source::Diagnostic;
@@ -164,11 +164,13 @@ impl<'a> Call<'a> {
             ("restore", [hits]) => {
                 let unit = self.unit()?;
                 let back = unit.restore(self.whole(0, hits).only_if(unit.is_alive()));
+                unit.count_given_back(back);
                 note!(if view.tells(), unit, "{unit} regains {}: now {}", back.of("hit"), unit.hits.get());
             }
             ("restore_after", [turns, hits]) => {
                 let (unit, turns) = (self.unit()?, view.wait(self.whole(0, turns)));
                 let sent = unit.send(self.whole(1, hits).only_if(unit.is_alive()), turns);
+                unit.count_given_back(sent);
                 note!(if view.tells(), unit, "{unit} is to regain {} after {}", sent.of("hit"), turns.of("turn"));
             }
             ("sit_out", [battles]) => {
@@ -267,8 +269,7 @@ impl<'a> Call<'a> {
         let chosen = view.picks(name, &words);
         for ((option, actions), place) in options.iter().zip(0..) {
             when(chosen.equals(place), || {
-                view.world
-                    .mark_used(format!("{purpose}.{option}"), format!("the option {option} of the choice {name}"));
+                view.world.mark_used(Usage::Option { choice: name.to_string(), option: option.to_string() });
                 note!(
                     if view.tells(), view,
                     "{} chooses {} for its {}", view.who(), option.replace('_', " "), name.replace('_', " ")

@@ -6,9 +6,9 @@ use super::saying::is_say;
 use super::{Field, Lasts, Side, State, View};
 use crate::formula::Formula;
 use crate::program::{
-    Bool, Claim, Flag, Int, Range, check, deeper, key_of, keyed, repeat_while, report, share_out, when,
+    Bool, Claim, Flag, Int, Range, check, deeper, die, key_of, keyed, repeat_while, report, share_out, when,
 };
-use crate::source::{Diagnostic, Node, Problems, Read, Span, Value, keywords, settings};
+use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, keywords, settings};
 
 /// The most times that a block is repeated in one go.
 const MOST_REPEATS: u32 = 1000;
@@ -24,6 +24,14 @@ keywords! {
         /// The side, once.
         Side = "side",
     }
+
+    /// Which of the units that are equally preferred are picked.
+    pub enum Ties {
+        /// The first listed.
+        Listed = "listed",
+        /// Any of them, each as likely as the next.
+        Random = "random",
+    }
 }
 
 settings! {
@@ -36,8 +44,10 @@ settings! {
         when: Option<Formula>,
         /// Only this many of those units act.
         pick: Option<Formula>,
-        /// Picks the units for which this is highest. Ties, and all units by default, go in the order listed.
+        /// Picks the units for which this is highest, or with "random" any units, each as likely as the next.
         prefer: Option<Formula>,
+        /// Which of the units that are equally preferred are picked. Left out, the first listed.
+        ties: Option<Spanned<Ties>>,
         /// The most times in a campaign that each unit acts, or the side; with `pick`, the most times that the side
         /// picks.
         times: Option<Formula>,
@@ -75,6 +85,9 @@ impl Read for Block {
         }
         if let Some(prefer) = terms.prefer.as_ref().filter(|_| terms.pick.is_none()) {
             problems.push(Diagnostic::error("`prefer` has nothing to pick").at(prefer.span).mend("add `pick = 1`"));
+        }
+        if let Some(ties) = terms.ties.as_ref().filter(|_| terms.pick.is_none()) {
+            problems.push(Diagnostic::error("`ties` has nothing to pick").at(ties.span).mend("add `pick = 1`"));
         }
         Some(Block { terms, path: path.into() })
     }
@@ -198,12 +211,20 @@ impl Block {
 
     fn pick(&self, purpose: &str, pick: &Formula, view: View, act: &dyn Fn(View)) {
         let count = self.part("pick", || view.whole(purpose, pick)).clamp(0, view.side.units.len() as i64);
-        let ranks = self.terms.prefer.as_ref().map(|prefer| self.part("prefer", || view.ranks(purpose, prefer)));
+        let is_random = |prefer: &Formula| prefer.expr.word() == Some("random") && !view.world.library.names("random");
+        let breaks_ties = self.terms.ties.as_ref().is_some_and(|ties| ties.value == Ties::Random);
+        let is_diced = breaks_ties || self.terms.prefer.as_ref().is_some_and(is_random);
+        let prefer = self.terms.prefer.as_ref().filter(|prefer| !is_random(prefer));
+        let ranks = prefer.map(|prefer| self.part("prefer", || view.ranks(purpose, prefer)));
         let claim = |(unit, own): (&super::Unit, View)| Claim {
             rank: ranks.as_ref().map_or(Int::ZERO, |ranks| ranks[unit.place]),
             want: view.counts(unit).and_then(|| self.applies(purpose, own)).into(),
         };
-        let picked = share_out(count, &view.units().map(claim).collect::<Vec<_>>());
+        let claims: Vec<Claim> = view.units().map(claim).collect();
+        let mut picked = share_out(count, &claims);
+        if is_diced {
+            picked = self.part("ties", || dice_for_ties(purpose, view, &claims, &picked));
+        }
         when(picked.iter().copied().sum::<Int>().above(0), || {
             self.counted(purpose, view, || {
                 view.units().zip(&picked).for_each(|((_, own), picked)| when(picked.above(0), || act(own)));
@@ -252,6 +273,25 @@ impl Block {
             });
         });
     }
+}
+
+/// Picks again among the units that tie with the last one picked, so that each is as likely as the next. In turn, each
+/// rolls a die with a face for every such unit still to roll, and is picked by as many faces as there are places left.
+fn dice_for_ties(purpose: &str, view: View, claims: &[Claim], picked: &[Int]) -> Vec<Int> {
+    let least = claims.iter().map(|claim| claim.rank.range().low).min().unwrap_or(0);
+    let ranks = claims.iter().zip(picked).map(|(claim, picked)| picked.above(0).select(claim.rank, least));
+    let last = ranks.fold(Int::from(least), Int::max);
+    let tied: Vec<Bool> = claims.iter().map(|claim| claim.want.above(0) & claim.rank.equals(last)).collect();
+    let mut still_to_roll = Bool::count(tied.iter().copied());
+    let mut places: Int = picked.iter().zip(&tied).map(|(picked, &is_tied)| picked.only_if(is_tied)).sum();
+    let roll = |((_, view), (&picked, &is_tied)): ((_, View), (&Int, &Bool))| {
+        let is_in_doubt = is_tied & places.above(0) & places.below(still_to_roll);
+        let is_lucky = is_in_doubt.and_then(|| view.rolling(purpose, || die(still_to_roll)).at_most(places));
+        let is_picked = is_lucky | (is_tied & places.at_least(still_to_roll));
+        (places, still_to_roll) = (places.less_part(is_picked.into()), still_to_roll.less_part(is_tied.into()));
+        is_tied.select(is_picked, picked)
+    };
+    view.units().zip(picked.iter().zip(&tied)).map(roll).collect()
 }
 
 fn count_repeat(side: &Side, span: Span) {

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{Curve, Label, Measure, Outputs, Race, Scale, SideId, Survey, Topic};
+use super::{BattleRecord, Curve, Label, Measure, MeasureId, Outputs, Race, Scale, SideId, Survey};
 use crate::program::{ColumnId, Fraction, Int, Mode, Total, emit, key_of, mode};
 
 /// A fraction whose divisor varies is measured in millionths.
@@ -15,8 +15,7 @@ fn in_parts(number: Fraction) -> (Int, i64) {
     number.bottom.constant().map_or_else(|| ((number * Int::from(FINE)).nearest(), FINE), |parts| (number.top, parts))
 }
 
-/// The side, the name, and whether the figure is the designer's own.
-type Key = (Option<SideId>, String, bool);
+type Key = (Option<SideId>, MeasureId);
 
 /// A figure that is added to as the campaign goes on.
 #[derive(Clone, Debug)]
@@ -28,13 +27,12 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    /// A designer's measure is never added to a rule's, even if it has the same name.
     fn key(&self) -> Key {
-        (self.label.side, self.label.name.clone(), self.label.topic == Topic::Own)
+        (self.label.side, self.label.id.clone())
     }
 
     fn totals(&self) -> [Total; 2] {
-        let key = key_of(&self.label.name).wrapping_add(self.label.side.map_or(0, |side| side.0 as u64 + 1) << 1);
+        let key = key_of(&format!("{:?}", self.key()));
         [Total(key), Total(!key)]
     }
 }
@@ -42,26 +40,22 @@ impl Entry {
 /// Which figures a program gives. Whatever only the others need is left out of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
-    /// Only those of [`Topic::Balance`] that do not depend on strengths.
-    Balance,
-    /// All but those of [`Topic::Use`].
+    /// All but how often each part of the designer's rules is used.
     Usual,
     All,
 }
 
 impl Wanted {
     fn includes(self, label: &Label) -> bool {
-        match self {
-            Wanted::Balance => label.topic == Topic::Balance && label.scale != Scale::Share,
-            Wanted::Usual => label.topic != Topic::Use,
-            Wanted::All => true,
-        }
+        self == Wanted::All || !matches!(label.id, MeasureId::Used(_))
     }
 }
 
 pub struct Ledger {
     entries: RefCell<IndexMap<Key, Entry>>,
     outputs: RefCell<Outputs>,
+    /// While inspecting, every figure of whole campaigns that a program may give.
+    possible: RefCell<IndexSet<MeasureId>>,
     turns: usize,
     wanted: Wanted,
 }
@@ -69,7 +63,8 @@ pub struct Ledger {
 impl Ledger {
     /// It starts with every figure that the survey met, so that one which never comes into play is 0, not missing.
     pub(super) fn new(survey: &Survey, turns: usize, wanted: Wanted) -> Ledger {
-        let ledger = Ledger { entries: RefCell::default(), outputs: RefCell::default(), turns, wanted };
+        let (entries, outputs, possible) = Default::default();
+        let ledger = Ledger { entries, outputs, possible, turns, wanted };
         survey.entries.iter().for_each(|entry| ledger.enter(entry.clone(), [Int::ZERO; 2]));
         ledger
     }
@@ -89,7 +84,9 @@ impl Ledger {
 
     /// Like [`Ledger::count`], for a figure that is left out if it is sure to be 0.
     pub fn count_if_any(&self, label: Label, amount: Int) {
-        if amount != Int::ZERO && mode() != Mode::Inspecting {
+        if mode() == Mode::Inspecting {
+            self.possible.borrow_mut().insert(label.id);
+        } else if amount != Int::ZERO {
             self.count(label, amount);
         }
     }
@@ -105,17 +102,17 @@ impl Ledger {
         self.enter(Entry { label, has_bottom: true, divisor: 1 }, [top.into(), bottom.into()]);
     }
 
-    /// The top and the bottom counted under a name, once the campaign is over.
-    pub fn counted(&self, side: Option<SideId>, name: &str) -> [Int; 2] {
-        self.entries
-            .borrow()
-            .get(&(side, name.into(), false))
-            .map_or([Int::ZERO; 2], |entry| entry.totals().map(Total::get))
+    /// The top and the bottom counted for a figure, once the campaign is over.
+    pub fn counted(&self, side: Option<SideId>, id: MeasureId) -> [Int; 2] {
+        self.entries.borrow().get(&(side, id)).map_or([Int::ZERO; 2], |entry| entry.totals().map(Total::get))
     }
 
     fn push(&self, label: Label, top: Fraction, bottom: Option<Int>, spread: bool) {
         if !self.wanted.includes(&label) {
             return;
+        }
+        if mode() == Mode::Inspecting {
+            self.possible.borrow_mut().insert(label.id.clone());
         }
         let (top, divisor) = in_parts(top);
         let measure = Measure { label, top: emit(top), bottom: bottom.map(emit), divisor, spread };
@@ -143,7 +140,7 @@ impl Ledger {
             return;
         }
         let (first, curves) = (emit(figure), &mut self.outputs.borrow_mut().curves);
-        match curves.iter_mut().find(|curve| curve.label.side == label.side && curve.label.name == label.name) {
+        match curves.iter_mut().find(|curve| curve.label.side == label.side && curve.label.id == label.id) {
             Some(curve) => curve.columns.extend(first.and_following(self.turns)),
             None => curves.push(Curve { label, columns: vec![first], spread }),
         }
@@ -153,12 +150,20 @@ impl Ledger {
         self.outputs.borrow_mut().race = Some(race);
     }
 
+    pub fn set_record(&self, record: BattleRecord) {
+        self.outputs.borrow_mut().record = Some(record);
+    }
+
     pub fn set_winner(&self, winner: ColumnId) {
         self.outputs.borrow_mut().race.iter_mut().for_each(|race| race.winner = winner);
     }
 
     pub(super) fn entries(&self) -> Vec<Entry> {
         self.entries.borrow().values().cloned().collect()
+    }
+
+    pub(super) fn take_possible(&self) -> IndexSet<MeasureId> {
+        self.possible.take()
     }
 
     /// Measures what was counted, and gives up everything recorded.

@@ -62,6 +62,12 @@ impl Read for Table {
 }
 
 impl Library {
+    /// Whether a formula could mean one of its values, terms, decisions or tables by this name.
+    pub fn names(&self, name: &str) -> bool {
+        [&self.values, &self.terms, &self.decisions].iter().any(|named| named.get(name).is_some())
+            || self.tables.get(name).is_some()
+    }
+
     /// Every list of actions in the tables and choices.
     pub fn actions(&self) -> impl Iterator<Item = &Actions> {
         let tables = self

@@ -1,5 +1,6 @@
 //! What a campaign's program gives for each run, and what those numbers mean.
 
+use super::{BySide, Description, MeasureId};
 use crate::program::ColumnId;
 
 /// A side, by its place in the file, from 0.
@@ -7,7 +8,7 @@ use crate::program::ColumnId;
 pub struct SideId(pub usize);
 
 /// What a figure is counted in.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
     /// How often something happens. Its top and bottom are 1 or 0 in each run, and its top is never the greater.
     Chance,
@@ -20,7 +21,7 @@ pub enum Scale {
 }
 
 /// Where a figure belongs in a report.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// Who wins, and with what left.
     Outcome,
@@ -51,14 +52,12 @@ pub enum Topic {
 /// What a figure is called and what it means.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
-    /// Its `metric` in CSV files, and its name in a target: `win_share`.
-    pub name: String,
+    pub id: MeasureId,
     /// `None` for a figure of the whole campaign.
     pub side: Option<SideId>,
     /// A few words for a table or an axis: "share of campaigns won". They do not name the side.
     pub words: String,
     pub scale: Scale,
-    pub topic: Topic,
 }
 
 /// A figure of whole campaigns: the total of `top` over all runs, divided by `divisor` times the total of `bottom`.
@@ -94,16 +93,43 @@ pub struct Race {
     pub winner: ColumnId,
 }
 
+/// The battles of a campaign, turn by turn.
+#[derive(Clone, Debug)]
+pub struct BattleRecord {
+    /// For each turn, the number of the side's [`BattleResult`](super::BattleResult), or `NONE` with no battle.
+    pub results: BySide<Vec<ColumnId>>,
+    /// For each turn, how many sides have a battle.
+    pub fighting: Vec<ColumnId>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Outputs {
     pub measures: Vec<Measure>,
     pub curves: Vec<Curve>,
     pub race: Option<Race>,
+    pub record: Option<BattleRecord>,
+}
+
+impl Outputs {
+    pub fn measure(&self, side: Option<SideId>, id: &MeasureId) -> Option<&Measure> {
+        self.measures.iter().find(|measure| measure.label.side == side && measure.label.id == *id)
+    }
 }
 
 impl Label {
     /// For a figure of the whole campaign. [`View::label`](super::View::label) makes one for a side.
-    pub fn new(name: impl Into<String>, words: impl Into<String>, scale: Scale, topic: Topic) -> Label {
-        Label { name: name.into(), side: None, words: words.into(), scale, topic }
+    pub fn new(id: MeasureId) -> Label {
+        let Description { words, scale, .. } = id.describe();
+        Label { id, side: None, words, scale }
+    }
+
+    #[must_use]
+    pub fn worded(self, words: impl Into<String>) -> Label {
+        Label { words: words.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn counted_in(self, scale: Scale) -> Label {
+        Label { scale, ..self }
     }
 }

@@ -20,6 +20,11 @@ impl BattleResult {
     pub const NONE: i64 = 3;
     pub const WORDS: [&str; 4] = ["winner", "draw", "loser", "none"];
 
+    /// What a side calls it: `a win`.
+    pub fn as_noun(self) -> &'static str {
+        ["a win", "a draw", "a defeat"][self as usize]
+    }
+
     pub fn number(self) -> Int {
         Int::from(self as i64)
     }

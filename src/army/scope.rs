@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, View};
+use super::{SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, Usage, View};
 use crate::formula::{DiceTable, Formula, Members, Mistakes, Scope, Value};
 use crate::program::{Fraction, Int, Lookup};
 
@@ -150,7 +150,7 @@ impl Scope for View<'_> {
     }
 
     fn row_used(&self, table: &str, row: &str) {
-        self.world.mark_used(format!("tables.{table}.{row}"), format!("row {row} of the table {table}"));
+        self.world.mark_used(Usage::Row { table: table.into(), row: row.into() });
     }
 
     fn members(&self, owner: &[String], visit: &mut Members) -> bool {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use itertools::Itertools;
-
 use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, Survey, Unit, View};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
@@ -43,8 +41,8 @@ pub struct Side<'a> {
     pub last_result: Cell,
     /// Battles won, drawn and lost.
     pub record: [Cell; 3],
-    /// The same as formulas read it. In the baseline, only a count that decides who wins is carried over.
-    remembered: [Cell; 3],
+    /// False for one that never has a unit, such as an umpire's enemy that is only a roll of the dice.
+    pub has_army: bool,
     pub state: State,
     /// Its view of this turn's battle: the fields that formulas read as `battle.NAME`.
     pub battle: State,
@@ -61,9 +59,9 @@ pub const SIDE_NAMES: [(&str, Reading); 14] = [
     ("units", |view| view.total(|unit| unit.is_alive().into()).into()),
     ("lost_this_battle", |view| view.total(|unit| unit.lost_this_battle.get()).into()),
     ("starting_hits", |view| Int::from(view.side.start.units.iter().map(|unit| unit.hits).sum::<i64>()).into()),
-    ("wins", |view| view.side.remembered[0].get().into()),
-    ("draws", |view| view.side.remembered[1].get().into()),
-    ("defeats", |view| view.side.remembered[2].get().into()),
+    ("wins", |view| view.side.record[0].get().into()),
+    ("draws", |view| view.side.record[1].get().into()),
+    ("defeats", |view| view.side.record[2].get().into()),
     ("battles", |view| view.side.battles().into()),
     ("result", |view| Value::word(view.side.result.get(), BattleResult::WORDS)),
     ("last_result", |view| Value::word(view.side.last_result.get(), BattleResult::WORDS)),
@@ -85,7 +83,8 @@ impl<'a> Side<'a> {
             })
         });
         let mut recruits: Vec<_> = start.units.iter().cloned().chain(spares).collect();
-        if recruits.is_empty() {
+        let has_army = !recruits.is_empty();
+        if !has_army {
             // Without a slot, the rules for its units would never be inspected.
             recruits.extend(kinds.first().cloned());
         }
@@ -97,24 +96,17 @@ impl<'a> Side<'a> {
         let (first, last) = (met.clone().min().unwrap_or_default(), met.max().unwrap_or_default());
         let fights = battle.flag(Lasts::Battle, false);
         battle.name("fought", Field::shown(move || fights.get()));
-        let mut count = |lasts, result: usize| {
-            state.cell(lasts, start.record[result], start.record[result]..=start.record[result] + turns)
-        };
-        let record = [0, 1, 2].map(|result| count(Lasts::Score, result));
-        let remembered = [("wins", 0), ("draws", 1), ("defeats", 2)].map(|(name, result)| match survey.lasts(name) {
-            Lasts::Score => record[result],
-            lasts => count(lasts, result),
-        });
+        let record = start.record.map(|already| state.cell(Lasts::Campaign, already, already..=already + turns));
         Side {
             id,
             units,
-            alive: state.flag(Lasts::Score, true),
+            alive: state.flag(Lasts::Campaign, true),
             opponent: battle.cell(Lasts::Battle, first, first..=last),
             fights,
             result: battle.cell(Lasts::Battle, BattleResult::NONE, 0..=BattleResult::NONE),
             last_result: state.cell(Lasts::Campaign, BattleResult::NONE, 0..=BattleResult::NONE),
             record,
-            remembered,
+            has_army,
             who,
             start,
             state,
@@ -140,11 +132,8 @@ impl<'a> Side<'a> {
 
     /// Adds this turn's result to its record.
     pub fn record_result(&self) {
-        for (result, counts) in BattleResult::ALL.into_iter().zip(self.record.into_iter().zip(self.remembered)) {
-            <[Cell; 2]>::from(counts)
-                .into_iter()
-                .dedup()
-                .for_each(|count| count.add_within_range(self.has_result(result)));
+        for (result, count) in BattleResult::ALL.into_iter().zip(self.record) {
+            count.add_within_range(self.has_result(result));
         }
     }
 
@@ -159,6 +148,11 @@ impl<'a> Side<'a> {
     /// The hits of all its units, or their men where the scenario counts men.
     pub fn strength(&self) -> Int {
         self.units.iter().map(Unit::strength).sum()
+    }
+
+    /// The most that its strength can ever be.
+    pub fn greatest_strength(&self) -> i64 {
+        self.units.iter().map(|unit| unit.hits.declared().high * unit.men_per_hit).sum()
     }
 
     pub fn starting_strength(&self) -> i64 {

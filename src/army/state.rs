@@ -12,10 +12,8 @@ use crate::program::{Cell, Flag, Range};
 pub enum Lasts {
     /// Put back at the start of every turn.
     Battle,
-    /// Carried over, except in the baseline that has no carry-over.
+    /// Carried over from turn to turn.
     Campaign,
-    /// Carried over even there, because victory depends on it.
-    Score,
 }
 
 /// What stands behind a name.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::ledger::Entry;
-use super::{Lasts, SideId};
+use super::{MeasureId, SideId};
 use crate::program::{Mode, mode};
 use crate::source::{Span, Switch};
 
@@ -17,10 +17,6 @@ pub struct Survey {
     pub longest_wait: i64,
     /// Names that formulas read, as `unit.NAME` or `side.NAME`.
     pub read: BTreeSet<String>,
-    /// Those of them that decide who wins.
-    pub scored: BTreeSet<String>,
-    /// Those that can end a campaign early. The baseline has a meaning even if it restores some of these.
-    pub ends_early: BTreeSet<String>,
     /// Names that actions change, and where.
     pub changed: BTreeMap<String, Span>,
     /// The terms, decisions, tables and choices that the rules use.
@@ -31,15 +27,9 @@ pub struct Survey {
     pub asked: IndexSet<String>,
     /// Each town on the route, with its square.
     pub towns: Vec<(String, i64)>,
+    /// Every figure of whole campaigns that its programs may give.
+    pub measures: IndexSet<MeasureId>,
     pub(super) entries: Vec<Entry>,
-}
-
-impl Survey {
-    /// How long `side.NAME` lasts: one that decides who wins is carried over even in the baseline.
-    pub fn lasts(&self, name: &str) -> Lasts {
-        let name = format!("side.{name}");
-        if self.scored.contains(&name) || self.ends_early.contains(&name) { Lasts::Score } else { Lasts::Campaign }
-    }
 }
 
 /// Whether a part of the rules is to be written: one that is switched off is still inspected.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::roster::{Attribute, LARGEST};
-use super::{Field, Lasts, Recruit, Scale, Side, State, Survey, Topic, UNIT_NAMES, Values, View};
+use super::{Field, Lasts, MeasureId, Recruit, Side, State, UNIT_NAMES, Values, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Flag, Int, exhausted, report};
 use crate::source::{Diagnostic, Either, Named, Problems, keywords, settings};
@@ -72,8 +72,8 @@ impl Track {
     }
 
     /// Makes its cell. `given` is where one unit starts, if that unit's attributes say.
-    fn field(&self, state: &mut State, given: Option<&Attribute>, lasts: Lasts, values: &Values) -> Field {
-        let lasts = if self.lasts == Keeps::Turn { Lasts::Battle } else { lasts };
+    fn field(&self, state: &mut State, given: Option<&Attribute>, values: &Values) -> Field {
+        let lasts = if self.lasts == Keeps::Turn { Lasts::Battle } else { Lasts::Campaign };
         let options = self.options.as_deref().filter(|options| !options.is_empty());
         let limit = |limit: &Option<Formula>, key, range| limit.as_ref().map(|limit| values.fixed(limit, key, range));
         let low = limit(&self.min, "min", -LARGEST..=LARGEST).unwrap_or(-LARGEST);
@@ -120,9 +120,9 @@ impl Tracks {
 
     /// Gives a side its tracks, and its units theirs and their attributes. Call it after the rules have named their
     /// fields.
-    pub fn declare(&self, side: &mut Side, kinds: &[Recruit], survey: &Survey, values: &Values) {
+    pub fn declare(&self, side: &mut Side, kinds: &[Recruit], values: &Values) {
         for (name, track) in self.side.iter() {
-            let field = Track::of(track).field(&mut side.state, None, survey.lasts(name), values);
+            let field = Track::of(track).field(&mut side.state, None, values);
             side.name_own(name, field);
         }
         let attributes = kinds.iter().flat_map(|kind| &kind.attributes).map(|(name, _)| (name, None));
@@ -133,7 +133,7 @@ impl Tracks {
             for (name, track) in &own {
                 let given = given.iter().rfind(|(known, _)| known.value == name.value);
                 let field = match track {
-                    Some(track) => track.field(&mut unit.state, given, Lasts::Campaign, values),
+                    Some(track) => track.field(&mut unit.state, given, values),
                     None => {
                         let start = given.map_or(0, |(_, start)| *start);
                         Field::Number(unit.state.cell(Lasts::Campaign, start, -LARGEST..=LARGEST))
@@ -157,15 +157,14 @@ impl Tracks {
         let charted =
             |&(_, track): &(_, _)| matches!(Track::of(track), Track { options: None, lasts: Keeps::Campaign, .. });
         let value = |state: &State, name: &str| state.field(name).map_or(Int::ZERO, |field| field.value().number().top);
-        let label = |name: &str, words| view.label(format!("track.{name}"), words, Scale::Count, Topic::Track);
         let of_side = self
             .side
             .iter()
             .filter(charted)
-            .map(|(name, _)| (label(name, name.replace('_', " ")), value(&view.side.state, name)));
+            .map(|(name, _)| (view.label(MeasureId::SideTrack(name.to_string())), value(&view.side.state, name)));
         let of_units = self.unit.iter().filter(charted).map(|(name, _)| {
             let total = view.total(|unit| value(&unit.state, name).only_if(unit.is_alive()));
-            (label(&format!("unit.{name}"), format!("{}, summed over its units", name.replace('_', " "))), total)
+            (view.label(MeasureId::UnitTrack(name.to_string())), total)
         });
         of_side.chain(of_units).collect()
     }

@@ -44,6 +44,8 @@ pub struct Unit {
     pub temporary: Flag,
     /// Hits on their way to it, by the turns that they have still to wait.
     pub due: Vec<Cell>,
+    /// Hits that actions have given back or sent to it, since they were last set against its side's losses.
+    pub given_back: Cell,
     pub is_new: Flag,
     pub stays_out: Flag,
     pub lost_this_battle: Cell,
@@ -110,6 +112,7 @@ impl Unit {
             sitting_out: state.cell(Lasts::Campaign, 0, 0..=100),
             temporary: state.flag(Lasts::Campaign, false),
             due: (0..waits).map(|_| state.cell(Lasts::Campaign, 0, hits)).collect(),
+            given_back: state.cell(Lasts::Campaign, 0, hits),
             is_new: state.flag(Lasts::Battle, false),
             stays_out: state.flag(Lasts::Battle, false),
             lost_this_battle: state.cell(Lasts::Battle, 0, hits),
@@ -180,7 +183,7 @@ impl Unit {
     }
 
     pub fn hits_due(&self) -> Int {
-        self.due.iter().map(|due| due.get()).sum::<Int>().assume(self.hits.declared())
+        self.due.iter().map(|due| due.get()).sum()
     }
 
     /// What it lacks, less what is already on its way.
@@ -223,15 +226,20 @@ impl Unit {
         self.hits.get().less_part(before)
     }
 
-    /// Sends hits that arrive after recovery, `turns` from now (at once for 0), and returns how many there is room for.
+    /// Sends hits that arrive after recovery, `turns` from now, and returns how many. Whether it has room for them is
+    /// seen only when they arrive, which for 0 is at once.
     pub fn send(&self, hits: Int, turns: Int) -> Int {
-        let sent = hits.clamp(0, self.room());
+        let sent = hits.clamp(0, self.full());
         for (due, wait) in self.due.iter().zip(0..=turns.range().high) {
             due.will_hold(due.declared());
-            due.add_within_range(sent.only_if(turns.equals(wait) & (wait > 0).into()));
+            due.set((due.get() + sent.only_if(turns.equals(wait) & (wait > 0).into())).min(due.declared().high));
         }
-        self.restore(sent.only_if(turns.at_most(0)));
-        sent
+        let is_at_once = turns.at_most(0);
+        is_at_once.select(self.restore(sent.only_if(is_at_once)), sent)
+    }
+
+    pub fn count_given_back(&self, hits: Int) {
+        self.given_back.set((self.given_back.get() + hits).min(self.given_back.declared().high));
     }
 
     /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its

@@ -1,6 +1,6 @@
 //! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
 
-use super::{BySlot, Decision, Label, Scale, Side, Topic, Unit, World};
+use super::{BySlot, Decision, Label, MeasureId, RuleMeasure, Scale, Side, Unit, World};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Fraction, Int, Who, rolling, when};
 
@@ -114,7 +114,12 @@ impl<'a> View<'a> {
     }
 
     /// A label for one of this side's figures.
-    pub fn label(self, name: impl Into<String>, words: impl Into<String>, scale: Scale, topic: Topic) -> Label {
-        Label { side: Some(self.side.id), ..Label::new(name, words, scale, topic) }
+    pub fn label(self, id: MeasureId) -> Label {
+        Label { side: Some(self.side.id), ..Label::new(id) }
+    }
+
+    /// A label for a figure that one section of rules adds.
+    pub fn rule_label(self, name: &'static str, words: impl Into<String>, scale: Scale, rule: &'static str) -> Label {
+        self.label(RuleMeasure { rule, name }.id()).worded(words).counted_in(scale)
     }
 }

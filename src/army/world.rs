@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Label, Ledger, Library, Recruit, Scale, Side, SideId, SideStart, Survey, Topic, Values, View, Wanted};
+use super::{Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Usage, Values, View, Wanted};
 use crate::program::{
     Bool, Cell, Int, Mode, NoteKind, Selectable, Who, choose, mode, simultaneously, when, write_note,
 };
@@ -90,7 +90,7 @@ impl<'a> World<'a> {
     }
 
     pub fn take_survey(&self) -> Survey {
-        Survey { entries: self.ledger.entries(), ..self.survey.take() }
+        Survey { entries: self.ledger.entries(), measures: self.ledger.take_possible(), ..self.survey.take() }
     }
 
     /// Writes steps that are inside a battle, where units that stay out of it count for nothing.
@@ -105,8 +105,8 @@ impl<'a> World<'a> {
     }
 
     /// Records that a house rule, a row or an option has come into play in the live lanes.
-    pub fn mark_used(&self, name: String, words: String) {
-        self.ledger.count(Label::new(format!("used.{name}"), words, Scale::Chance, Topic::Use), Int::ONE);
+    pub fn mark_used(&self, part: Usage) {
+        self.ledger.count(Label::new(MeasureId::Used(part)), Int::ONE);
     }
 
     /// Opens a part of the trace.

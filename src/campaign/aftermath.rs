@@ -2,9 +2,8 @@
 
 use super::build::Campaign;
 use super::steps::Step;
-use crate::army::Unit;
+use crate::army::{Cause, Unit};
 use crate::program::{Int, note, when};
-use crate::rules::recovery;
 
 impl Campaign<'_> {
     /// Hits that are detached miss the battle, and rejoin their units when it is over.
@@ -40,9 +39,14 @@ impl Campaign<'_> {
         let before: Vec<Int> = sides().map(|view| view.side.strength()).collect();
         self.step(Step::with_battle("recovery", "recovery"), |rules| rules.recovery, |rule, view| rule.recover(view));
         for ((view, lost), before) in sides().zip(lost).zip(before) {
-            recovery::count(view, lost, (view.side.strength() - before).assume(0..=lost.range().high));
+            let recovered = (view.side.strength() - before).assume(0..=lost.range().high);
+            self.figures.unregained[view.side].count_battle(view, lost, recovered);
         }
         self.mark_hits("after recovery");
+    }
+
+    pub fn count_given_back(self) {
+        self.world.views().for_each(|view| self.figures.unregained[view.side].count_house_rules(view));
     }
 
     pub fn receive_hits_due(self) {
@@ -51,7 +55,7 @@ impl Campaign<'_> {
         if units().next().is_some() {
             self.world.heading(1, || "Arrivals".into());
         }
-        self.account("arrivals", "hits that arrive after a wait", || {
+        self.account(Cause::Rule("arrivals"), "hits that arrive after a wait", || {
             for (unit, due) in units() {
                 let arrived = unit.restore(due.get());
                 let turned_away = || arrived.below(due.get()).says(", as it has no room for more", "");

@@ -6,7 +6,7 @@ use super::build::Campaign;
 use super::fight::{Fight, mask};
 use super::setup::Setup;
 use super::terms::{Battle, MOST_ROUNDS, Model};
-use crate::army::{self, BattleResult, BySide, Engaged, Lasts, Scale, Side, SideId, Topic, Unit, View};
+use crate::army::{self, BattleResult, BySide, Engaged, Lasts, MeasureId, Side, SideId, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Int, NoteKind, Who, note, rolling, when, write_note};
 
@@ -106,10 +106,7 @@ impl Campaign<'_> {
             |side| side.fights.get(),
             |view| {
                 let (side, lost) = (view.side, view.total(|unit| unit.lost_this_battle.get() * unit.men_per_hit));
-                world.ledger.count(
-                    view.label("lost_to_battle", "lost in battle, before recovery", Scale::Strength, Topic::Losses),
-                    lost,
-                );
+                world.ledger.count(view.label(MeasureId::LostInBattle), lost);
                 self.figures.close_battle(side);
                 side.record_result();
                 write_note(NoteKind::Mark, &side.who, || {
@@ -136,16 +133,10 @@ impl Campaign<'_> {
         when(any, || world.during_battle(play));
     }
 
-    /// A side whose units all stay out, or wait for their hits to come back, loses without a fight. Returns the sides
-    /// that still have one.
+    /// A side with no hits to bring to the battle loses without a fight. Returns the sides that still have one.
     fn settle_forfeits(self, called: &BySide<Bool>) -> BySide<Bool> {
-        let is_absent = |unit: &Unit| unit.stays_out.get() | (unit.hits.get().equals(0) & unit.hits_due().above(0));
-        let forfeits = self.world.sides.iter().map(|side| {
-            let any_living =
-                |which: &dyn Fn(&Unit) -> Bool| Bool::any(side.units.iter().map(|unit| unit.is_alive() & which(unit)));
-            any_living(&is_absent) & !any_living(&|unit| !is_absent(unit))
-        });
-        let forfeits: BySide<Bool> = forfeits.collect();
+        let brings_nothing = |side: &Side| !Bool::any(side.units.iter().map(Unit::is_standing)) & side.has_army.into();
+        let forfeits: BySide<Bool> = self.world.sides.iter().map(brings_nothing).collect();
         let settle = |view: View| {
             let (side, own, theirs) = (view.side, forfeits[view.side], forfeits.of_enemy(view));
             when(called[side] & (own | theirs), || side.result.set(BattleResult::from_claims(theirs, own)));

@@ -2,31 +2,28 @@
 
 use itertools::Itertools;
 
+use super::bags;
 use super::battle::Field;
 use super::example::Script;
 use super::figures::Figures;
 use super::rulebook::{InPlay, in_play};
 use super::setup::Setup;
-use crate::army::{Lasts, Outputs, Wanted, World};
-use crate::program::{Mode, Program, repeat, when};
+use crate::army::{Outputs, Wanted, World};
+use crate::program::{Mode, Program, from_bag, repeat, when};
 use crate::rules::victory::{Judge, Tested};
 
 /// Which program to build for a scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
     pub mode: Mode,
-    /// False for the baseline, in which everything but the score is restored after each turn.
-    pub carry_over: bool,
-    /// Whether to give figures turn by turn.
+    /// Whether to give the leader after each turn.
+    pub race: bool,
+    /// Whether to give the results of each turn's battles.
+    pub record: bool,
+    /// Whether to give strengths and tracks turn by turn.
     pub curves: bool,
     /// Whether to measure how often each house rule, row and option comes into play.
     pub usage: bool,
-}
-
-impl Default for Plan {
-    fn default() -> Plan {
-        Plan { mode: Mode::Fast, carry_over: true, curves: false, usage: false }
-    }
 }
 
 /// A scenario's program, and what its outputs mean.
@@ -54,11 +51,7 @@ pub struct Campaign<'a> {
 /// Declares all of a campaign's state, then hands it to `write`.
 pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Campaign) -> T) -> T {
     let Setup { library, kinds, starts, survey, .. } = setup;
-    let wanted = match plan {
-        Plan { carry_over: false, .. } => Wanted::Balance,
-        Plan { usage: false, .. } => Wanted::Usual,
-        Plan { usage: true, .. } => Wanted::All,
-    };
+    let wanted = if plan.usage { Wanted::All } else { Wanted::Usual };
     let mut world = World::new(library, kinds, starts, setup.turns.clone(), survey, wanted);
     let fields = world.sides.iter_mut().map(|side| Field::declare(side, setup)).collect_vec();
     let World { sides, values, .. } = &mut world;
@@ -66,7 +59,7 @@ pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Campaign) -> T) 
         .iter_mut()
         .zip(&setup.rules)
         .map(|(side, rules)| {
-            rules.declare(side, &setup.rules[side.start.opponents[0].0], setup.turn_count(), kinds, survey, values)
+            rules.declare(side, &setup.rules[side.start.opponents[0].0], setup.turn_count(), kinds, values)
         })
         .collect_vec();
     let endings = setup
@@ -94,22 +87,25 @@ impl Campaign<'_> {
     pub fn play(self) -> Outputs {
         self.draw_curves();
         repeat("turn", self.setup.turn_count() as u32, |played| {
-            when(!self.judge.is_over.get(), || {
-                self.open_turn(played + *self.setup.turns.start());
-                self.play_turn();
-                if !self.plan.carry_over {
-                    self.world.sides.iter().for_each(|side| side.reset(Lasts::Campaign));
-                }
-                self.noting_reads(|survey| &mut survey.ends_early, || self.judge.end_turn(self.world));
-                self.follow_the_lead();
+            let is_played = !self.judge.is_over.get();
+            when(is_played, || {
+                from_bag(bags::TURN, || {
+                    self.open_turn(played + *self.setup.turns.start());
+                    self.play_turn();
+                    self.judge.end_turn(self.world);
+                    self.follow_the_lead();
+                });
             });
             self.draw_curves();
             self.draw_race();
+            self.record_battles(is_played);
         });
         self.bury();
         self.world.heading(0, || "The end".into());
-        self.scoring(|| self.judge.test_endings(self.world, Tested::CampaignEnd));
-        self.measure();
+        from_bag(bags::END, || {
+            self.judge.test_endings(self.world, Tested::CampaignEnd);
+            self.measure();
+        });
         self.world.ledger.close()
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Scenario;
 use super::file::QuotedGuess;
 use super::rulebook::Rules;
-use crate::army::SideStart;
+use crate::army::{SideId, SideStart};
 use crate::source::{Node, Steps, Value, join_key};
 
 /// One of a scenario's sides.
@@ -151,12 +151,8 @@ impl Scenario {
         steps.map(|(name, words)| if name == words { name.clone() } else { format!("{words} ({name})") }).collect()
     }
 
-    /// Whether a campaign with no carry-over has a meaning: not when victory goes by the state of the armies.
-    pub fn has_baseline(&self) -> bool {
-        let is_score = |name: &str| {
-            let is_track = self.setup().rules.iter().any(|rules| rules.tracks.side.get(name).is_some());
-            is_track || ["wins", "draws", "defeats", "battles", "name", "result", "starting_hits"].contains(&name)
-        };
-        self.setup().survey.scored.iter().all(|name| name.strip_prefix("side.").is_some_and(is_score))
+    /// The most battles that a side can fight.
+    pub(crate) fn most_battles(&self, side: SideId) -> u32 {
+        self.setup().fixtures.battles(side, self.setup().turns.clone()) as u32
     }
 }

@@ -4,7 +4,9 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::build::Campaign;
-use crate::army::{Arm, BattleResult, Label, Race, Scale, Side, Topic, View, World};
+use super::regained::Unregained;
+use crate::army::MeasureId::*;
+use crate::army::{Arm, BattleRecord, BattleResult, BySide, Label, Race, Side, View, World};
 use crate::program::{Bool, Cell, Fraction, Int, Lookup, NoteKind, Who, emit, note, when, write_note};
 use crate::rules::measures::{self, Taken};
 use crate::rules::recovery;
@@ -18,16 +20,13 @@ pub struct Figures {
     leader: Cell,
     last_leader: Cell,
     lead_changes: Cell,
+    pub unregained: BySide<Unregained>,
 }
 
 impl Figures {
     pub fn declare(world: &World, turns: i64) -> Figures {
         let (none, sides) = (BattleResult::NONE, world.sides.len() as i64);
-        let strongest = world
-            .sides
-            .iter()
-            .map(|side| side.units.iter().map(|unit| unit.hits.declared().high * unit.men_per_hit).sum())
-            .max();
+        let strongest = world.sides.iter().map(Side::greatest_strength).max();
         let strength = || Cell::new(0, 0..=strongest.unwrap_or_default());
         Figures {
             first_result: world.sides.iter().map(|_| Cell::new(none, 0..=none)).collect(),
@@ -35,6 +34,7 @@ impl Figures {
             leader: Cell::new(0, 0..=sides),
             last_leader: Cell::new(0, 0..=sides),
             lead_changes: Cell::new(0, 0..=turns),
+            unregained: world.sides.iter().map(Unregained::declare).collect(),
         }
     }
 
@@ -63,7 +63,7 @@ fn only_one(marked: &[Bool]) -> Int {
 impl Campaign<'_> {
     pub fn follow_the_lead(self) {
         let Figures { leader, last_leader, lead_changes, .. } = *self.figures;
-        leader.set(only_one(&self.scoring(|| self.judge.leaders(self.world))));
+        leader.set(only_one(&self.judge.leaders(self.world)));
         when(leader.get().above(0), || {
             lead_changes.add_within_range(last_leader.get().above(0) & last_leader.get().differs_from(leader.get()));
             last_leader.set(leader.get());
@@ -71,11 +71,22 @@ impl Campaign<'_> {
     }
 
     pub fn draw_race(self) {
-        if self.plan.curves {
+        if self.plan.race {
             let (leader, turns) = (self.figures.leader.get(), self.setup.turn_count() as usize);
             let [leaders, led] =
                 [leader, leader.above(0).into()].map(|figure| emit(figure).and_following(turns).collect_vec());
             self.world.ledger.set_race(Race { winner: leaders[0], leaders, led });
+        }
+    }
+
+    /// `is_played` is whether the campaign lasted until this turn.
+    pub fn record_battles(self, is_played: Bool) {
+        if self.plan.record {
+            let each_turn = |figure: Int| emit(figure).and_following(self.setup.turn_count() as usize).collect_vec();
+            let result = |side: &Side| is_played.select(side.result.get(), BattleResult::NONE);
+            let results: BySide<Int> = self.world.sides.iter().map(result).collect();
+            let fighting = each_turn(Bool::count(results.iter().map(|result| result.below(BattleResult::NONE))));
+            self.world.ledger.set_record(BattleRecord { results: results.map(|&result| each_turn(result)), fighting });
         }
     }
 
@@ -84,20 +95,17 @@ impl Campaign<'_> {
             return;
         }
         let ledger = &self.world.ledger;
-        let going = Label::new("still_fighting", "campaigns still going", Scale::Chance, Topic::Outcome);
-        ledger.curve(going, !self.judge.is_over.get(), false);
+        // An ending that comes on the last turn has not cut the campaign short.
+        let goes_the_distance = self.world.turn.get().equals(*self.setup.turns.end());
+        ledger.curve(Label::new(StillFighting), !self.judge.is_over.get() | goes_the_distance, false);
         self.draw_front();
         for view in self.world.views() {
             let units = &view.side.units;
-            ledger.curve(view.label("hits", "strength", Scale::Strength, Topic::Outcome), view.side.strength(), true);
+            ledger.curve(view.label(Hits), view.side.strength(), true);
             let arms = Arm::ALL.into_iter().filter(|&arm| units.iter().any(|unit| unit.arm == arm)).collect_vec();
             for &arm in arms.iter().filter(|_| arms.len() > 1) {
                 let strength = units.iter().filter(|unit| unit.arm == arm).map(|unit| unit.strength()).sum::<Int>();
-                ledger.curve(
-                    view.label(format!("hits.{arm}"), arm.name(), Scale::Strength, Topic::Arm),
-                    strength,
-                    true,
-                );
+                ledger.curve(view.label(HitsOf(arm)), strength, true);
             }
             for (label, figure) in self.standing_figures(view) {
                 ledger.curve(label, figure, true);
@@ -126,90 +134,68 @@ impl Campaign<'_> {
 
     pub fn measure(self) {
         let (world, ledger) = (self.world, &self.world.ledger);
-        let winners = self.scoring(|| self.judge.winners(world));
+        let winners = self.judge.winners(world);
         let winner = only_one(&winners);
         let titles = || world.sides.iter().map(|side| format!("{side} wins the campaign"));
-        write_note(NoteKind::Line, &Who::default(), || {
-            winner.named(["The campaign is drawn".into()].into_iter().chain(titles())).to_string()
-        });
+        let told = || winner.named(["The campaign is drawn".into()].into_iter().chain(titles())).to_string();
+        write_note(NoteKind::Line, &Who::default(), told);
+        write_note(NoteKind::Mark, &world.sides[0].who, told);
         let sharing = Bool::count(winners.iter().copied());
-        for view in world.views() {
-            self.measure_side(view, winners[view.side.id.0], sharing);
+        let shares = world.views().map(|view| self.measure_side(view, winners[view.side.id.0], sharing)).collect_vec();
+        let of_players =
+            world.sides.iter().zip(&shares).filter(|(side, _)| !side.start.afresh).map(|(_, share)| *share);
+        if (2..world.sides.len()).contains(&of_players.clone().count()) {
+            ledger.measure(Label::new(PlayersWinShare), of_players.sum::<Fraction>());
         }
-        let balance = |name, words, scale| Label::new(name, words, scale, Topic::Balance);
-        let turns = world.turn.get() - (self.setup.turns.start() - 1);
-        ledger.distribution(balance("turns_played", "turns played", Scale::Count), turns);
-        ledger.distribution(
-            balance("battles", "battles in a campaign", Scale::Count),
-            world.sides.iter().map(Side::battles).sum::<Int>().div_floor(2),
-        );
-        ledger.measure(balance("lead_changes", "changes of the lead", Scale::Count), self.figures.lead_changes.get());
+        ledger.distribution(Label::new(TurnsPlayed), world.turn.get() - (self.setup.turns.start() - 1));
+        ledger.distribution(Label::new(Battles), world.sides.iter().map(Side::battles).sum::<Int>().div_floor(2));
+        ledger.measure(Label::new(LeadChanges), self.figures.lead_changes.get());
         let odds = self.figures.last_odds.iter().map(|[own, theirs]| (own.get(), theirs.get()));
         let gap = odds.clone().map(|(own, theirs)| (own - theirs).abs()).sum::<Int>();
-        let words = "gap in strength at the last battle, as a share of both armies";
-        ledger.ratio(
-            balance("last_battle_gap", words, Scale::Share),
-            gap,
-            odds.map(|(own, theirs)| own + theirs).sum::<Int>(),
-        );
+        ledger.ratio(Label::new(LastBattleGap), gap, odds.map(|(own, theirs)| own + theirs).sum::<Int>());
         if world.sides.iter().all(|side| !side.start.afresh) {
             let strengths = world.sides.iter().map(Side::strength).collect_vec();
             let [most, least] = [Int::max, Int::min].map(|pick| strengths.iter().copied().fold(strengths[0], pick));
-            let words = "gap in strength at the end, as a share of both armies";
-            ledger.ratio(balance("final_gap", words, Scale::Share), most - least, most + least);
+            ledger.ratio(Label::new(FinalGap), most - least, most + least);
         }
         self.judge.measure(world);
-        if self.plan.curves {
+        if self.plan.race {
             ledger.set_winner(emit(winner));
         }
     }
 
-    fn measure_side(self, view: View, is_ahead: Bool, sharing: Int) {
+    /// Gives the side's share of the win.
+    fn measure_side(self, view: View, is_ahead: Bool, sharing: Int) -> Fraction {
         let (side, ledger) = (view.side, &self.world.ledger);
-        let outcome = |name, words, scale| view.label(name, words, scale, Topic::Outcome);
         let (wins, draws) = (is_ahead & sharing.equals(1), is_ahead & sharing.above(1));
         note!(if draws, side, "{side} shares the draw");
-        ledger.measure(outcome("win", "campaigns won", Scale::Chance), Int::from(wins));
-        ledger.measure(outcome("draw", "campaigns drawn", Scale::Chance), Int::from(draws));
+        ledger.measure(view.label(Win), Int::from(wins));
+        ledger.measure(view.label(Draw), Int::from(draws));
         let sides = 1..=self.world.sides.len() as i64;
         let parts = sides.clone().fold(1, |parts, sides| parts.lcm(&sides));
-        let share =
-            Lookup::new(sides.map(|sides| (Int::from(sides), Int::from(parts / sides)))).get(sharing).only_if(is_ahead);
-        ledger.measure(
-            outcome("win_share", "campaigns won, with draws split", Scale::Share),
-            Fraction::new(share, parts),
-        );
-        ledger.measure(
-            outcome("eliminated", "campaigns in which it is wiped out", Scale::Chance),
-            Int::from(!side.alive.get()),
-        );
-        ledger.distribution(outcome("final_hits", "strength at the end", Scale::Strength), side.strength());
+        let shares = Lookup::new(sides.map(|sides| (Int::from(sides), Int::from(parts / sides))));
+        let share = Fraction::new(shares.get(sharing).only_if(is_ahead), parts);
+        ledger.measure(view.label(WinShare), share);
+        ledger.measure(view.label(Eliminated), Int::from(!side.alive.get()));
+        ledger.distribution(view.label(FinalHits), side.strength());
         if side.starting_strength() > 0 {
-            let left = Fraction::new(side.strength(), side.starting_strength());
-            ledger.measure(outcome("final_strength", "share of its strength left at the end", Scale::Share), left);
+            ledger.measure(view.label(FinalStrength), Fraction::new(side.strength(), side.starting_strength()));
+            ledger.measure(view.label(WornOut), Int::from((side.strength() * 4).below(side.starting_strength())));
         }
-        ledger.measure(outcome("battles_fought", "battles fought", Scale::Count), side.battles());
-        ledger.distribution(outcome("battles_won", "battles won", Scale::Count), side.record[0].get());
+        ledger.measure(view.label(BattlesFought), side.battles());
+        ledger.distribution(view.label(BattlesWon), side.record[0].get());
         recovery::measure(view, self.in_play[side.id.0].recovery);
-        for (name, words, result) in [
-            ("win_after_first_win", "campaigns won after winning its first battle", BattleResult::Winner),
-            ("win_after_first_loss", "campaigns won after losing its first battle", BattleResult::Loser),
-        ] {
+        for (id, result) in [(WinAfterFirstWin, BattleResult::Winner), (WinAfterFirstLoss, BattleResult::Loser)] {
             let began_so = self.figures.first_result[side.id.0].get().equals(result.number());
-            ledger.ratio(view.label(name, words, Scale::Chance, Topic::Balance), wins & began_so, began_so);
+            ledger.ratio(view.label(id), wins & began_so, began_so);
         }
         for unit in side.units.iter().filter(|unit| !unit.spare && !side.start.afresh) {
-            let label = view.label(
-                format!("survives.{}", unit.name),
-                format!("{} survives", unit.name),
-                Scale::Chance,
-                Topic::Fate,
-            );
-            ledger.measure(label, Int::from(unit.is_alive()));
+            ledger.measure(view.label(Survives(unit.name.clone())), Int::from(unit.is_alive()));
         }
         self.standing_figures(view).into_iter().for_each(|(label, figure)| {
             ledger.measure(Label { words: format!("{} at the end", label.words), ..label }, figure)
         });
         self.own_measures(Taken::CampaignEnd, view);
+        share
     }
 }

@@ -1,6 +1,5 @@
 //! Finding a scenario's mistakes by writing its program without playing it.
 
-use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::build::{self, Campaign, Plan};
@@ -8,21 +7,15 @@ use super::setup::Setup;
 use super::{Scenario, SideSummary};
 use crate::army::{Survey, Table, Target};
 use crate::formula::Formula;
-use crate::program::{inspect, report};
+use crate::program::inspect;
 use crate::source::{Diagnostic, Error, Node, Span, join_key};
 
 /// Writes the campaign's program once, unplayed, to meet every mistake and learn what the real one needs.
 pub fn survey(setup: &Setup, also: impl FnOnce(Campaign)) -> (Survey, Vec<Diagnostic>) {
     inspect(|| {
         build::declare(setup, Plan { usage: true, ..Plan::default() }, |campaign| {
-            let outputs = campaign.play();
+            campaign.play();
             also(campaign);
-            let names = outputs.measures.iter().map(|measure| (measure.label.side, &measure.label.name));
-            let own = |(_, name): (_, &String)| setup.outline.measures.iter().find(|(own, _)| own.value == *name);
-            for (name, _) in names.duplicates().filter_map(own) {
-                let error = Diagnostic::error(format!("`{name}` is already a measure"));
-                report(error.at(name.span).mend("choose another name"));
-            }
             campaign.world.take_survey()
         })
     })

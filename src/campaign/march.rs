@@ -6,7 +6,7 @@ use super::Scenario;
 use super::build::Campaign;
 use super::rulebook::Rules;
 use super::setup::Setup;
-use crate::army::{Label, Scale};
+use crate::army::Label;
 use crate::formula::Formula;
 use crate::program::{Bool, when};
 use crate::rules::route::{self, Route};
@@ -97,8 +97,6 @@ impl Campaign<'_> {
         // A route that is switched off is inspected too, but is no step of the turn.
         if self.setup.has_route() {
             self.world.survey(|survey| survey.towns = sides[0].1.towns());
-            // Ground decides who wins and is gained only by marching, so restoring everything each day has no meaning.
-            self.world.survey(|survey| survey.scored.insert("side.square".into()));
         }
         if !self.setup.has_route() || self.begin("route", "orders and marches") {
             route::march(sides);
@@ -112,7 +110,7 @@ impl Campaign<'_> {
     pub fn draw_front(self) {
         let squares = self.in_play.iter().filter_map(|rules| Some(rules.route.as_ref()?.square()));
         if let Some([first, second]) = squares.collect_array() {
-            let label = Label::new("front", "square midway between the corps", Scale::Count, route::TOPIC);
+            let label = Label::new(route::FRONT.id()).worded("square midway between the corps");
             self.world.ledger.curve(label, (first + second).div_floor(2), true);
         }
     }

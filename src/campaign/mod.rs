@@ -3,6 +3,7 @@
 mod aftermath;
 mod aims;
 mod attacks;
+pub mod bags;
 mod battle;
 mod brief;
 mod build;
@@ -14,7 +15,9 @@ mod figures;
 mod file;
 mod inspection;
 mod march;
+mod migration;
 mod opening;
+mod regained;
 mod rehearsal;
 mod round;
 mod rulebook;

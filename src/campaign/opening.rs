@@ -11,7 +11,7 @@ impl Campaign<'_> {
         self.world.heading(0, || format!("{} {turn}", title_of(&self.setup.outline.turn_name)));
         for side in &self.world.sides {
             let has_fought = side.result.get().below(BattleResult::NONE);
-            when(has_fought & self.plan.carry_over.into(), || side.last_result.set(side.result.get()));
+            when(has_fought, || side.last_result.set(side.result.get()));
             clear_away_last_turn(side);
             self.pair_off(side, turn);
         }

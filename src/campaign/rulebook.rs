@@ -1,7 +1,7 @@
 //! The rules that one side plays by.
 
 use super::terms::Battle;
-use crate::army::{Decision, Recruit, Side, Survey, Tracks, Values, is_played};
+use crate::army::{Decision, Recruit, Side, Tracks, Values, is_played};
 use crate::rules::casualties::Casualties;
 use crate::rules::cohesion::{Cohesion, Morale};
 use crate::rules::command::{self, Command, Headquarters};
@@ -132,7 +132,6 @@ impl Rules {
         enemy: &Rules,
         turns: i64,
         kinds: &[Recruit],
-        survey: &Survey,
         values: &Values,
     ) -> InPlay<'a> {
         let routes = self.route.settings.as_ref().zip(enemy.route.settings.as_ref());
@@ -149,12 +148,12 @@ impl Rules {
             replacements: in_play(&self.replacements, |rule| rule),
             merging: in_play(&self.merging, |rule| rule.declare(side, turns)),
             promotion: in_play(&self.promotion, |rule| rule.declare(side, turns, values)),
-            command: in_play(&self.command, |rule| rule.declare(side, turns, survey, values)),
-            supply: in_play(&self.supply, |rule| rule.declare(side, line.as_ref(), survey, values)),
+            command: in_play(&self.command, |rule| rule.declare(side, turns, values)),
+            supply: in_play(&self.supply, |rule| rule.declare(side, line.as_ref(), values)),
         };
         self.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));
         values.library.actions().for_each(|actions| actions.declare(side));
-        self.tracks.declare(side, kinds, survey, values);
+        self.tracks.declare(side, kinds, values);
         in_play
     }
 }

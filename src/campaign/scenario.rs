@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::build::{self, Plan, Playable};
 use super::inspection::survey;
 use super::setup::Setup;
-use super::{BUILT_IN, slips};
+use super::{BUILT_IN, migration, slips};
 use crate::program::compile;
 use crate::source::{Diagnostic, Document, Error, Problems};
 
@@ -33,15 +33,32 @@ impl Scenario {
 
     /// Checks a document. `variant` is what results call it.
     #[doc(hidden)]
-    pub fn new(document: Document, variant: &str) -> Result<Scenario, Error> {
+    pub fn new(mut document: Document, variant: &str) -> Result<Scenario, Error> {
+        let dropped = migration::drop_baseline_measures(&mut document.root);
+        Scenario::check(document, variant, dropped)
+    }
+
+    /// `migrated` has the warnings of what has been changed to bring the document up to date.
+    fn check(mut document: Document, variant: &str, mut migrated: Vec<Diagnostic>) -> Result<Scenario, Error> {
         let mut problems = Problems::default();
-        let setup = Setup::read(&document.root, &mut problems).map(|mut setup| {
-            let (survey, found) = survey(&setup, |_| {});
+        let mut setup = Setup::read(&document.root, &mut problems);
+        if let Some(setup) = &mut setup {
+            let (survey, found) = survey(setup, |_| {});
             found.into_iter().for_each(|problem| problems.push(problem));
             setup.survey = survey;
-            slips::find(&document, &setup, &mut problems);
-            setup
-        });
+            let (renamed, refused): (Vec<_>, Vec<_>) = (migration::clashes(setup).into_iter())
+                .partition(|name| document.stored().is_some() || migration::is_newly_taken(name));
+            if !renamed.is_empty() {
+                migrated.extend(renamed.iter().map(|name| migration::rename_measure(&mut document.root, name)));
+                return Scenario::check(document, variant, migrated);
+            }
+            for name in refused {
+                let error = Diagnostic::error(format!("`{name}` is already a measure"));
+                problems.push(error.at(name.span).mend("choose another name"));
+            }
+            slips::find(&document, setup, &mut problems);
+        }
+        migrated.into_iter().for_each(|warning| problems.push(warning));
         let warnings = problems.finish(&document.sources)?;
         let setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
         Ok(Scenario { document: document.into(), variant: variant.into(), setup: setup.into(), warnings })

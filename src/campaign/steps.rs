@@ -1,13 +1,11 @@
 //! What every step of a turn has in common: its name, its heading, who takes part, and what it costs them.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::build::Campaign;
 use super::rulebook::{InPlay, in_play};
 use super::setup::title_of;
-use crate::army::{Scale, Side, Survey, Topic, View};
+use crate::army::{Cause, MeasureId, Side, View};
 use crate::program::{Bool, Int, NoteKind, note, write_note};
 use crate::rules::house_rules::Moment;
 
@@ -17,23 +15,33 @@ pub struct Step<'a> {
     name: &'a str,
     words: &'a str,
     only_with_battle: bool,
-    is_accounted: bool,
+    account: Account<'a>,
+}
+
+/// What the strength that a step takes or gives is measured under.
+#[derive(Clone, Copy)]
+enum Account<'a> {
+    None,
+    Rule(&'static str),
+    HouseRule(&'a str),
 }
 
 impl<'a> Step<'a> {
     /// A step for every side that is still in the campaign.
     pub const fn new(name: &'a str, words: &'a str) -> Step<'a> {
-        Step { name, words, only_with_battle: false, is_accounted: false }
+        Step { name, words, only_with_battle: false, account: Account::None }
     }
 
     /// A step for the sides that have a battle this turn.
     pub const fn with_battle(name: &'a str, words: &'a str) -> Step<'a> {
         Step { only_with_battle: true, ..Step::new(name, words) }
     }
+}
 
+impl Step<'static> {
     /// Has the strength that it takes or gives measured under its name.
-    pub const fn accounted(self) -> Step<'a> {
-        Step { is_accounted: true, ..self }
+    pub const fn accounted(self) -> Self {
+        Step { account: Account::Rule(self.name), ..self }
     }
 }
 
@@ -67,31 +75,24 @@ impl<'a> Campaign<'a> {
                 rule(&self.in_play[view.side.id.0]).into_iter().for_each(|rule| play(rule, view))
             })
         };
-        let cause = step.name.rsplit('.').next().unwrap_or_default();
-        if step.is_accounted { self.account(cause, step.words, play) } else { play() }
+        match step.account {
+            Account::None => play(),
+            Account::Rule(name) => self.account(Cause::Rule(name), step.words, play),
+            Account::HouseRule(name) => self.account(Cause::HouseRule(name.into()), step.words, play),
+        }
     }
 
     /// Measures what each side loses or gains on balance in `steps`.
-    pub fn account(self, cause: &str, words: &str, steps: impl FnOnce()) {
+    pub fn account(self, cause: Cause, words: &str, steps: impl FnOnce()) {
         let hits = |side: &Side| side.units.iter().map(|unit| unit.hits.get()).collect_vec();
         let before = self.world.sides.iter().map(|side| (hits(side), side.strength())).collect_vec();
         steps();
         for (view, (hits_before, before)) in self.world.views().zip(before) {
             if hits(view.side) != hits_before {
                 let (ledger, lost) = (&self.world.ledger, before - view.side.strength());
-                ledger.count_if_any(
-                    view.label(format!("lost_to_{cause}"), format!("lost to {words}"), Scale::Strength, Topic::Losses),
-                    lost.max(0),
-                );
-                ledger.count_if_any(
-                    view.label(
-                        format!("gained_from_{cause}"),
-                        format!("gained from {words}"),
-                        Scale::Strength,
-                        Topic::Gains,
-                    ),
-                    (-lost).max(0),
-                );
+                let [loss, gain] = [MeasureId::LostTo, MeasureId::GainedFrom].map(|id| view.label(id(cause.clone())));
+                ledger.count_if_any(loss.worded(format!("lost to {words}")), lost.max(0));
+                ledger.count_if_any(gain.worded(format!("gained from {words}")), (-lost).max(0));
             }
         }
     }
@@ -109,7 +110,8 @@ impl<'a> Campaign<'a> {
             };
             let (key, words) = (format!("house_rules.{name}"), format!("house rule: {}", name.replace('_', " ")));
             // Inside a battle, what it costs is part of the battle's losses.
-            let step = Step { is_accounted: !self.world.is_in_battle(), ..Step::new(&key, &words) };
+            let account = if self.world.is_in_battle() { Account::None } else { Account::HouseRule(name) };
+            let step = Step { account, ..Step::new(&key, &words) };
             self.step_for(step, &takes_part, rule, |rule, view| rule.play(name, view));
         }
     }
@@ -133,23 +135,5 @@ impl<'a> Campaign<'a> {
                 "{side} has {} in {}, and {}", side.strength().of(noun), units().of("unit"), wins.of("win")
             );
         }
-    }
-
-    /// Notes which names decide who wins, as the baseline must leave those alone.
-    pub fn scoring<T>(self, steps: impl FnOnce() -> T) -> T {
-        self.noting_reads(|survey| &mut survey.scored, steps)
-    }
-
-    /// Adds the names that `steps` reads to one of the survey's sets.
-    pub fn noting_reads<T>(self, set: fn(&mut Survey) -> &mut BTreeSet<String>, steps: impl FnOnce() -> T) -> T {
-        let mut elsewhere = Default::default();
-        self.world.survey(|survey| elsewhere = std::mem::take(&mut survey.read));
-        let result = steps();
-        self.world.survey(|survey| {
-            let read = survey.read.clone();
-            set(survey).extend(read);
-            survey.read.extend(elsewhere);
-        });
-        result
     }
 }

@@ -1,9 +1,10 @@
 //! The order of a turn.
 
+use super::bags;
 use super::build::Campaign;
 use super::rulebook::InPlay;
 use super::steps::Step;
-use crate::program::Bool;
+use crate::program::{Bool, from_bag};
 use crate::rules::command::Headquarters;
 use crate::rules::house_rules::Moment;
 use crate::rules::measures::Taken;
@@ -13,7 +14,7 @@ use crate::rules::promotion::Roll;
 use crate::rules::replacements::Replacements;
 use crate::rules::rest::Camp;
 use crate::rules::route::Corps;
-use crate::rules::supply::{Served, Train};
+use crate::rules::supply::{HUNGER, Served, Train};
 
 const SUPPLY: Step = Step::new("supply", "supply");
 const PROMOTION: Step = Step::new("promotion", "recruits and promotions").accounted();
@@ -37,7 +38,8 @@ impl Campaign<'_> {
 
         self.house_rules(Moment::BeforeBattle);
         self.step(ORDERS, |rules| rules.command.as_ref(), Headquarters::take_in_hand);
-        self.without_detachments(|| self.battle());
+        self.count_given_back();
+        self.without_detachments(|| from_bag(bags::BATTLE, || self.battle()));
         self.take_measures(Taken::AfterBattle);
         self.step(GIVING_WAY, |rules| rules.route.as_ref().filter(|_| self.setup.has_route()), Corps::take_result);
         self.step(MORALE, |rules| rules.rest.as_ref(), Camp::test_morale);
@@ -60,12 +62,13 @@ impl Campaign<'_> {
         self.supply(Served::TurnEnd);
         self.house_rules(Moment::TurnEnd);
         self.bury();
+        self.count_given_back();
         self.take_measures(Taken::TurnEnd);
         self.tell_strengths();
     }
 
     fn supply(self, now: Served) {
-        self.account("hunger", "hunger", || {
+        self.account(HUNGER, "hunger", || {
             self.step(SUPPLY, |rules| rules.supply.as_ref().filter(|train| train.at == now), Train::hand_out);
         });
     }

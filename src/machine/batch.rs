@@ -54,7 +54,15 @@ impl<'a, S: Simd> Batch<'a, S> {
         watcher: Option<&'a mut dyn Watcher>,
         columns: &'a mut [Column],
     ) -> Self {
-        Batch { registers, cup: Cup { luck, offset: 0 }, runs, watcher, fault: None, columns, loops: Vec::new() }
+        Batch {
+            registers,
+            cup: Cup { luck, offset: 0, count: 0 },
+            runs,
+            watcher,
+            fault: None,
+            columns,
+            loops: Vec::new(),
+        }
     }
 
     /// Plays to the end, and counts each task in `times`.
@@ -93,14 +101,13 @@ impl<'a, S: Simd> Batch<'a, S> {
                 dice::roll_large(registers, cup, key, width, [out, sides])
             }
             Successes { out, key, stride, sides, most, count, target } => {
-                kernel!(registers, dice::successes(registers, cup, [key, stride], [sides, most], [out, count, target]))
+                kernel!(registers, dice::successes(registers, cup, (key, stride), [sides, most], [out, count, target]))
             }
             Iteration { width, out, depth } => {
                 by_width!(width, fill(registers, out, self.loops[usize::from(depth)].0.into()))
             }
             Emit { column, width, value } => {
-                let turn = self.loops.first().map_or(0, |outermost| outermost.0);
-                let column = &mut self.columns[(column + turn) as usize];
+                let column = &mut self.columns[column as usize + usize::from(cup.count)];
                 kernel!(registers, width, emit(registers, value, column))
             }
             Check { fault, failing } if registers.any(failing) => self.fail(failing, fault),
@@ -112,6 +119,7 @@ impl<'a, S: Simd> Batch<'a, S> {
             Again { stride, to } => {
                 self.loops.last_mut().into_iter().for_each(|(iteration, _)| *iteration += 1);
                 self.cup.offset = cup.offset.wrapping_add(stride);
+                self.cup.count = self.outermost_count();
                 return Some(to);
             }
             _ => unreachable!("{instruction:?} is part of a sequence"),
@@ -151,8 +159,15 @@ impl<'a, S: Simd> Batch<'a, S> {
         if leaves {
             self.loops.pop();
             self.cup.offset = entered_at;
+            self.cup.count = self.outermost_count();
         }
         leaves
+    }
+
+    /// A loop that goes round more often than this can count neither emits nor has marks.
+    #[inline(always)]
+    fn outermost_count(&self) -> u16 {
+        self.loops.first().map_or(0, |outermost| outermost.0 as u16)
     }
 }
 

@@ -54,6 +54,12 @@ impl Column {
         with_lanes!(self, lanes => Into::into(lanes[lane]))
     }
 
+    /// The values of a column whose shape is known to be small.
+    pub fn as_small(&self) -> &[i16; LANES] {
+        let Column::Small(lanes) = self else { unreachable!("this column is not small") };
+        lanes
+    }
+
     pub(super) fn clear_from(&mut self, lane: usize) {
         with_lanes!(self, lanes => lanes[lane..].fill(0))
     }

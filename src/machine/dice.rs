@@ -10,11 +10,13 @@
 //! luck even when they change the die.
 
 use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
+use itertools::Itertools;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::registers::{PAGE, Registers};
-use super::{LANES, Register, Width};
+use super::reroll::{Lanes, SALT};
+use super::{Key, LANES, Register, Reroll, Width};
 
 /// Scrambles a number, one to one (the finaliser of SplitMix64).
 #[inline(always)]
@@ -44,6 +46,7 @@ const STAGGER: [u16; 32] = {
 pub struct Luck {
     key: u64,
     chunks: [PairKeys; PAGE],
+    reroll: Option<Reroll>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,12 +94,18 @@ impl Roll {
 impl Luck {
     pub fn new(seed: u64, batch: u64) -> Luck {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(mix(mix(seed) ^ batch));
-        let mut luck = Luck { key: random.next_u64(), chunks: [PairKeys([[0; 32]; 2]); PAGE] };
+        let mut luck = Luck { key: random.next_u64(), chunks: [PairKeys([[0; 32]; 2]); PAGE], reroll: None };
         for four in luck.chunks.iter_mut().flat_map(|keys| keys.0.as_flattened_mut().as_chunks_mut::<4>().0) {
             let bits = random.next_u64();
             *four = [bits as u16, (bits >> 16) as u16, (bits >> 32) as u16, (bits >> 48) as u16];
         }
         luck
+    }
+
+    /// The same luck, but for some dice.
+    #[must_use]
+    pub fn but_for(&self, reroll: Reroll) -> Luck {
+        Luck { reroll: Some(reroll), ..*self }
     }
 
     #[inline(always)]
@@ -119,22 +128,55 @@ impl Luck {
     }
 }
 
-/// A batch's luck, and what the open loops add to the key of every die.
+/// A batch's luck, what the open loops add to the key of every die, and how often the outermost has gone round.
 #[derive(Clone, Copy)]
 pub(super) struct Cup<'a> {
     pub luck: &'a Luck,
     pub offset: u64,
+    pub count: u16,
 }
 
 impl<'a> Cup<'a> {
     #[inline(always)]
     fn roll(self, key: u64) -> Roll {
-        Roll::from_hash(self.luck.hash(key.wrapping_add(self.offset)))
+        Roll::from_hash(self.luck.hash(key))
     }
 
     #[inline(always)]
     fn keys<const N: usize>(self, pass: usize) -> &'a [PairKeys; N] {
         &self.luck.chunks.as_chunks().0[pass]
+    }
+
+    /// A die's whole key, and the reroll if that salts it in some lanes only.
+    #[inline(always)]
+    fn whole_key(self, key: Key) -> (u64, Option<&'a Reroll>) {
+        let (bits, reroll) = (key.plus(self.offset).bits, self.luck.reroll.as_ref());
+        match reroll.map_or(Lanes::None, |reroll| reroll.lanes(key.bag, self.count)) {
+            Lanes::None => (bits, None),
+            Lanes::Some => (bits, reroll),
+            Lanes::All => (bits.wrapping_add(SALT), None),
+        }
+    }
+
+    /// What `throw` gives for a die's whole key, lane by lane.
+    #[inline(always)]
+    fn throw<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        key: Key,
+        pass: usize,
+        throw: impl Fn(u64) -> [u8x64<S>; N],
+    ) -> [u8x64<S>; N] {
+        let (bits, reroll) = self.whole_key(key);
+        let mut faces = throw(bits);
+        if let Some(reroll) = reroll {
+            let fresh = throw(bits.wrapping_add(SALT));
+            for part in 0..N {
+                let mask = u8x64::load_array(simd, reroll.mask(key.bag, self.count, pass * N + part));
+                faces[part] = mask.simd_eq(0).select(faces[part], fresh[part]);
+            }
+        }
+        faces
     }
 }
 
@@ -142,16 +184,26 @@ impl<'a> Cup<'a> {
 pub(super) fn roll<S: Simd, const N: usize>(
     simd: S,
     cup: Cup,
-    key: u64,
+    key: Key,
     pass: usize,
     sides: u8,
     out: &mut [u8x64<S>; N],
 ) {
-    let (roll, keys, sides) = (cup.roll(key), cup.keys::<N>(pass), u16x32::splat(simd, sides.into()));
-    let counted_from_one = roll.carry(simd, sides) + 0x100;
-    for part in 0..N {
-        out[part] = roll.faces(simd, &keys[part], [sides; 2], [counted_from_one; 2]);
-    }
+    let (keys, sides) = (cup.keys::<N>(pass), u16x32::splat(simd, sides.into()));
+    *out = cup.throw(
+        simd,
+        key,
+        pass,
+        #[inline(always)]
+        |key| {
+            let (roll, mut faces) = (cup.roll(key), [u8x64::splat(simd, 0); N]);
+            let counted_from_one = roll.carry(simd, sides) + 0x100;
+            for part in 0..N {
+                faces[part] = roll.faces(simd, &keys[part], [sides; 2], [counted_from_one; 2]);
+            }
+            faces
+        },
+    );
 }
 
 /// Replaces each lane's number of sides with its face.
@@ -159,28 +211,46 @@ pub(super) fn roll<S: Simd, const N: usize>(
 pub(super) fn roll_varying<S: Simd, const N: usize>(
     simd: S,
     cup: Cup,
-    key: u64,
+    key: Key,
     pass: usize,
     dice: &mut [u8x64<S>; N],
 ) {
-    let (roll, keys) = (cup.roll(key), cup.keys::<N>(pass));
-    for part in 0..N {
-        let sides: u16x32<S> = dice[part].bitcast();
-        let (even, odd) = (sides & 0xFF, sides >> 8);
-        dice[part] = roll.faces(simd, &keys[part], [even, odd], [roll.carry(simd, even), roll.carry(simd, odd)]) + 1;
-    }
+    let (keys, sides) = (cup.keys::<N>(pass), *dice);
+    *dice = cup.throw(
+        simd,
+        key,
+        pass,
+        #[inline(always)]
+        |key| {
+            let (roll, mut faces) = (cup.roll(key), sides);
+            for part in 0..N {
+                let sides: u16x32<S> = sides[part].bitcast();
+                let (even, odd) = (sides & 0xFF, sides >> 8);
+                let carries = [roll.carry(simd, even), roll.carry(simd, odd)];
+                faces[part] = roll.faces(simd, &keys[part], [even, odd], carries) + 1;
+            }
+            faces
+        },
+    );
 }
 
 #[inline(never)]
 pub(super) fn roll_large<S: Simd>(
     registers: Registers<S>,
     cup: Cup,
-    key: u64,
+    key: Key,
     width: Width,
     [out, sides]: [Register; 2],
 ) {
-    let (key, sides) = (key.wrapping_add(cup.offset), registers.read(width, sides));
-    registers.write(width, out, &std::array::from_fn::<_, LANES, _>(|lane| cup.luck.face(key, lane, sides[lane])));
+    let ((bits, reroll), sides) = (cup.whole_key(key), registers.read(width, sides));
+    let mut faces: [i64; LANES] = std::array::from_fn(|lane| cup.luck.face(bits, lane, sides[lane]));
+    if let Some(reroll) = reroll {
+        let fresh = (0..PAGE).flat_map(|chunk| reroll.mask(key.bag, cup.count, chunk));
+        for lane in fresh.positions(|is_fresh| is_fresh == 1) {
+            faces[lane] = cup.luck.face(bits.wrapping_add(SALT), lane, sides[lane]);
+        }
+    }
+    registers.write(width, out, &faces);
 }
 
 /// A die shows `target` or more when `byte * sides + carry >= (target - 1) * 256`. With the right side written as
@@ -189,7 +259,7 @@ pub(super) fn roll_large<S: Simd>(
 pub(super) fn successes<S: Simd>(
     registers: Registers<S>,
     cup: Cup,
-    [key, stride]: [u64; 2],
+    (key, stride): (Key, u64),
     [sides, most]: [u8; 2],
     [out, count, target]: [Register; 3],
 ) {
@@ -209,19 +279,36 @@ pub(super) fn successes<S: Simd>(
             part[chunk] = parts.swizzle_dyn_within_blocks(row).bitcast();
         }
         // Counting misses spares the case of a target of 1, which no byte is under.
-        let (mut total, keys) = (count, cup.keys::<N>(pass));
-        for nth in 0..most {
-            let roll = cup.roll(key.wrapping_add(stride.wrapping_mul(nth.into())));
-            let carry: i8x64<S> = (roll.carry(simd, u16x32::splat(simd, sides.into())) * 0x101).bitcast();
-            for chunk in 0..N {
-                let h = roll.draw(simd, &keys[chunk]);
-                let byte: i8x64<S> = (h ^ (h >> 8) ^ 0x8080).bitcast();
-                let needed = whole[chunk] - carry.simd_lt(part[chunk]).select(i8x64::splat(simd, -1), zero);
-                let misses = byte.simd_lt(needed) & count[chunk].simd_gt(nth as i8);
-                total[chunk] += misses.select(i8x64::splat(simd, -1), zero);
-            }
+        let keys = cup.keys::<N>(pass);
+        let total = cup.throw(
+            simd,
+            key,
+            pass,
+            #[inline(always)]
+            |key| {
+                let mut total = [u8x64::splat(simd, 0); N];
+                for chunk in 0..N {
+                    total[chunk] = count[chunk].bitcast();
+                }
+                for nth in 0..most {
+                    let roll = cup.roll(key.wrapping_add(stride.wrapping_mul(nth.into())));
+                    let carry: i8x64<S> = (roll.carry(simd, u16x32::splat(simd, sides.into())) * 0x101).bitcast();
+                    for chunk in 0..N {
+                        let h = roll.draw(simd, &keys[chunk]);
+                        let byte: i8x64<S> = (h ^ (h >> 8) ^ 0x8080).bitcast();
+                        let needed = whole[chunk] - carry.simd_lt(part[chunk]).select(i8x64::splat(simd, -1), zero);
+                        let misses = byte.simd_lt(needed) & count[chunk].simd_gt(nth as i8);
+                        total[chunk] += misses.select(i8x64::splat(simd, -1), zero).to_bytes();
+                    }
+                }
+                total
+            },
+        );
+        let mut counted = [zero; N];
+        for chunk in 0..N {
+            counted[chunk] = total[chunk].bitcast();
         }
-        registers.store(out, pass, total);
+        registers.store(out, pass, counted);
     }
 }
 

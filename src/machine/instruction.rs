@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Comparison, Operation, Shape, Table, Width};
+use super::{Comparison, Key, Operation, Shape, Table, Width};
 
 /// One value for every lane. It is the number of a page; a register takes as many pages as its lanes have bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,13 +106,13 @@ pub enum Instruction {
     /// A face from 1 up, as wide as its `sides`.
     Die {
         out: Register,
-        key: u64,
+        key: Key,
         sides: Sides,
     },
     /// How many of `count` dice show `target` or more. Die `i` has the key `key + i * stride`.
     Successes {
         out: Register,
-        key: u64,
+        key: Key,
         stride: u64,
         sides: u8,
         most: u8,
@@ -229,4 +229,12 @@ pub struct Code {
     pub constants: Vec<(Width, Register, i64)>,
     pub pages: usize,
     pub columns: Vec<Shape>,
+}
+
+impl Code {
+    /// Whether it has any die of this bag.
+    pub fn rolls_from(&self, bag: super::Bag) -> bool {
+        use Instruction::{Die, Successes};
+        self.instructions.iter().any(|roll| matches!(roll, Die { key, .. } | Successes { key, .. } if key.bag == bag))
+    }
 }

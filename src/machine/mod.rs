@@ -14,6 +14,7 @@ mod lookup;
 mod operation;
 mod processor;
 mod registers;
+mod reroll;
 mod run;
 mod sequence;
 mod step;
@@ -25,6 +26,7 @@ pub use instruction::{Code, Instruction, Register, Sides, Totals};
 pub use lookup::Table;
 pub use operation::{Comparison, Operation, Width};
 pub use processor::Processor;
+pub use reroll::{Afresh, Bag, Key, Reroll};
 pub use run::{Fault, Machine, Watcher};
 
 /// Runs in a batch. The dice of a run depend on it, so changing it changes every seeded result.

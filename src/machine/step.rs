@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::{Comparison, Instruction, Operation, Register, Sides, Table};
+use super::{Comparison, Instruction, Key, Operation, Register, Sides, Table};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Operand {
@@ -53,11 +53,11 @@ pub(super) enum Action<'a> {
     WhereAtLeast(Register, [Operand; 2]),
     Roll {
         sides: u8,
-        key: u64,
+        key: Key,
     },
     /// Rolls a die with as many sides as it says.
     RollVarying {
-        key: u64,
+        key: Key,
     },
     /// It is the table's input at this place.
     LookUp {

@@ -10,7 +10,7 @@ use super::builder::{Builder, Mode, with};
 use super::control::run_loop;
 use super::graph::{Id, Op};
 use super::{Bool, Cell, Event, Fraction, Int, Range, branch, exhausted, guarded, report};
-use crate::machine::{Comparison, MOST_SIDES_COUNTED, Operation, Width, mix};
+use crate::machine::{Bag, Comparison, Key, MOST_SIDES_COUNTED, Operation, Width, mix};
 use crate::source::Diagnostic;
 
 /// The most dice in one roll, counting those of rolls inside it.
@@ -39,7 +39,7 @@ impl fmt::Display for Who {
 
 #[derive(Default)]
 pub(super) struct Rolling {
-    key: u64,
+    key: Key,
     /// The purpose and who rolls, kept only when narrating.
     label: (Arc<str>, Who),
     /// How many times over the open totals can roll the present die, less one.
@@ -49,9 +49,17 @@ pub(super) struct Rolling {
 
 /// Gives the dice in `body` luck of their own.
 pub fn keyed<T>(key: u64, body: impl FnOnce() -> T) -> T {
-    with(|builder| builder.rolling.key = builder.rolling.key.wrapping_add(key));
+    with(|builder| builder.rolling.key = builder.rolling.key.plus(key));
     let result = body();
-    with(|builder| builder.rolling.key = builder.rolling.key.wrapping_sub(key));
+    with(|builder| builder.rolling.key = builder.rolling.key.plus(key.wrapping_neg()));
+    result
+}
+
+/// Draws the dice in `body` from a bag. That changes none of their faces.
+pub fn from_bag<T>(bag: Bag, body: impl FnOnce() -> T) -> T {
+    let outer = with(|builder| std::mem::replace(&mut builder.rolling.key.bag, bag));
+    let result = body();
+    with(|builder| builder.rolling.key.bag = outer);
     result
 }
 

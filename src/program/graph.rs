@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Range;
-use crate::machine::{Comparison, Operation};
+use crate::machine::{Comparison, Key, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id(pub u32);
@@ -45,12 +45,12 @@ pub(super) enum Op {
     },
     /// `place` tells apart rolls that share a key but not a value: those in different loops, or watched ones.
     Die {
-        key: u64,
+        key: Key,
         sides: Id,
         place: u32,
     },
     Successes {
-        key: u64,
+        key: Key,
         stride: u64,
         sides: u8,
         count: Id,

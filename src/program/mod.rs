@@ -37,7 +37,7 @@ pub use compile::{ColumnId, Program, compile, emit, inspect};
 pub use control::{
     Selectable, branch, guarded, only_where, repeat, repeat_while, repeat_while_any, simultaneously, when,
 };
-pub use dice::{MOST_DICE, Who, chance, count_of, die, key_of, keyed, rolling, total_of};
+pub use dice::{MOST_DICE, Who, chance, count_of, die, from_bag, key_of, keyed, rolling, total_of};
 pub use fraction::Fraction;
 pub use int::Int;
 pub use lists::{Choice, Claim, Lookup, choose, least, share_out};

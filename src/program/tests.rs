@@ -256,6 +256,43 @@ impl Lane<'_> {
     }
 }
 
+#[test]
+fn a_reroll_changes_just_the_dice_of_its_bags_in_its_lanes_and_turns() {
+    use crate::machine::{Afresh, Bag, Reroll};
+    const TURNS: usize = 4;
+    let rolls = || [die(100), die(die(2) + 98), die(1000), count_of(3, Int::from(12), || die(6).at_least(4))];
+    let (program, columns) = compile(Mode::Fast, || {
+        let mut columns = Vec::new();
+        repeat("turn", TURNS as u32, |_| {
+            columns.extend((0..4).map(|bag| from_bag(Bag(bag), || keyed(key_of(&bag.to_string()), rolls)).map(emit)));
+        });
+        columns
+    })
+    .unwrap();
+    let bags = [Afresh::Never, Afresh::AtMark, Afresh::AfterMark, Afresh::Always];
+    let luck = Luck::new(5, 0);
+    for (processor, marks) in
+        itertools::iproduct!(Processor::available(), [[1; LANES], std::array::from_fn(|lane| lane as u16 % 3)])
+    {
+        let play = |luck: &Luck| {
+            let mut machine = Machine::new(&program.code, processor);
+            machine.play(luck, LANES, None).unwrap();
+            machine.columns().to_vec()
+        };
+        let all_afresh = play(&luck.but_for(Reroll::new([Afresh::Always; 4], marks)));
+        let (as_fallen, twin) = (play(&luck), play(&luck.but_for(Reroll::new(bags, marks))));
+        for (bag, turn, kind) in itertools::iproduct!(0..4, 0..TURNS, 0..4) {
+            let column = columns[bag][kind].0 + turn;
+            let alike = (0..LANES).filter(|&lane| as_fallen[column].get(lane) == all_afresh[column].get(lane));
+            assert!(alike.count() < LANES / 3, "fresh dice are other dice");
+            for (lane, mark) in marks.map(usize::from).into_iter().enumerate() {
+                let source = if [false, turn == mark, turn > mark, true][bag] { &all_afresh } else { &as_fallen };
+                assert_eq!(twin[column].get(lane), source[column].get(lane), "bag {bag} on {}", processor.name);
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::source::tests::seeded(256))]
 

@@ -14,16 +14,25 @@ pub fn headline(tournament: &Tournament, seat: &Seat) -> String {
     let cast = Cast::of(&tournament.scenario);
     let (side, best) = (cast.title(Some(&seat.side)), &tournament.policies[seat.best]);
     let is_beaten = |field: &Field| field.beats(field.best_reply(), seat.best);
+    let runner_up = seat.retest.as_ref().map(|(second, change)| (&tournament.policies[*second], change.verdict));
+    let level = runner_up.filter(|_| !seat.has_a_best()).map(|(second, verdict)| match verdict {
+        Some(Verdict::TooSmall) => format!("{best} and {second} tie"),
+        _ => format!("{best} and {second} are too close to call"),
+    });
     if seat.is_indifferent() {
         format!("For {side} the choice of policy makes too little difference to notice")
     } else if !seat.matters() {
         format!("For {side} no policy is sure to make a difference that a player would notice")
     } else if seat.fields.iter().any(is_beaten) {
-        format!("For {side} the best policy depends on the opponent's, though {best} does best on average")
+        let average =
+            level.map_or(format!("though {best} does best on average"), |level| format!("and on average {level}"));
+        format!("For {side} the best policy depends on the opponent's, {average}")
+    } else if let Some(level) = level {
+        format!("For {side} {level} at the top")
     } else if seat.fields.len() > 1 {
-        format!("For {side} nothing beats {best}, whatever the opponent does")
+        format!("For {side} {best} does best on average, and nothing is seen to beat it against any opponent")
     } else {
-        format!("For {side} nothing beats {best}")
+        format!("For {side} {best} does best")
     }
 }
 
@@ -33,7 +42,8 @@ pub fn paragraph(tournament: &Tournament, seat: &Seat) -> String {
     let retest = seat.retest.iter().filter(|_| !seat.is_indifferent()).filter_map(|(second, change)| {
         let (gain, verdict) = (changed(&seat.metric, change.contrast.difference?), wording::verdict(change.verdict?));
         Some(format!(
-            "On fresh dice, {} against the next best, {}: {gain} in {} ({verdict})",
+            "On fresh dice{}, {} set against {}: {gain} in {} ({verdict})",
+            if seat.fields.len() > 1 { " and over the same opponents" } else { "" },
             name(seat.best),
             name(*second),
             wording::noun(&seat.metric)
@@ -96,7 +106,7 @@ pub fn aims(tournament: &Tournament, seat: &Seat) -> Table {
     let aimed = own.filter(|metric| cast.aim(metric).is_some()).collect_vec();
     let mut table = Table::new(["Policy"].into_iter().chain(aimed.iter().map(|metric| &*metric.name)));
     for (name, results) in tournament.policies.iter().zip(&field.results).filter(|_| !aimed.is_empty()) {
-        let figures = aimed.iter().map(|metric| cell(metric, results.get(&metric.full_name())));
+        let figures = aimed.iter().map(|metric| cell(metric, results.of(metric.side.as_deref(), &metric.id)));
         table.push([name.as_str().into()].into_iter().chain(figures));
     }
     table
@@ -107,10 +117,10 @@ pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
     let names = &tournament.policies;
     let solo = seat.fields.iter().filter(|field| field.against.is_none()).collect_vec();
     let endings = solo.iter().flat_map(|field| &field.results[0].figures).map(|figure| &figure.metric);
-    let is_seen =
-        |name: &str| solo[0].results.iter().any(|results| results.get(name).is_some_and(|seen| seen.value > 0.0));
-    let is_shown =
-        |metric: &&Metric| metric.is_named_ending() || (metric.topic == Topic::Ending && is_seen(&metric.full_name()));
+    let is_seen = |metric: &Metric| {
+        solo[0].results.iter().any(|results| results.of(None, &metric.id).is_some_and(|seen| seen.value > 0.0))
+    };
+    let is_shown = |metric: &&Metric| metric.is_named_ending() || (metric.topic == Topic::Ending && is_seen(metric));
     let endings = endings.filter(is_shown).collect_vec();
     let columns = seat
         .fields
@@ -121,7 +131,7 @@ pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
     for (policy, name) in names.iter().enumerate() {
         let scores = seat.fields.iter().map(|field| cell(&seat.metric, field.scores[policy]));
         let shares = endings.iter().map(|metric| {
-            solo[0].results[policy].get(&metric.full_name()).map_or(Cell::Blank, |share| Cell::Share(share.value))
+            solo[0].results[policy].of(None, &metric.id).map_or(Cell::Blank, |share| Cell::Share(share.value))
         });
         table.push([name.as_str().into()].into_iter().chain(scores).chain(shares));
     }

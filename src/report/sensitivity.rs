@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::chart::{Chart, Plot, Setting, Tornado, TornadoRow};
 use super::table::{Cell, Table};
-use super::wording::{Cast, amount, axis, capital, count, gap, listed, percent, played, signed, slug};
+use super::wording::{Cast, amount, axis, capital, count, gap, listed, parts_of_100, played, signed, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Metric, Origin, Sensitivity, Signs, Swing, World};
 
@@ -29,9 +29,15 @@ fn describe(study: &Sensitivity, measure: usize) -> String {
     Cast::of(&study.base.scenario).describe(&study.metrics[measure])
 }
 
+/// How far apart luck alone could put two of the study's figures for a measure.
+pub fn luck(study: &Sensitivity, measure: usize) -> f64 {
+    let metric = &study.metrics[measure];
+    study.base.of(metric.side.as_deref(), &metric.id).map_or(0.0, |estimate| 2.0 * estimate.half_width())
+}
+
 /// The swings that move a measure by more than a player would notice or luck would explain, the furthest first.
 fn telling(study: &Sensitivity, measure: usize) -> Vec<(&Swing, f64)> {
-    let luck = study.as_written.estimates[measure].map_or(0.0, |estimate| 2.0 * estimate.half_width());
+    let luck = luck(study, measure);
     study.ranked(measure).into_iter().filter(|&(_, width)| width > study.margins[measure].max(luck)).collect()
 }
 
@@ -53,7 +59,8 @@ pub fn together(study: &Sensitivity, measure: usize) -> Option<String> {
     let (metric, (low, high)) = (&study.metrics[measure], study.plausible_range(measure)?);
     let [written, low, high] =
         [study.as_written.estimates[measure]?.value, low, high].map(|value| amount(metric, value));
-    Some(format!("It is {written} as written, and {low} to {high} in nine of ten plausible worlds."))
+    let most = if study.worlds.len() < 20 { "the" } else { "nine of ten" };
+    Some(format!("It is {written} as written, and {low} to {high} in {most} plausible worlds."))
 }
 
 /// Whether a variant's effect on a measure keeps its sign as the assumptions vary.
@@ -61,7 +68,8 @@ pub fn robustness(study: &Sensitivity, measure: usize) -> Option<String> {
     let (variant, effect) = (study.against.as_ref()?, study.as_written.effects[measure]?);
     let (what, size) = (describe(study, measure), gap(&study.metrics[measure], effect.value));
     let Signs { up, down, unclear } = Signs::of(&study.worlds, measure);
-    let [up, down, unclear] = [up, down, unclear].map(|worlds| percent(worlds as f64 / study.worlds.len() as f64));
+    let shares = parts_of_100(&[up, down, unclear].map(|worlds| worlds as f64 / study.worlds.len().max(1) as f64));
+    let [up, down, unclear] = [0, 1, 2].map(|way| format!("{}%", shares[way]));
     let holds = |kept, reversed| {
         format!("That holds in {kept} of plausible worlds, is reversed in {reversed} and is unclear in {unclear}.")
     };
@@ -152,6 +160,11 @@ impl Presentation for Sensitivity {
     fn notes(&self) -> Vec<String> {
         let worlds = match self.worlds.len() {
             0 => "No plausible worlds were played: they are drawn from the ranges under [assumptions].".to_owned(),
+            worlds if self.worlds_are_listed => format!(
+                "A plausible world is one combination of the assumptions' values; all {} were played, {} each.",
+                worlds,
+                count(self.runs_a_world, "campaign")
+            ),
             worlds => format!(
                 "A plausible world draws every assumption from its range; {} of {} were played.",
                 count(worlds as u64, "world"),

@@ -2,6 +2,7 @@
 
 use super::table::{Cell, Table};
 use crate::analysis::{Estimate, Metric, NO_SIDE, Results};
+use crate::army::MeasureId;
 
 /// The `side` and `metric` cells.
 pub fn names(metric: &Metric) -> [Cell; 2] {
@@ -13,10 +14,11 @@ pub fn interval(estimate: Option<Estimate>) -> [Cell; 3] {
     estimate.map_or([Cell::Blank, Cell::Blank, Cell::Blank], |seen| [seen.value, seen.low, seen.high].map(Cell::Number))
 }
 
-/// `summary.csv`, `attrition.csv`, `outcomes.csv` and `curves.csv`.
+/// `summary.csv`, `verdicts.csv`, `attrition.csv`, `outcomes.csv` and `curves.csv`.
 pub fn of_results(all: &[&Results]) -> Vec<(&'static str, String)> {
     let spread = ["turn", "mean", "low", "high", "p05", "p25", "p50", "p75", "p95"];
     let mut summary = Table::new(["variant", "side", "metric", "estimate", "low", "high"]);
+    let mut verdicts = Table::new(["variant", "question", "answer", "side", "metric", "estimate", "low", "high"]);
     let mut attrition = Table::new([&["variant", "side"][..], &spread, &["still_fighting"]].concat());
     let mut outcomes = Table::new(["variant", "side", "metric", "value", "runs"]);
     let mut curves = Table::new([&["variant", "side", "metric"][..], &spread].concat());
@@ -25,18 +27,26 @@ pub fn of_results(all: &[&Results]) -> Vec<(&'static str, String)> {
         for figure in &results.figures {
             summary.push(row(&[&names(&figure.metric), &interval(figure.estimate)]));
         }
+        for ruling in results.verdicts() {
+            let deciding =
+                ruling.reading.map(|own| [&names(&own.standard.metric)[..], &interval(Some(own.estimate))].concat());
+            verdicts.push(row(&[
+                &[ruling.question.name().into(), ruling.answer.name().into()],
+                &deciding.unwrap_or_default(),
+            ]));
+        }
         for (metric, distribution) in &results.distributions {
             for &(value, runs) in &distribution.0 {
                 outcomes.push(row(&[&names(metric), &[value.into(), (runs as i64).into()]]));
             }
         }
-        let fighting = results.course(None, "still_fighting");
+        let fighting = results.course_of(None, &MeasureId::StillFighting);
         for course in &results.courses {
             let names = names(&course.metric);
             for (place, point) in course.points.iter().enumerate() {
                 let percentiles = point.percentiles.map_or(Vec::new(), |all| all.map(Cell::Whole).into());
                 let figures = [&[i64::from(point.turn).into()][..], &interval(Some(point.mean)), &percentiles].concat();
-                if course.metric.name == "hits" {
+                if course.metric.id == MeasureId::Hits {
                     let still = fighting.map(|fighting| fighting.points[place].mean.value);
                     attrition.push(row(&[&names[..1], &figures, &[still.into()]]));
                 } else {
@@ -45,7 +55,12 @@ pub fn of_results(all: &[&Results]) -> Vec<(&'static str, String)> {
             }
         }
     }
-    let sheets =
-        [("summary.csv", summary), ("attrition.csv", attrition), ("outcomes.csv", outcomes), ("curves.csv", curves)];
+    let sheets = [
+        ("summary.csv", summary),
+        ("verdicts.csv", verdicts),
+        ("attrition.csv", attrition),
+        ("outcomes.csv", outcomes),
+        ("curves.csv", curves),
+    ];
     sheets.map(|(name, table)| (name, table.to_csv())).into()
 }

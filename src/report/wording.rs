@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::chart::{Axis, Colour, Unit};
 use super::table::Cell;
 use crate::analysis::{Estimate, Metric, Verdict};
-use crate::army::{Scale, Topic};
+use crate::army::{MeasureId, Scale, Topic};
 use crate::campaign::{Aim, Scenario, SideSummary};
 
 /// Said once under every result.
@@ -37,6 +37,28 @@ pub fn in_100(share: f64) -> String {
 /// `41%`.
 pub fn percent(share: f64) -> String {
     format!("{}%", in_100(share))
+}
+
+/// The parts of one whole as times in 100, rounded so that they add up to it.
+pub fn parts_of_100(shares: &[f64]) -> Vec<String> {
+    let mut times = shares.iter().map(|share| (share * 100.0).floor()).collect_vec();
+    let left_over = (shares.iter().sum::<f64>() * 100.0).round() - times.iter().sum::<f64>();
+    let remainder = |place: &usize| (shares[*place] * 100.0).fract();
+    let largest_first = (0..shares.len()).sorted_by(|a, b| remainder(b).total_cmp(&remainder(a)));
+    largest_first.take(left_over as usize).for_each(|place| times[place] += 1.0);
+    let told = |(share, times): (&f64, f64)| match times {
+        0.0 | 100.0 => in_100(share.clamp(times / 100.0 - 0.001, times / 100.0 + 0.001)),
+        _ => times.to_string(),
+    };
+    shares.iter().zip(times).map(told).collect()
+}
+
+/// A gap between shares: `12 points`.
+pub fn whole_points(gap: f64) -> String {
+    match (gap * 100.0).round() + 0.0 {
+        0.0 if gap > 0.0 => "under 1 point".into(),
+        points => format!("{points} point{}", if points.abs() == 1.0 { "" } else { "s" }).replace('-', "−"),
+    }
 }
 
 /// `a, b and c`.
@@ -80,33 +102,21 @@ pub fn slug(text: &str) -> String {
     text.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect()
 }
 
-/// What a row of a table or an axis calls a measure. A gap is plainly a share once it is shown as one.
+/// What a row of a table or an axis calls a measure.
 pub fn label(metric: &Metric) -> String {
-    capital(metric.words.trim_end_matches(", as a share of both armies"))
+    capital(&metric.words)
 }
 
 /// What a measure is called after "the" or "Blue's".
 pub fn noun(metric: &Metric) -> String {
-    match &*metric.name {
-        "win" => "chance of winning",
-        "draw" => "chance of a draw",
-        "win_share" => "share of the wins",
-        "eliminated" => "chance of being wiped out",
-        "final_strength" => "strength left at the end",
-        "effective_recovery" => "share of losses regained",
-        "turns_played" => "number of turns played",
-        "battles" => "number of battles",
-        "lead_changes" => "number of changes of the lead",
-        "last_battle_gap" => "gap in strength at the last battle",
-        "final_gap" => "gap in strength at the end",
-        "comeback_from_halfway" => "chance of a comeback from halfway",
-        _ if metric.topic == Topic::Ending => return format!("chance of the ending \"{}\"", metric.words),
-        _ if matches!(metric.topic, Topic::Rule(_)) && metric.is_share() && !metric.words.starts_with("share") => {
-            return format!("share of {}", metric.words);
+    match (metric.id.noun(), metric.topic) {
+        (Some(noun), _) => noun.to_owned(),
+        (None, Topic::Ending) => format!("chance of the ending \"{}\"", metric.words),
+        (None, Topic::Rule(_)) if metric.is_share() && !metric.words.starts_with("share") => {
+            format!("share of {}", metric.words)
         }
-        _ => &metric.words,
+        _ => metric.words.clone(),
     }
-    .to_owned()
 }
 
 fn unit(metric: &Metric) -> Unit {
@@ -248,7 +258,8 @@ impl Cast {
         let is_headline = metric.is_headline() || aim.is_some();
         let is_named_in_full = aim.is_some_and(|aim| *aim.measure == metric.full_name());
         let Some(side) = metric.side.as_ref().filter(|_| !is_named_in_full) else { return is_headline };
-        let is_mirrored = self.sides.len() == 2 && matches!(&*metric.name, "win_share" | "draw");
+        let is_mirrored =
+            self.sides.len() == 2 && matches!(metric.id, MeasureId::WinShare | MeasureId::Draw | MeasureId::Snowball);
         let shown = if is_mirrored { 1 } else { usize::MAX };
         is_headline && self.players().take(shown).any(|player| player.name == *side)
     }

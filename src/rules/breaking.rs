@@ -2,7 +2,7 @@
 //!
 //! Both sides are judged together, so a battle that both would win, or both lose, is a draw.
 
-use crate::army::{BattleResult, BySide, Decision, Engaged, Scale, Topic, Unit, View};
+use crate::army::{BattleResult, BySide, Decision, Engaged, Scale, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Flag, Fraction, Int, note, when};
 
@@ -77,7 +77,7 @@ impl<'a> Standing<'a> {
     /// Records how the battle went, once it is over.
     pub fn count(&self, view: View, rounds: Int) {
         let count = |name, words, scale, amount: Int| {
-            view.world.ledger.count_ratio(view.label(name, words, scale, Topic::Rule("battle")), amount, Int::ONE)
+            view.world.ledger.count_ratio(view.rule_label(name, words, scale, "battle"), amount, Int::ONE)
         };
         count("rounds_per_battle", "rounds in a battle", Scale::Count, rounds);
         count("breaks", "battles in which it breaks", Scale::Share, self.broke.get().into());

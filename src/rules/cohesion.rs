@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Topic, Unit, View};
+use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Int, note, only_where, when};
 use crate::source::{Diagnostic, Problems, Spanned, settings};
 
 const MOST_LEVELS: usize = 50;
 const LONGEST_FLIGHT: i64 = 1000;
-const TOPIC: Topic = Topic::Rule("cohesion");
+const RULE: &str = "cohesion";
 
 settings! {
     /// Morale in a battle fought by rounds. Cohesion is restored between battles.
@@ -173,8 +173,8 @@ impl Morale<'_> {
         let remnants = Bool::count(view.units().map(is_remnant));
         self.remnant_fought.set(self.remnant_fought.get() | remnants.above(0));
         let ledger = &view.world.ledger;
-        ledger.count(view.label("remnant_rounds", "rounds fought by remnants", Scale::Count, TOPIC), remnants);
-        let label = view.label("remnant_share", "share of its fighting done by remnants", Scale::Share, TOPIC);
+        ledger.count(view.rule_label("remnant_rounds", "rounds fought by remnants", Scale::Count, RULE), remnants);
+        let label = view.rule_label("remnant_share", "share of its fighting done by remnants", Scale::Share, RULE);
         ledger.count_ratio(label, remnants, Bool::count(in_action.iter().copied()));
     }
 
@@ -182,7 +182,7 @@ impl Morale<'_> {
     pub fn count_battle(&self, view: View) {
         if self.rule.remnant.is_some() {
             let label =
-                view.label("remnant_battles", "share of battles in which a remnant fights", Scale::Share, TOPIC);
+                view.rule_label("remnant_battles", "share of battles in which a remnant fights", Scale::Share, RULE);
             view.world.ledger.count_ratio(label, self.remnant_fought.get(), Int::ONE);
         }
     }

@@ -5,14 +5,14 @@
 use itertools::Itertools;
 
 use crate::army::{
-    Actions, BattleResult, Decision, Field, Label, Lasts, Scale, Side, Survey, Topic, Unit, Values, View,
+    Actions, BattleResult, Decision, Field, Label, Lasts, MeasureId, RuleMeasure, Scale, Side, Unit, Values, View,
 };
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Claim, Flag, Int, least, note, share_out, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, settings};
 
 const MOST_COMMAND: i64 = 1000;
-const TOPIC: Topic = Topic::Rule("command");
+const RULE: &str = "command";
 
 settings! {
     /// Commanders, and how they rise and fall.
@@ -80,11 +80,11 @@ impl Command {
         }
     }
 
-    pub fn declare<'a>(&'a self, side: &mut Side, turns: i64, survey: &Survey, values: &Values) -> Headquarters<'a> {
+    pub fn declare<'a>(&'a self, side: &mut Side, turns: i64, values: &Values) -> Headquarters<'a> {
         let count = |side: &mut Side| side.state.cell(Lasts::Campaign, 0, 0..=turns);
         let post = |(name, commander): (&'a Spanned<String>, &'a Commander)| {
             let start = values.fixed(&commander.value, "value", 0..=MOST_COMMAND);
-            let value = side.state.cell(survey.lasts(name), start, 0..=MOST_COMMAND);
+            let value = side.state.cell(Lasts::Campaign, start, 0..=MOST_COMMAND);
             side.name_own(name, Field::Held(value));
             Post { name, commander, value, gained: count(side), restorable: count(side) }
         };
@@ -164,7 +164,9 @@ impl Headquarters<'_> {
             for (post, place) in self.posts.iter().zip(0..) {
                 when(chosen.equals(place), || post.change(view, 1, "gains"));
             }
-            view.world.ledger.count(view.label("command_gained", "points of command gained", Scale::Count, TOPIC), 1);
+            view.world
+                .ledger
+                .count(view.rule_label("command_gained", "points of command gained", Scale::Count, RULE), 1);
         });
     }
 
@@ -178,7 +180,9 @@ impl Headquarters<'_> {
                 self.defeats_running.set(0);
                 post.restorable.add_within_range(view.test("command.restorable", &self.rule.restorable));
                 post.change(view, -1, "loses");
-                view.world.ledger.count(view.label("command_lost", "points of command lost", Scale::Count, TOPIC), 1);
+                view.world
+                    .ledger
+                    .count(view.rule_label("command_lost", "points of command lost", Scale::Count, RULE), 1);
             });
         }
     }
@@ -187,7 +191,8 @@ impl Headquarters<'_> {
     pub fn figures(&self, view: View) -> Vec<(Label, Int)> {
         let label = |post: &Post| {
             let words = format!("command of the {}", post.words());
-            view.label(format!("command.{}", post.name), words, Scale::Count, Topic::Track)
+            view.label(MeasureId::Level(RuleMeasure { rule: RULE, name: "command" }, post.name.to_string()))
+                .worded(words)
         };
         self.posts.iter().map(|post| (label(post), post.value.get())).collect()
     }

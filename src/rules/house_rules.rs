@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::army::{Block, View};
+use crate::army::{Block, Usage, View};
 use crate::source::{Node, Problems, Read, keywords, settings};
 
 keywords! {
@@ -60,6 +60,6 @@ impl Read for HouseRule {
 impl HouseRule {
     pub fn play(&self, name: &str, view: View) {
         let purpose = format!("house_rules.{name}");
-        self.block.play(&purpose, view, &|| view.world.mark_used(purpose.clone(), format!("the house rule {name}")));
+        self.block.play(&purpose, view, &|| view.world.mark_used(Usage::HouseRule(name.into())));
     }
 }

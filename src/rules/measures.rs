@@ -1,6 +1,6 @@
 //! The designer's own measures.
 
-use crate::army::{Label, Scale, Topic, View};
+use crate::army::{MeasureId, Scale, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Fraction, Int};
 use crate::source::{Either, keywords, settings};
@@ -40,8 +40,8 @@ pub fn take(name: &str, measure: &OwnMeasure, now: Taken, view: View) {
     if at != now {
         return;
     }
-    let label =
-        |scale| -> Label { view.label(name, about.unwrap_or_else(|| name.replace('_', " ")), scale, Topic::Own) };
+    let words = about.unwrap_or_else(|| name.replace('_', " "));
+    let label = |scale| view.label(MeasureId::Own(name.into())).worded(words).counted_in(scale);
     let (ledger, purpose) = (&view.world.ledger, format!("measures.{name}"));
     if at != Taken::CampaignEnd {
         return ledger.count_fraction(label(Scale::Count), view.number(&purpose, formula));

@@ -2,7 +2,7 @@
 //!
 //! Each unit strikes once, and loses the melee if it has lost more whole hits in it than the unit that it struck.
 
-use crate::army::{Actions, Decision, Scale, Topic, Unit, View};
+use crate::army::{Actions, Decision, Scale, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Int, Lookup, note, when};
 use crate::source::settings;
@@ -51,14 +51,18 @@ impl Melee {
         let outcome = (Int::ONE + loses - own.lost.below(foe_lost)).named(["wins", "draws", "loses"]);
         note!(unit, "{unit} {outcome} its melee, losing {} against {foe_lost}", own.lost);
         when(loses & unit.hits.get().above(0), || self.loser.take("battle.melee.loser", view));
-        let (ledger, topic) = (&view.world.ledger, || Topic::Rule("melee"));
-        ledger.count(view.label("melees", "melees fought", Scale::Count, topic()), Int::ONE);
-        ledger.count_ratio(view.label("melees_lost", "share of melees lost", Scale::Share, topic()), loses, Int::ONE);
+        let ledger = &view.world.ledger;
+        ledger.count(view.rule_label("melees", "melees fought", Scale::Count, "melee"), Int::ONE);
+        ledger.count_ratio(
+            view.rule_label("melees_lost", "share of melees lost", Scale::Share, "melee"),
+            loses,
+            Int::ONE,
+        );
         if let Some(saved) = own.saved {
             // One figure more would have made a draw of a win, or a defeat of a draw.
             let turned = saved & (foe_lost - own.lost).at_most(1) & !loses;
             let words = "melees turned by an officer";
-            ledger.count(view.label("melees_turned", words, Scale::Count, Topic::Rule("officers")), turned);
+            ledger.count(view.rule_label("melees_turned", words, Scale::Count, "officers"), turned);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::army::{Decision, Field, Lasts, Scale, Side, Topic, Unit, View};
+use crate::army::{Decision, Field, Lasts, Scale, Side, Unit, View};
 use crate::program::{Bool, Cell, Choice, Claim, Int, Range, check, least, note, share_out, when};
 use crate::source::{Diagnostic, keywords, settings};
 
@@ -113,7 +113,7 @@ impl Pool {
             });
             unit.alive.set(unit.has_life_in_it());
         }
-        let label = view.label("units_disbanded", "units disbanded", Scale::Count, Topic::Rule("merging"));
+        let label = view.rule_label("units_disbanded", "units disbanded", Scale::Count, "merging");
         view.world.ledger.count(label, chosen.is_made);
     }
 }

@@ -1,6 +1,6 @@
 //! Officers: a unit's officer may risk a wound to save a figure. One who is out of wound markers is lost.
 
-use crate::army::{Decision, Field, Lasts, Scale, Side, Toll, Topic, Unit, View};
+use crate::army::{Decision, Field, Lasts, Scale, Side, Toll, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, die, note, when};
 use crate::source::{Diagnostic, settings};
@@ -106,7 +106,7 @@ impl Staff<'_> {
 
     fn count(&self, view: View, toll: Toll, risk: Risk, killed: Bool) {
         let (ledger, label) =
-            (&view.world.ledger, |name, words| view.label(name, words, Scale::Count, Topic::Rule("officers")));
+            (&view.world.ledger, |name, words| view.rule_label(name, words, Scale::Count, "officers"));
         ledger.count(label("officers_lost", "officers lost"), killed);
         ledger.count(label("officer_wounds", "wounds taken by officers"), risk.saved);
         // The ordinary roll would have cost `remainder / out_of` of a figure; the option costs one unless it saves.

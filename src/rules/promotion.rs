@@ -8,7 +8,7 @@ mod recruits;
 
 use itertools::Itertools;
 
-use crate::army::{Decision, Field, Lasts, Scale, Side, Topic, Unit, Values, View, is_played};
+use crate::army::{Decision, Field, Lasts, Scale, Side, Unit, Values, View, is_played};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Int, Range, note, report, when};
 use crate::source::{Diagnostic, Problems, Spanned, Switch, keywords, settings};
@@ -20,7 +20,7 @@ pub use recruits::{PROMOTE, RECRUIT};
 
 /// The most turns that a lost stand can take to become available again.
 const LONGEST_WAIT: i64 = 30;
-const TOPIC: Topic = Topic::Rule("promotion");
+const RULE: &str = "promotion";
 
 keywords! {
     /// How a stand that was lost for good can come back.
@@ -111,8 +111,8 @@ fn is_permanent(unit: &Unit) -> Bool {
     unit.is_alive() & !unit.temporary.get()
 }
 
-fn count(view: View, name: &str, words: &str, amount: impl Into<Int>) {
-    view.world.ledger.count(view.label(name, words, Scale::Count, TOPIC), amount);
+fn count(view: View, name: &'static str, words: &str, amount: impl Into<Int>) {
+    view.world.ledger.count(view.rule_label(name, words, Scale::Count, RULE), amount);
 }
 
 impl<'a> Roll<'a> {

@@ -1,6 +1,6 @@
 //! Recovery: after a battle, each unit regains some of the hits that it lost in it.
 
-use crate::army::{BattleResult, ByResult, Rounding, Scale, Topic, Unit, View};
+use crate::army::{BattleResult, ByResult, MeasureId, Rounding, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Claim, Fraction, Int, count_of, die, key_of, note, only_where, share_out, total_of, when};
 use crate::source::{Diagnostic, Either, Node, OneOrMany, Problems, Read, keywords, settings};
@@ -198,32 +198,15 @@ impl Dice {
     }
 }
 
-/// Adds a battle's losses, and what came back of them, to the side's effective recovery.
-pub fn count(view: View, lost: Int, regained: Int) {
-    for result in BattleResult::ALL {
-        let words = ["after a win", "after a draw", "after a defeat"][result as usize];
-        let label = view.label(
-            format!("effective_recovery_{result}"),
-            format!("losses regained {words}"),
-            Scale::Share,
-            Topic::Recovery,
-        );
-        let applies = view.side.has_result(result);
-        view.world.ledger.count_ratio(label, regained.only_if(applies), lost.only_if(applies));
-    }
-}
-
 /// Records effective recovery over all results, and the printed shares to set beside it.
 pub fn measure(view: View, rule: Option<&Recovery>) {
-    let (ledger, label) = (&view.world.ledger, |name, words| view.label(name, words, Scale::Share, Topic::Recovery));
-    let counted =
-        BattleResult::ALL.map(|result| ledger.counted(Some(view.side.id), &format!("effective_recovery_{result}")));
+    let ledger = &view.world.ledger;
+    let counted = BattleResult::ALL.map(|result| ledger.counted(Some(view.side.id), MeasureId::RegainedAfter(result)));
     let [regained, lost] = [0, 1].map(|part| counted.iter().map(|counted| counted[part]).sum::<Int>());
-    ledger.ratio(label("effective_recovery".into(), "battle losses regained".into()), regained, lost);
+    ledger.ratio(view.label(MeasureId::Regained), regained, lost);
     for result in BattleResult::ALL {
         if let Some(share) = rule.and_then(|rule| rule.printed(view, result)) {
-            let words = ["for a win", "for a draw", "for a defeat"][result as usize];
-            ledger.measure(label(format!("printed_recovery_{result}"), format!("recovery printed {words}")), share);
+            ledger.measure(view.label(MeasureId::PrintedRecovery(result)), share);
         }
     }
 }

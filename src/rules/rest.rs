@@ -6,14 +6,16 @@ mod reorganising;
 
 use std::sync::Arc;
 
-use crate::army::{BattleResult, Field, Lasts, Scale, Side, Topic, Unit, View, is_played};
+use crate::army::{BattleResult, Field, Lasts, RuleMeasure, Scale, Side, Unit, View, is_played};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, note, when};
 use crate::source::{Switch, keywords, settings};
 pub use reorganising::REORGANISE;
 use reorganising::Reorganising;
 
-const TOPIC: Topic = Topic::Rule("rest");
+const RULE: &str = "rest";
+
+pub const AFTER_DEFEAT: RuleMeasure = RuleMeasure { rule: RULE, name: "rest_after_defeat" };
 
 keywords! {
     /// The order that a unit is in between battles.
@@ -113,10 +115,10 @@ impl Camp<'_> {
 
     fn count(&self, view: View, rests: Bool) {
         let (side, ledger) = (view.side, &view.world.ledger);
-        let label = |name, words| view.label(name, words, Scale::Count, TOPIC);
+        let label = |name, words| view.rule_label(name, words, Scale::Count, RULE);
         ledger.count(label("days_of_rest", "days of rest"), rests);
         for (name, words, result) in [
-            ("rest_after_defeat", "days of rest after a defeat", BattleResult::Loser),
+            (AFTER_DEFEAT.name, "days of rest after a defeat", BattleResult::Loser),
             ("rest_after_victory", "days of rest after a victory", BattleResult::Winner),
         ] {
             let follows = side.last_result.get().equals(result.number());

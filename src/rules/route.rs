@@ -8,7 +8,7 @@ mod names;
 mod orders;
 mod towns;
 
-use crate::army::{BattleResult, Label, Lasts, Scale, Side, SupplyLine, Topic, Values, View};
+use crate::army::{BattleResult, Label, Lasts, RuleMeasure, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Int, note, report};
 use crate::source::{Diagnostic, Named, Spanned, settings};
@@ -18,7 +18,10 @@ pub use orders::{OCCUPY, ORDER, PACE, PURSUE};
 use towns::{Depots, Post, Town};
 
 const MOST_SQUARES: i64 = 1000;
-pub const TOPIC: Topic = Topic::Rule("route");
+const RULE: &str = "route";
+
+pub const SQUARE: RuleMeasure = RuleMeasure { rule: RULE, name: "square" };
+pub const FRONT: RuleMeasure = RuleMeasure { rule: RULE, name: "front" };
 
 settings! {
     /// A line of squares along which two corps march. They fight whenever a day's moves leave them side by side.
@@ -179,7 +182,7 @@ impl Corps<'_> {
 
     /// Where it stands.
     pub fn figure(&self, view: View) -> (Label, Int) {
-        (view.label("square", "square on the route", Scale::Count, TOPIC), self.square())
+        (view.label(SQUARE.id()).worded("square on the route"), self.square())
     }
 
     /// Each town and its square.

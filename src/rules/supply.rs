@@ -9,7 +9,7 @@ mod store;
 
 use std::sync::Arc;
 
-use crate::army::{Label, Scale, Side, SupplyLine, Survey, Topic, Values, View, is_played};
+use crate::army::{Cause, Label, MeasureId, RuleMeasure, Side, SupplyLine, Values, View, is_played};
 use crate::formula::Value;
 use crate::program::Int;
 use crate::source::{Diagnostic, Named, Problems, Switch, keywords, settings};
@@ -23,7 +23,14 @@ use store::{Stock, Store};
 
 /// The most that a store can hold, or that anyone can use of it in a turn.
 const MOST_STOCK: i64 = 1_000_000_000;
-const TOPIC: Topic = Topic::Rule("supply");
+const RULE: &str = "supply";
+
+pub const HUNGER: Cause = Cause::Rule("hunger");
+pub const GOES_SHORT: RuleMeasure = RuleMeasure { rule: RULE, name: "goes_short" };
+pub const FIRST_TURN_SHORT: RuleMeasure = RuleMeasure { rule: RULE, name: "first_turn_short" };
+const TURNS_SHORT: RuleMeasure = RuleMeasure { rule: RULE, name: "turns_short" };
+pub const TURNS_OUT: RuleMeasure = RuleMeasure { rule: RULE, name: "turns_out" };
+pub const NEED_MET: RuleMeasure = RuleMeasure { rule: RULE, name: "need_met" };
 
 keywords! {
     /// When supplies are handed out.
@@ -71,19 +78,13 @@ impl Supply {
         rations::check(&self.rations, &self.stores, problems);
     }
 
-    pub fn declare<'a>(
-        &'a self,
-        side: &mut Side,
-        line: Option<&SupplyLine>,
-        survey: &Survey,
-        values: &Values,
-    ) -> Train<'a> {
+    pub fn declare<'a>(&'a self, side: &mut Side, line: Option<&SupplyLine>, values: &Values) -> Train<'a> {
         // Foraging that is switched off still declares the names that formulas read.
         let foragers = self.foraging.settings.as_ref().map(|rule| rule.declare(side));
         let wagons = self.depots.settings.as_ref().zip(line).map(|(rule, line)| rule.declare(side, line, values));
         Train {
             at: self.at,
-            stocks: self.stores.iter().map(|(name, store)| store.declare(name, side, survey, values)).collect(),
+            stocks: self.stores.iter().map(|(name, store)| store.declare(name, side, values)).collect(),
             names: self.stores.names().map(String::from).collect(),
             issue: Issue::declare(&self.rations, side),
             foragers: foragers.filter(|_| is_played(&self.foraging)),
@@ -107,12 +108,8 @@ impl Train<'_> {
     /// What each store holds.
     pub fn figures(&self, view: View) -> Vec<(Label, Int)> {
         let label = |stock: &Stock| {
-            view.label(
-                format!("store.{}", stock.name),
-                format!("{} in store", stock.words()),
-                Scale::Count,
-                Topic::Track,
-            )
+            let id = MeasureId::Level(RuleMeasure { rule: RULE, name: "store" }, stock.name.to_string());
+            view.label(id).worded(format!("{} in store", stock.words()))
         };
         self.stocks.iter().map(|stock| (label(stock), stock.held.get())).collect()
     }

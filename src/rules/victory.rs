@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{Label, Scale, Side, Topic, View, World};
+use crate::army::{Label, MeasureId, Side, View, World};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Fraction, Int, NoteKind, Who, guarded, note, report, when, write_note};
 use crate::source::{Diagnostic, Named, Spanned, keywords, settings};
@@ -138,11 +138,11 @@ impl<'a> Judge<'a> {
     }
 
     pub fn measure(&self, world: &World) {
-        let named = self.endings.iter().map(|(name, ending)| (name.as_str(), ending.words(name)));
-        let usual =
-            [("elimination", "a side is wiped out".into()), ("points", "decided on points after the last turn".into())];
-        for ((name, words), place) in named.chain(usual).zip(0..) {
-            let label = Label::new(format!("ending.{name}"), words, Scale::Chance, Topic::Ending);
+        let named = |(name, ending): (&Spanned<String>, &Ending)| {
+            Label::new(MeasureId::NamedEnding(name.to_string())).worded(ending.words(name))
+        };
+        let usual = [MeasureId::EndsByElimination, MeasureId::EndsOnPoints].map(Label::new);
+        for (label, place) in self.endings.iter().map(named).chain(usual).zip(0..) {
             world.ledger.measure(label, Int::from(self.ending.get().equals(place)));
         }
     }

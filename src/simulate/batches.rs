@@ -5,12 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::campaign::{Plan, Playable, Scenario};
-use crate::machine::{LANES, Luck, Machine, Processor};
+use crate::machine::{Fault, LANES, Luck, Machine, Processor};
 use crate::program::ColumnId;
 use crate::source::Error;
-
-/// The no-carry-over baseline plays no more runs than this.
-const MOST_BASELINE_RUNS: u64 = 100_000;
 
 /// Batches that a thread takes at a time: few enough to share the work evenly, enough to keep threads apart.
 const STRIDE: u64 = 4;
@@ -49,31 +46,40 @@ impl Sample<'_> {
 pub struct Game {
     pub scenario: Scenario,
     pub playable: Playable,
-    carry_over: bool,
 }
 
 impl Game {
     pub fn compile(scenario: &Scenario, plan: Plan) -> Result<Game, Error> {
-        Ok(Game { scenario: scenario.clone(), carry_over: plan.carry_over, playable: scenario.compile(plan)? })
-    }
-
-    /// How many of a sample's runs this game plays. One that stops early does so at the end of a batch.
-    pub fn runs(&self, wanted: u64) -> u64 {
-        if self.carry_over || wanted <= MOST_BASELINE_RUNS {
-            wanted
-        } else {
-            MOST_BASELINE_RUNS - MOST_BASELINE_RUNS % LANES as u64
-        }
+        Ok(Game { scenario: scenario.clone(), playable: scenario.compile(plan)? })
     }
 
     pub(super) fn fault(&self, id: u32, run: u64, seed: u64) -> Error {
-        let error = self.scenario.fault(&self.playable, id, run);
-        let rules = match (self.carry_over, self.scenario.variant()) {
-            (true, "base") => String::new(),
-            (true, variant) => format!(", under `{variant}`"),
-            (false, _) => ", in the replay with no carry-over that snowballing is measured against".to_owned(),
+        let rules = match self.scenario.variant() {
+            "base" => String::new(),
+            variant => format!(", under `{variant}`"),
         };
-        error.note(format!("this happened with seed {seed}{rules}"))
+        self.scenario.fault(&self.playable, id, run).note(format!("this happened with seed {seed}{rules}"))
+    }
+
+    pub(super) fn fault_in_twin(&self, failure: Failure, seed: u64) -> Error {
+        self.fault(failure.id, failure.run, seed).note(
+            "it was in a twin of that run, with some dice rolled afresh; more runs will bring it out in one itself",
+        )
+    }
+}
+
+/// A formula that failed in play. The least is that of the lowest run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Failure {
+    /// From 1.
+    run: u64,
+    game: usize,
+    id: u32,
+}
+
+impl Failure {
+    pub fn of(fault: Fault, batch: u64, game: usize) -> Failure {
+        Failure { run: batch * LANES as u64 + fault.lane as u64 + 1, game, id: fault.id }
     }
 }
 
@@ -86,16 +92,34 @@ pub(super) fn lanes(runs: u64, before: u64) -> usize {
     runs.saturating_sub(before).min(LANES as u64) as usize
 }
 
-/// Plays every game on each batch, and shows `visit` the number of runs before the batch and a machine for each game.
+/// Plays every game on each batch, and shows `visit` a machine for each game with the batch's luck and number. It
+/// gives the runs that count as played.
+pub(super) fn play_games<T: Send>(
+    games: &[&Game],
+    sample: Sample,
+    start: impl Fn() -> T + Sync,
+    visit: impl Fn(&mut T, &mut [Machine], &Luck, u64) -> u64 + Sync,
+) -> Result<Vec<T>, Error> {
+    let play = |seen: &mut T, machines: &mut [Machine], batch| {
+        let (luck, runs) = (Luck::new(sample.seed, batch), lanes(sample.runs, batch * LANES as u64));
+        let played = machines.iter_mut().map(|machine| machine.play(&luck, runs, None)).enumerate();
+        let failure = played.filter_map(|(game, played)| Some(Failure::of(played.err()?, batch, game))).min();
+        failure.map_or_else(|| Ok(visit(seen, machines, &luck, batch)), Err)
+    };
+    play_batches(games, sample, start, play)?
+        .map_err(|Failure { run, game, id }| games[game].fault(id, run, sample.seed))
+}
+
+/// Has `play` play each batch by its number, with a machine for each game. It gives the runs that count as played.
 ///
 /// Each thread that takes part gives one `T`. Which batches it saw is left to chance, so they must be combined in a
-/// way that no order changes. A fault is that of the lowest failing run.
+/// way that no order changes. A failure is that of the lowest failing run.
 pub(super) fn play_batches<T: Send>(
     games: &[&Game],
     sample: Sample,
     start: impl Fn() -> T + Sync,
-    visit: impl Fn(&mut T, u64, &[Machine]) + Sync,
-) -> Result<Vec<T>, Error> {
+    play: impl Fn(&mut T, &mut [Machine], u64) -> Result<u64, Failure> + Sync,
+) -> Result<Result<Vec<T>, Failure>, Error> {
     let processor = processor()?;
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(sample.runs.div_ceil(LANES as u64)));
     let work = |_| {
@@ -111,27 +135,20 @@ pub(super) fn play_batches<T: Send>(
             });
             let mut played = 0;
             for batch in batches {
-                let (luck, before) = (Luck::new(sample.seed, batch), batch * LANES as u64);
-                let faults = machines.iter_mut().zip(games).enumerate().filter_map(|(index, (machine, game))| {
-                    let runs = Some(lanes(game.runs(sample.runs), before)).filter(|&runs| runs > 0)?;
-                    let fault = machine.play(&luck, runs, None).err()?;
-                    Some((before + fault.lane as u64 + 1, index, fault.id))
-                });
-                if let Some(fault) = faults.min() {
-                    end.fetch_min(batch, Relaxed);
-                    return Some(Err(fault));
+                match play(seen, machines, batch) {
+                    Ok(runs) => played += runs,
+                    Err(failure) => {
+                        end.fetch_min(batch, Relaxed);
+                        return Some(Err(failure));
+                    }
                 }
-                visit(seen, before, machines);
-                played += lanes(sample.runs, before) as u64;
             }
             (sample.progress)(Progress::Played(played));
         }
     };
     let outcomes: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).filter_map(work).collect();
-    match outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).min() {
-        Some(&(run, game, id)) => Err(games[game].fault(id, run, sample.seed)),
-        None => Ok(outcomes.into_iter().flatten().collect()),
-    }
+    let failure = outcomes.iter().filter_map(|outcome| outcome.as_ref().err().copied()).min();
+    Ok(failure.map_or_else(|| Ok(outcomes.into_iter().flatten().collect()), Err))
 }
 
 /// The number of the run with the least score, and the first of those that tie.
@@ -140,10 +157,12 @@ pub fn least_run<S: Ord + Send>(
     sample: Sample,
     score: impl Fn(&dyn Fn(ColumnId) -> i64) -> S + Sync,
 ) -> Result<u64, Error> {
-    let visit = |least: &mut Option<(S, u64)>, before, machines: &[Machine]| {
-        let scored = (0..lanes(sample.runs, before))
-            .map(|lane| (score(&|column| machines[0].columns()[column.0].get(lane)), before + lane as u64 + 1));
+    let visit = |least: &mut Option<(S, u64)>, machines: &mut [Machine], _: &Luck, batch| {
+        let (before, columns) = (batch * LANES as u64, machines[0].columns());
+        let runs = lanes(sample.runs, before);
+        let scored = (0..runs).map(|lane| (score(&|column| columns[column.0].get(lane)), before + lane as u64 + 1));
         *least = scored.chain(least.take()).min();
+        runs as u64
     };
-    Ok(play_batches(&[game], sample, || None, visit)?.into_iter().flatten().min().map_or(1, |(_, run)| run))
+    Ok(play_games(&[game], sample, || None, visit)?.into_iter().flatten().min().map_or(1, |(_, run)| run))
 }

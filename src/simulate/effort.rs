@@ -38,6 +38,11 @@ impl Effort {
         })
     }
 
+    /// The work with the two twins of each run.
+    pub fn with_twins(self) -> Effort {
+        Effort { a_batch: 3 * self.a_batch, ..self }
+    }
+
     /// The work of building it and playing this many runs.
     pub fn for_runs(self, runs: u64) -> u64 {
         self.to_build.saturating_add(self.a_batch.saturating_mul(runs.div_ceil(LANES as u64)))

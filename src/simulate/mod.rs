@@ -6,6 +6,7 @@ mod example;
 mod histogram;
 mod story;
 mod tally;
+pub mod twins;
 
 pub use batches::{Game, Progress, Sample, least_run};
 pub use effort::Effort;

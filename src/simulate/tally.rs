@@ -3,11 +3,13 @@
 //! They are whole numbers, so the order in which threads add them up cannot show.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::batches::{Game, Sample, lanes, play_batches, processor};
+use super::batches::{Game, Sample, lanes, play_games, processor};
 use super::histogram::{Distribution, Histogram};
-use crate::machine::{Column, Machine, Processor, Shape};
+use super::twins::{self, Seen, Twins, Watched};
+use crate::machine::{Column, LANES, Luck, Machine, Processor, Shape};
 use crate::program::ColumnId;
 use crate::source::Error;
 
@@ -32,19 +34,18 @@ enum Kind {
 }
 
 impl Operand {
-    /// 1 for each run that the same game plays.
+    /// 1 for each run.
     #[must_use]
     pub fn one(self) -> Operand {
         Operand { kind: Kind::Constant(1), ..self }
     }
 }
 
-/// The total of one column, or of the product of two, over the first `runs` runs.
+/// The total of one column, or of the product of two.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Term {
     first: Operand,
     second: Option<Operand>,
-    runs: u64,
 }
 
 /// The list of what to add up.
@@ -62,10 +63,16 @@ impl<'a> Ledger<'a> {
         Ledger { games: Vec::new(), sample, terms, mismatches: Vec::new(), spreads }
     }
 
-    /// Adds a game to those played, and gives the number by which to name it.
+    /// Adds a game to those played, and gives the number by which to name it. One that keeps a record of its battles
+    /// has twins.
     pub fn enter(&mut self, game: &'a Game) -> usize {
+        let number = self.games.len();
         self.games.push(game);
-        self.games.len() - 1
+        for &turn in game.playable.outputs.record.iter().flat_map(|record| &record.fighting) {
+            let fighting = self.column(number, turn);
+            self.want_product(fighting, fighting.one());
+        }
+        number
     }
 
     pub fn column(&self, game: usize, column: ColumnId) -> Operand {
@@ -93,21 +100,17 @@ impl<'a> Ledger<'a> {
         self.spreads.insert((game, column));
     }
 
-    fn runs(&self, operand: Operand) -> u64 {
-        self.games[operand.game].runs(self.sample.runs)
-    }
-
     /// A product as a factor and what must be added up to multiply it by, if anything.
     fn term(&self, a: Operand, b: Operand) -> (i128, Option<Term>) {
-        let runs = self.runs(a).min(self.runs(b));
-        let total = |first| Some(Term { first, second: None, runs });
+        let runs = self.sample.runs;
+        let total = |first| Some(Term { first, second: None });
         match (a.kind, b.kind) {
             (Kind::Constant(a), Kind::Constant(b)) => (i128::from(a) * i128::from(b) * i128::from(runs), None),
             (Kind::Constant(0), _) | (_, Kind::Constant(0)) => (0, None),
             (Kind::Constant(factor), _) => (factor.into(), total(b)),
             (_, Kind::Constant(factor)) => (factor.into(), total(a)),
             (Kind::Flag(_) | Kind::Mismatch(_), _) if a == b => (1, total(a)),
-            _ => (1, Some(Term { first: a.min(b), second: Some(a.max(b)), runs })),
+            _ => (1, Some(Term { first: a.min(b), second: Some(a.max(b)) })),
         }
     }
 
@@ -118,10 +121,30 @@ impl<'a> Ledger<'a> {
             totals: vec![0; self.terms.len()],
             histograms: self.spreads.iter().map(|_| Histogram::new(widest)).collect(),
             mismatches: vec![Column::new(Shape { low: 0, high: 1 }); self.mismatches.len()],
+            twins: self.games.iter().map(|_| Seen::default()).collect(),
         };
-        let add = |share: &mut Share, before, machines: &[Machine]| share.add(&self, before, machines, processor);
-        let shares = play_batches(&self.games, self.sample, start, add)?;
-        Ok(Tally { ledger: self, shares })
+        let watched = self.games.iter().map(|game| Watched::of(game)).collect_vec();
+        let last_with_twins = watched.iter().rposition(Option::is_some);
+        let runs = self.sample.runs;
+        let add = |share: &mut Share, machines: &mut [Machine], luck: &Luck, batch| {
+            let played = lanes(runs, batch * LANES as u64);
+            share.add(&self, played, machines, processor);
+            for (seen, watched, machine) in itertools::izip!(&mut share.twins, &watched, machines) {
+                watched.iter().for_each(|watched| seen.add(watched, machine, luck, batch, runs));
+            }
+            played as u64 - last_with_twins.map_or(0, |_| twins::held_back(runs, batch))
+        };
+        let shares = play_games(&self.games, self.sample, start, add)?;
+        let mut tally = Tally { ledger: self, shares, twins: Vec::new() };
+        for (game, watched) in watched.iter().enumerate() {
+            let seen = tally.shares.iter_mut().map(|share| std::mem::take(&mut share.twins[game])).collect();
+            let (sample, unheard) = (tally.ledger.sample, |_| {});
+            let sample = if last_with_twins == Some(game) { sample } else { Sample { progress: &unheard, ..sample } };
+            let finish = |watched| Twins::finish(watched, seen, tally.halfway(game, watched), sample);
+            let twins = watched.as_ref().map(finish).transpose()?;
+            tally.twins.push(twins);
+        }
+        Ok(tally)
     }
 }
 
@@ -130,30 +153,29 @@ struct Share {
     totals: Vec<i128>,
     histograms: Vec<Histogram>,
     mismatches: Vec<Column>,
+    /// For each game.
+    twins: Vec<Seen>,
 }
 
 impl Share {
-    fn add(&mut self, ledger: &Ledger, before: u64, machines: &[Machine], processor: Processor) {
+    fn add(&mut self, ledger: &Ledger, runs: usize, machines: &[Machine], processor: Processor) {
         let output = |game: usize, column: ColumnId| &machines[game].columns()[column.0];
-        let runs = |game: usize| lanes(ledger.games[game].runs(ledger.sample.runs), before);
         for (marks, &(game, [a, b])) in self.mismatches.iter_mut().zip(&ledger.mismatches) {
-            if runs(game) > 0 {
-                marks.mark_differences(output(game, a), output(game, b), processor);
-            }
+            marks.mark_differences(output(game, a), output(game, b), processor);
         }
         let column = |operand: Operand| match operand.kind {
             Kind::Flag(column) | Kind::Number(column) => output(operand.game, column),
             Kind::Mismatch(index) => &self.mismatches[index],
             Kind::Constant(_) => unreachable!("a constant is a factor, never part of a term"),
         };
-        for (total, term) in self.totals.iter_mut().zip(&ledger.terms).filter(|(_, term)| before < term.runs) {
+        for (total, term) in self.totals.iter_mut().zip(&ledger.terms) {
             *total += match term.second {
                 Some(second) => column(term.first).dot(column(second), processor),
                 None => column(term.first).sum(processor),
             };
         }
         for (histogram, &(game, column)) in self.histograms.iter_mut().zip(&ledger.spreads) {
-            histogram.add(output(game, column), runs(game));
+            histogram.add(output(game, column), runs);
         }
     }
 }
@@ -162,15 +184,29 @@ impl Share {
 pub struct Tally<'a> {
     ledger: Ledger<'a>,
     shares: Vec<Share>,
+    /// For each game.
+    twins: Vec<Option<Twins>>,
 }
 
 impl Tally<'_> {
-    /// How many runs the operand's game played.
-    pub fn runs(&self, operand: Operand) -> u64 {
-        self.ledger.runs(operand)
+    pub fn runs(&self) -> u64 {
+        self.ledger.sample.runs
     }
 
-    /// The total of `a` times `b` over the runs that both their games played.
+    pub fn twins(&self, game: usize) -> Option<&Twins> {
+        self.twins[game].as_ref()
+    }
+
+    /// The last turn, from 0, by which at most half of all the battles have been fought. `None` if none has by then.
+    fn halfway(&self, game: usize, watched: &Watched) -> Option<usize> {
+        let each_turn = watched.record.fighting.iter().map(|&turn| self.total(self.ledger.column(game, turn)));
+        let so_far =
+            each_turn.scan(0, |fought, more| Some(*fought + more).inspect(|total| *fought = *total)).collect_vec();
+        let all = *so_far.last()?;
+        so_far.iter().rposition(|&fought| 2 * fought <= all).filter(|&turn| so_far[turn] > 0)
+    }
+
+    /// The total of `a` times `b`.
     pub fn product(&self, a: Operand, b: Operand) -> i128 {
         let (factor, term) = self.ledger.term(a, b);
         let Some(term) = term else { return factor };

@@ -48,9 +48,9 @@ pub struct Odds(Vec<Path>);
 
 impl Odds {
     /// `back` is how many of its four lost hits a beaten blue regains.
-    pub fn of(back: i32, carry_over: bool) -> Odds {
+    pub fn of(back: i32) -> Odds {
         let fight = |path: Path| {
-            let [blue, red] = if carry_over { path.hits } else { [20, 20] };
+            let [blue, red] = path.hits;
             let rolls = (1..=6).cartesian_product(1..=6).map(|(own, other)| (own + blue / 2).cmp(&(other + red / 2)));
             rolls.counts().into_iter().map(move |(battle, ways)| {
                 let (lost, hits) = match battle {
@@ -82,7 +82,7 @@ impl Odds {
 
 /// Blue's measures by their full names, when a beaten blue regains `back` hits.
 pub fn exact(back: i32) -> Vec<(&'static str, f64)> {
-    let odds = Odds::of(back, true);
+    let odds = Odds::of(back);
     let overturned = |path: &Path| path.standing(3) == path.standing(1).reverse();
     vec![
         ("blue.win", odds.mean(Path::wins)),
@@ -90,7 +90,7 @@ pub fn exact(back: i32) -> Vec<(&'static str, f64)> {
         ("blue.final_hits", odds.mean(|path| path.hits[0])),
         ("blue.effective_recovery", odds.mean(|path| path.hits[0] + path.lost - 20) / odds.mean(|path| path.lost)),
         ("blue.win_after_first_loss", odds.chance_given(Path::wins, |path| path.battles[0].is_lt())),
-        ("blue.snowball", odds.first_battle_edge() - Odds::of(back, false).first_battle_edge()),
+        ("blue.first_battle_edge", odds.first_battle_edge()),
         ("comeback.1", odds.chance_given(overturned, |path| path.standing(1).is_ne())),
     ]
 }

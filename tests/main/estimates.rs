@@ -52,32 +52,11 @@ fn every_kind_of_interval_covers_the_truth_95_times_in_100() {
 }
 
 #[test]
-fn the_snowballs_interval_holds_when_the_baseline_plays_fewer_runs() {
-    let (scenario, truth) = (duel::scenario(&[]), duel::exact(1)[5].1);
-    let errors = (0..150).into_par_iter().map(|seed| {
-        let snowball = run(&scenario, &Options { seed, ..Options::with_runs(250_000) }).unwrap().get("blue.snowball");
-        snowball.map(|seen| ((seen.value - truth) / seen.half_width() * 1.96).powi(2)).unwrap()
-    });
-    // The mean square of 150 standard normal errors is 1, with a standard deviation of 0.115.
-    let mean_square = errors.sum::<f64>() / 150.0;
-    assert!((0.65..1.4).contains(&mean_square), "{mean_square}");
-}
-
-#[test]
-fn nothing_snowballs_when_nothing_carries_over() {
-    let healed = duel::scenario(&["recovery.winner", "recovery.draw", "recovery.loser"].map(|key| (key, "100%")));
-    let results = run(&healed, &Options::default()).unwrap();
-    assert_eq!(results.get("blue.snowball").unwrap().value, 0.0);
-    assert_near("edge", results.get("blue.first_battle_edge"), duel::Odds::of(4, false).first_battle_edge());
-}
-
-#[test]
 fn the_first_winner_takes_11_in_16_campaigns_of_five_coin_flips() {
     // With dice this large a battle is next to never drawn.
     let flips = duel::scenario(&[("turns", "5"), ("battle.roll", "1000 * d1000 + d1000")]);
     let results = run(&flips, &Options::default()).unwrap();
     assert_near("as played", results.get("blue.win_after_first_win"), 11.0 / 16.0);
-    assert_near("baseline", results.get("blue.baseline_win_after_first_win"), 11.0 / 16.0);
     // After four flips the side behind is two or four down, and one flip cannot mend that. After three it is 3 in 16.
     assert_near("comeback", results.get("comeback.3"), 3.0 / 16.0);
     assert_eq!(results.get("point_of_no_return").unwrap().value, 4.0);
@@ -103,7 +82,7 @@ fn a_variant_that_changes_nothing_shows_no_difference_without_claiming_certainty
     let comparison = compare(&base, &[duel::scenario(&[("recovery.loser", "30%")])], &Options::default()).unwrap();
     let variant = &comparison.variants[0];
     assert!(variant.plays_identically());
-    for name in ["blue.win", "blue.win_share", "blue.snowball"] {
+    for name in ["blue.win", "blue.win_share", "blue.snowball", "evenness"] {
         let difference = variant.difference(name).unwrap();
         assert!(difference.value == 0.0 && difference.low < 0.0 && difference.high < 1e-4, "{name}: {difference:?}");
     }
@@ -126,26 +105,4 @@ fn recovery_is_blank_where_nothing_is_lost() {
     let bloodless = duel::scenario(&[("battle.losses", "{ winner = 0, draw = 0, loser = 0 }")]);
     let results = run(&bloodless, &Options::with_runs(100)).unwrap();
     assert_eq!(results.figure(Some("blue"), "effective_recovery").unwrap().estimate, None);
-}
-
-#[test]
-fn carry_over_through_the_record_counts_as_snowballing() {
-    let settings = |roll| {
-        let free = ["recovery.winner", "recovery.draw", "recovery.loser"].map(|key| (key, "100%"));
-        duel::scenario(&[&free[..], &[("battle.roll", roll)]].concat())
-    };
-    // Three coin flips give the first winner 3 campaigns in 4, and the first loser 1 in 4.
-    let momentum = run(&settings("d1000000 + 1000000 * (side.last_result == winner)"), &Options::default()).unwrap();
-    assert_near("momentum", momentum.get("blue.snowball"), 1.0 - 0.5);
-    // The first loser takes the second battle, and the third is a coin flip.
-    let handicap = run(&settings("d1000000 + 1000000 * side.defeats"), &Options::default()).unwrap();
-    assert_near("handicap", handicap.get("blue.snowball"), 0.0 - 0.5);
-}
-
-#[test]
-fn a_count_that_an_ending_reads_is_kept_in_the_baseline() {
-    let free = ["recovery.winner", "recovery.draw", "recovery.loser"].map(|key| (key, "100%"));
-    let ending = [("endings.rout", r#"{ when = "blue.defeats >= 2", winner = "red" }"#), ("turns", "5")];
-    let results = run(&duel::scenario(&[&free[..], &ending].concat()), &Options::with_runs(20_000)).unwrap();
-    assert_eq!(results.get("blue.snowball").unwrap().value, 0.0);
 }

@@ -112,11 +112,11 @@ fn an_army_worn_down_by_every_battle_is_a_remnant() {
 }
 
 #[test]
-fn an_army_that_defeats_destroy_is_wiped_out_and_not_also_called_weak() {
+fn an_army_that_defeats_destroy_does_not_last() {
     let report = report_with(&[("values.heavy", "60"), ("recovery.loser", "0%")]);
     // The first battle that is not drawn destroys its loser.
-    assert_near(breach(&report, Concern::Survival).0.estimate.value, 0.5, 0.03);
-    assert!(!report.to_text(None).contains("remnant"));
+    assert_near(breach(&report, Concern::Strength).0.estimate.value, 0.5, 0.03);
+    assert_says(&report.to_text(None), "Do the armies last? No.");
 }
 
 #[test]

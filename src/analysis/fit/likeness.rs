@@ -7,7 +7,7 @@ use super::losses::Losses;
 use super::odds::Odds;
 use super::overlay::Overlay;
 use crate::analysis::{Depth, Estimate, Options, PERCENTILES, run_to_depth};
-use crate::army::BattleResult;
+use crate::army::{BattleResult, MeasureId};
 use crate::campaign::Scenario;
 use crate::simulate::Distribution;
 use crate::source::Error;
@@ -98,7 +98,7 @@ pub fn costs(losses: &[Losses; 3], scenario: &Scenario, options: &Options) -> Re
     let results = run_to_depth(&Scenario::from_text("losses.toml", arena.text())?, Depth::Courses, options)?;
 
     Ok(std::array::from_fn(|result| {
-        let left = results.distribution(Some(["victor", "held", "beaten"][result]), "final_hits");
+        let left = results.distribution(Some(["victor", "held", "beaten"][result]), &MeasureId::FinalHits.to_string());
         let lost = left.into_iter().flat_map(|left| left.0.iter().rev()).map(|&(left, runs)| (hits - left, runs));
         let (lost, losses) = (Distribution(lost.collect()), &losses[result]);
         Cost {

@@ -46,7 +46,7 @@ pub struct Odds {
     /// A gap of this or less is a draw.
     pub draw_within: Estimate,
     /// What each of the scenario's sides adds. Those that played no game have none, nor has the one that the others are
-    /// measured against.
+    /// measured against. One that the games do not settle is 0, with the range that they leave open.
     pub edges: Vec<Option<Estimate>>,
 }
 
@@ -69,7 +69,8 @@ impl Odds {
         let edge = |side: usize| {
             let contrast = row(sides, 0.0, [Some(side), yardstick]);
             let variance = dot(&contrast, &covariance.iter().map(|line| dot(line, &contrast)).collect_vec());
-            whole(Estimate::normal(dot(&contrast, &weights), variance.sqrt()))
+            let fitted = whole(Estimate::normal(dot(&contrast, &weights), variance.sqrt()));
+            if (fitted.low..=fitted.high).contains(&0.0) { Estimate { value: 0.0, ..fitted } } else { fitted }
         };
         let leads = leads(&terms, &weights);
         let seen = Estimate::share(drawn as u64, games.len() as u64).expect("there is at least one game");

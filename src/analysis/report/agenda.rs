@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::levers::recovery_key;
 use crate::analysis::factors::{Factor, Origin, factors};
 use crate::analysis::metric::select;
+use crate::analysis::printed::recovery_key;
 use crate::analysis::sensitivity::usual_measures;
 use crate::analysis::{Dial, Metric};
 use crate::campaign::Scenario;

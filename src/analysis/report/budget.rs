@@ -60,6 +60,14 @@ impl Budget {
         self.left = self.left.saturating_sub(trial.for_runs(allowance.runs).saturating_mul(allowance.trials as u64));
         allowance
     }
+
+    /// How many trials a study may play with as many runs as the rules as written. The work is taken.
+    pub fn allow_in_full(&mut self, portion: Portion, trial: Effort, wanted: usize) -> usize {
+        let each = trial.for_runs(self.runs);
+        let trials = (self.left / 100 * portion.most / each).min(wanted as u64);
+        self.left -= trials * each;
+        trials as usize
+    }
 }
 
 fn two_figures(number: u64) -> u64 {

@@ -3,31 +3,42 @@
 use itertools::Itertools;
 
 use super::Report;
-use super::standards::{Concern, Reading, Standing};
-use crate::analysis::{Estimate, Metric, Origin, Swing};
+use super::hinges::hinges;
+use crate::analysis::{Balance, Concern, Estimate, Metric, Origin, Reading, Standing, World};
 
 /// One answer of the report, tested in every plausible world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conclusion {
     /// The figure as written, and its standard.
     pub reading: Reading,
-    /// Where that figure lies.
+    /// Where that figure surely lies.
     pub standing: Standing,
     /// The worlds in which it surely lies there too.
     pub holds: usize,
-    /// Those in which it surely does not.
+    /// Those in which a fault is within its limit, but surely still there.
+    pub shrinks: usize,
+    /// Those in which a fault is gone or turned round, or what was sound is surely at fault.
     pub fails: usize,
     /// The rest.
     pub unclear: usize,
-    /// The assumption that moves it furthest.
+    /// The assumption that moves it furthest across the worlds, if any surely does.
     pub hinge: Option<String>,
+    /// The others that surely move it.
+    pub lesser_hinges: Vec<String>,
 }
 
 impl Conclusion {
     /// A number of worlds as a share of them all.
     pub fn share(&self, worlds: usize) -> f64 {
-        worlds as f64 / (self.holds + self.fails + self.unclear) as f64
+        worlds as f64 / (self.holds + self.shrinks + self.fails + self.unclear) as f64
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Holds,
+    Shrinks,
+    Fails,
 }
 
 impl Report {
@@ -36,48 +47,68 @@ impl Report {
         self.sensitivity.metrics.iter().position(|followed| followed.key() == metric.key())
     }
 
-    /// Each answer with the worlds in which it holds. There is none for a scenario that lists no assumptions.
+    /// Each sure answer with the worlds in which it holds. There is none for a scenario that lists no assumptions.
     pub fn conclusions(&self) -> Vec<Conclusion> {
-        let study = &self.sensitivity;
-        let conclude = |reading: Reading| {
-            let (standard, measure) = (&reading.standard, self.followed(&reading.standard.metric)?);
-            let standing = standard.standing(reading.estimate.value);
-            let standings = study.worlds.iter().filter_map(|world| standard.sure_standing(world.estimates[measure]?));
-            let standings = standings.collect_vec();
-            let holds = standings.iter().filter(|&&other| other == standing).count();
-            let mut ranked = study.ranked(measure).into_iter().map(|(swing, _)| &swing.factor);
+        let (study, written) = (&self.sensitivity, self.results.balance());
+        let conclude = |reading: &Reading| {
+            let standing = reading.standing()?;
+            let fates = study.worlds.iter().map(|world| self.fate(&written, reading, &world.balance)).collect_vec();
+            let count = |fate: Option<Fate>| fates.iter().filter(|&&own| own == fate).count();
+            // The sides' shares may cross as an assumption goes through its range, and still it moves them.
+            let figure = |world: &World| world.balance.lean(&written, reading);
+            let mut hinges = hinges(study, figure, self.margin).into_iter();
             Some(Conclusion {
+                reading: reading.clone(),
                 standing,
-                holds,
-                fails: standings.len() - holds,
-                unclear: study.worlds.len() - standings.len(),
-                hinge: ranked.find(|factor| factor.origin == Origin::Assumption).map(|factor| factor.key.clone()),
-                reading,
+                holds: count(Some(Fate::Holds)),
+                shrinks: count(Some(Fate::Shrinks)),
+                fails: count(Some(Fate::Fails)),
+                unclear: count(None),
+                hinge: hinges.next(),
+                lesser_hinges: hinges.collect(),
             })
         };
-        self.worst().into_iter().filter(|_| !study.worlds.is_empty()).filter_map(conclude).collect()
+        let told = written.readings.iter().filter(|reading| reading.is_worth_following() && !study.worlds.is_empty());
+        told.filter_map(conclude).collect()
+    }
+
+    /// What becomes of an answer in another world, if that is clear.
+    fn fate(&self, written: &Balance, answer: &Reading, world: &Balance) -> Option<Fate> {
+        let is_sound_there = world.reading_like(&answer.standard)?.standing()? == Standing::Within;
+        if !answer.is_breach() {
+            return Some(if is_sound_there { Fate::Holds } else { Fate::Fails });
+        }
+        let lean = world.lean(written, answer)?;
+        match is_sound_there {
+            _ if lean.low <= 0.0 || lean.value < self.margin => Some(Fate::Fails),
+            true => Some(Fate::Shrinks),
+            false => Some(Fate::Holds),
+        }
     }
 
     /// A measure with each rule switched off in turn, by the rule's key. It is empty for a measure that was not
     /// followed.
     pub fn without_each_rule(&self, metric: &Metric) -> Vec<(&str, Estimate)> {
         let Some(measure) = self.followed(metric) else { return Vec::new() };
-        let off = self.switched_off();
-        off.filter_map(|(swing, estimates)| Some((swing.factor.name(), estimates[measure]?))).collect()
+        self.switched_off().filter_map(|(rule, world)| Some((rule, world.estimates[measure]?))).collect()
     }
 
-    /// Each rule that was switched off, with the followed measures.
-    pub(super) fn switched_off(&self) -> impl Iterator<Item = (&Swing, &Vec<Option<Estimate>>)> {
+    /// The key of each rule that was switched off, with what came of it.
+    pub(super) fn switched_off(&self) -> impl Iterator<Item = (&str, &World)> {
         let switches = self.sensitivity.swings.iter().filter(|swing| swing.factor.origin == Origin::Switch);
         switches.filter_map(|swing| {
-            Some((swing, &swing.worlds.iter().find(|world| world.settings[0].1 == "false")?.estimates))
+            Some((swing.factor.name(), swing.worlds.iter().find(|world| world.settings[0].1 == "false")?))
         })
     }
 
-    /// The rule without which the snowball is surely smaller, and smallest, with the snowball that is then left.
+    /// The rule whose switching off removes at least half of the snowball and leaves a contest, with the snowball that
+    /// is then left. Of several, it is the one that leaves least.
     pub fn snowball_driver(&self) -> Option<(&str, Estimate)> {
         let snowball = self.worst_for(Concern::Snowball)?;
-        let without = self.without_each_rule(&snowball.standard.metric).into_iter();
-        without.filter(|(_, left)| left.high < snowball.estimate.low).min_by(|a, b| a.1.value.total_cmp(&b.1.value))
+        let (measure, written) = (self.followed(&snowball.standard.metric)?, snowball.estimate);
+        let contests = self.switched_off().filter(|(_, world)| world.balance.is_contest());
+        let left = contests.filter_map(|(rule, world)| Some((rule, world.estimates[measure]?)));
+        let halved = left.filter(|(_, left)| left.value <= written.value / 2.0 && left.high < written.low);
+        halved.min_by(|a, b| a.1.value.total_cmp(&b.1.value))
     }
 }

@@ -5,9 +5,8 @@ use itertools::Itertools;
 use super::Report;
 use super::conclusions::Conclusion;
 use super::mends::Mend;
-use super::standards::{Concern, Reading};
-use crate::analysis::{Change, Contrast, Estimate, Figure, Metric, Seat, Verdict};
-use crate::army::Topic;
+use crate::analysis::{Change, Concern, Contrast, Estimate, Figure, Metric, Reading, Seat, Verdict};
+use crate::army::{BattleResult, MeasureId, Topic, Usage};
 use crate::campaign::{Aim, Scenario};
 use crate::source::{Value, join_key};
 
@@ -46,7 +45,7 @@ pub enum Finding {
         /// The measure aimed at, as written and then under that variant.
         contrast: Contrast,
     },
-    /// An answer of the report is different in many plausible worlds.
+    /// An answer of the report is reversed in many plausible worlds.
     RestsOnAGuess(Conclusion),
     /// A side regains more of its losses after a defeat than after a win, though the rules do not print it so.
     DefeatPays {
@@ -59,7 +58,7 @@ pub enum Finding {
     },
     /// These house rules, rows of tables, options of choices and named endings never came into play.
     NeverUsed(Vec<Metric>),
-    /// Switching off any one of these rules, given by their keys, changed no result.
+    /// Switching off any one of these rules, given by their keys, moved no measure of any side.
     NoEffect(Vec<String>),
     /// These units hardly ever survive, though their armies do.
     Doomed(Vec<Figure>),
@@ -71,9 +70,9 @@ impl Finding {
         match self {
             Finding::Breach { reading, .. } => {
                 let gravity = match reading.standard.concern {
-                    Concern::Fairness | Concern::Difficulty | Concern::Survival => 60.0,
-                    Concern::Suspense | Concern::Snowball => 50.0,
-                    Concern::Supply | Concern::Strength => 40.0,
+                    Concern::Fairness | Concern::Difficulty | Concern::Strength => 60.0,
+                    Concern::Suspense | Concern::Snowball | Concern::LosingPays => 50.0,
+                    Concern::Supply => 40.0,
                     Concern::Draws | Concern::Recovery => 30.0,
                 };
                 gravity + 100.0 * reading.excess()
@@ -89,18 +88,15 @@ impl Finding {
     }
 }
 
-/// The most important first, with no mends yet.
-pub(super) fn findings(report: &Report) -> Vec<Finding> {
-    let mut breaches = report.worst().into_iter().filter(Reading::is_breach).collect_vec();
-    // That an army which is wiped out ends weak is no news.
-    if breaches.iter().any(|breach| breach.standard.concern == Concern::Survival) {
-        breaches.retain(|breach| breach.standard.concern != Concern::Strength);
-    }
-    let breaches = breaches.into_iter().map(|reading| Finding::Breach { reading, mend: None });
-    let others = [one_best_policy, rests_on_a_guess, defeat_pays, never_used, no_effect, doomed];
+/// The most important first, with no mends yet. `idle` has the keys of the rules that make no difference.
+pub(super) fn findings(report: &Report, idle: Vec<String>) -> Vec<Finding> {
+    let breaches = report.worst().into_iter().filter(Reading::is_breach);
+    let breaches = breaches.map(|reading| Finding::Breach { reading, mend: None });
+    let others = [one_best_policy, rests_on_a_guess, defeat_pays, never_used, doomed];
+    let idle = (!idle.is_empty() && report.results.runs >= FEWEST_RUNS_FOR_NEVER).then_some(Finding::NoEffect(idle));
     let aims = report.results.scenario.aims();
     let missed = aims.iter().filter_map(|aim| misses(report, aim));
-    let all = breaches.chain(missed).chain(others.into_iter().filter_map(|find| find(report)));
+    let all = breaches.chain(missed).chain(others.into_iter().filter_map(|find| find(report))).chain(idle);
     all.sorted_by(|a, b| b.importance().total_cmp(&a.importance())).collect()
 }
 
@@ -144,17 +140,18 @@ fn one_best_policy(report: &Report) -> Option<Finding> {
 }
 
 fn rests_on_a_guess(report: &Report) -> Option<Finding> {
-    let sure = report.conclusions().into_iter().filter(|conclusion| conclusion.reading.standing().is_some());
-    let shakiest = sure.max_by_key(|conclusion| conclusion.fails)?;
+    let shakiest = report.conclusions().into_iter().max_by_key(|conclusion| conclusion.fails)?;
     (shakiest.share(shakiest.fails) >= SHAKY).then_some(Finding::RestsOnAGuess(shakiest))
 }
 
 fn defeat_pays(report: &Report) -> Option<Finding> {
     let results = &report.results;
     results.scenario.players().into_iter().find_map(|side| {
-        let of = |name: &str| results.figure(Some(&side.name), name)?.estimate;
-        let (winner, loser) = (of("effective_recovery_winner")?, of("effective_recovery_loser")?);
-        let is_meant = of("printed_recovery_loser")?.value > of("printed_recovery_winner")?.value;
+        let regained = |result| results.of(Some(&side.name), &MeasureId::RegainedAfter(result));
+        let printed = |result| results.printed_recovery(&side.name, result);
+        let (winner, loser) = (regained(BattleResult::Winner)?, regained(BattleResult::Loser)?);
+        let is_meant = printed(BattleResult::Loser)? > printed(BattleResult::Winner)?
+            || results.regains_by_house_rules(&side.name);
         (!is_meant && loser.low > winner.high + NOTICED).then_some(Finding::DefeatPays {
             side: side.name,
             winner,
@@ -176,31 +173,34 @@ pub fn is_switched_off(scenario: &Scenario, key: &str) -> bool {
     scenario.document().get(&format!("{key}.enabled")).is_some_and(|on| on.value == Value::Bool(false))
 }
 
+/// Whether a key is that of a house rule of this name, the general one or a side's own.
+fn is_key_of(key: &str, house_rule: &str) -> bool {
+    let general = join_key("house_rules", house_rule);
+    key.strip_suffix(&general).is_some_and(|side| side.is_empty() || side.ends_with('.'))
+}
+
+/// Whether the rule with this key is a house rule that never came into play, which is a finding of its own.
+pub(super) fn is_never_used(report: &Report, key: &str) -> bool {
+    unused(report).any(|metric| matches!(&metric.id, MeasureId::Used(Usage::HouseRule(name)) if is_key_of(key, name)))
+}
+
 fn never_used(report: &Report) -> Option<Finding> {
     let (scenario, switches) = (&report.results.scenario, report.results.scenario.switches());
     // A house rule that is switched off is counted too, and its author knows that it is not played.
-    let is_off = |metric: &Metric| {
-        let rule = metric.name.strip_prefix("used.").filter(|rule| rule.starts_with("house_rules."));
-        let ending = metric.name.strip_prefix("ending.").map(|name| join_key("endings", name));
-        rule.is_some_and(|rule| !switches.iter().any(|key| key.replace('"', "").ends_with(rule)))
-            || ending.is_some_and(|key| is_switched_off(scenario, &key))
+    let is_off = |metric: &Metric| match &metric.id {
+        MeasureId::Used(Usage::HouseRule(name)) => !switches.iter().any(|key| is_key_of(key, name)),
+        MeasureId::NamedEnding(name) => is_switched_off(scenario, &join_key("endings", name)),
+        _ => false,
     };
     let unused = unused(report).filter(|metric| !is_off(metric)).cloned().collect_vec();
     (!unused.is_empty() && report.results.runs >= FEWEST_RUNS_FOR_NEVER).then_some(Finding::NeverUsed(unused))
 }
 
-fn no_effect(report: &Report) -> Option<Finding> {
-    let study = &report.sensitivity;
-    let is_told = |key: &str| unused(report).any(|metric| key.ends_with(metric.name.trim_start_matches("used.")));
-    let alike = report.switched_off().filter(|(_, estimates)| **estimates == study.as_written.estimates);
-    let idle = alike.map(|(swing, _)| swing.factor.name().to_owned()).filter(|key| !is_told(key)).collect_vec();
-    (!idle.is_empty() && study.base.runs >= FEWEST_RUNS_FOR_NEVER).then_some(Finding::NoEffect(idle))
-}
-
 fn doomed(report: &Report) -> Option<Finding> {
     let results = &report.results;
     let is_doomed = |figure: &&Figure| {
-        let army_lasts = results.value(figure.metric.side.as_deref(), "eliminated").is_some_and(|wiped| wiped < 0.5);
+        let army_lasts =
+            results.of(figure.metric.side.as_deref(), &MeasureId::Eliminated).is_some_and(|wiped| wiped.value < 0.5);
         figure.metric.topic == Topic::Fate && army_lasts && figure.estimate.is_some_and(|seen| seen.high < DOOMED)
     };
     let units = results.figures.iter().filter(is_doomed).cloned().collect_vec();

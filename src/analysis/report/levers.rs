@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::standards::{Concern, Standard};
+use crate::analysis::printed::{behind, recovery_key};
+use crate::analysis::{Concern, Standard};
 use crate::campaign::Scenario;
 use crate::source::{Node, join_key};
 
@@ -13,26 +14,18 @@ pub struct Lever {
     pub values: Vec<String>,
 }
 
-/// The key that decides one recovery setting for a side: its own if it has one, or else the general one.
-pub fn recovery_key(scenario: &Scenario, side: Option<&str>, setting: &str) -> String {
-    let has = |key: &str| scenario.document().get(key).is_some();
-    let own = side.map(|side| format!("{}.recovery.{setting}", join_key("sides", side)));
-    own.filter(|key| has(key) || !has("recovery")).unwrap_or_else(|| format!("recovery.{setting}"))
-}
-
-/// The levers that belong to a concern.
-pub fn for_standard(scenario: &Scenario, Standard { concern, metric, .. }: &Standard) -> Vec<Lever> {
-    let side = metric.side.as_deref();
+/// The levers that belong to a concern, those of `side` first.
+pub fn for_standard(scenario: &Scenario, standard: &Standard, side: Option<&str>) -> Vec<Lever> {
     let recovery = |setting: &str| recovery_key(scenario, side, setting);
     let leaves = scenario.document().root.leaves().into_iter().map(|(key, _)| key);
     let own = join_key("sides", side.unwrap_or_default()) + ".";
-    let keys = match concern {
+    let keys = match standard.concern {
         Concern::Recovery => {
             let ways = [("rounding", "nearest"), ("round_per", "army"), ("rounding", "dice")];
             return ways.map(|(setting, way)| Lever { key: recovery(setting), values: vec![way.into()] }).into();
         }
         Concern::Supply => {
-            let store = join_key("supply.stores", metric.name.trim_start_matches("need_met."));
+            let store = join_key("supply.stores", standard.subject().1.unwrap_or_default());
             let keys = ["start", "resupply"].map(|setting| format!("{store}.{setting}"));
             leaves.filter(|key| keys.iter().any(|store| store == key.trim_start_matches(&own))).collect()
         }
@@ -42,19 +35,11 @@ pub fn for_standard(scenario: &Scenario, Standard { concern, metric, .. }: &Stan
             sizes.sorted_by_key(|key| !key.starts_with(&own)).collect()
         }
         Concern::Draws => vec!["battle.draw_within".into(), "turns".into()],
-        Concern::Snowball | Concern::Suspense | Concern::Survival | Concern::Strength => {
+        Concern::Snowball | Concern::Suspense | Concern::LosingPays | Concern::Strength => {
             vec![recovery("loser"), recovery("winner")]
         }
     };
     keys.iter().flat_map(|key| behind(scenario, key)).unique().flat_map(|key| both_ways(scenario, &key)).collect()
-}
-
-/// The key itself, and any `[values]` that its formula uses.
-fn behind(scenario: &Scenario, key: &str) -> Vec<String> {
-    let written = scenario.document().get(key).and_then(Node::as_text).unwrap_or_default();
-    let words = written.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    let values = words.map(|word| join_key("values", word)).filter(|key| scenario.document().get(key).is_some());
-    [key.to_owned()].into_iter().chain(values).collect()
 }
 
 /// A lever up and a lever down, for a setting that is a whole number or a whole percentage.

@@ -5,26 +5,25 @@ use rayon::prelude::*;
 
 use super::Report;
 use super::levers::{self, Lever};
-use super::standards::{Concern, Reading, Standing, readings};
 use crate::analysis::scheme::one_a_thread;
 use crate::analysis::trial::Entry;
-use crate::analysis::{Depth, Estimate, Metric, Origin, Results, Swing};
+use crate::analysis::{Balance, Concern, Depth, Estimate, Origin, Question, Reading, Standing, Swing};
 use crate::campaign::Scenario;
 use crate::simulate::Sample;
 use crate::source::{Error, Node};
 
-/// A search is worth no more trials than this, and can do nothing with fewer than those that confirm it.
-pub const MOST_TRIALS: usize = 30;
-pub const CONFIRMATIONS: usize = 2;
+/// A search is worth no more trials than this, and its best few are played again.
+pub const MOST_TRIALS: usize = 28;
+pub const CONFIRMATIONS: usize = 3;
 
 /// A change that leaves more of a fault than this is not worth telling.
 const MOST_LEFT: f64 = 0.6;
 
-/// A change brings another fault when that grows by this much, and is no mend at all when it grows by four times that.
+/// A change brings a fault that is no verdict when that grows by this much, and is no mend at four times that.
 const WORSE: f64 = 0.05;
 
 /// One change to the rules.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Remedy {
     /// Give a setting another value, as `--set` does.
     Set {
@@ -65,57 +64,62 @@ impl Remedy {
 pub struct Mend {
     /// The change.
     pub remedy: Remedy,
-    /// The faulty measure, with the change made.
+    /// The faulty measure with the change made, for the side that it is then worst for.
     pub after: Estimate,
-    /// Whether the standard is then met, for every side.
+    /// Whether the standard is then surely met, for every side.
     pub cures: bool,
-    /// Other faults that the change brings, or makes worse.
+    /// Other faults that the change brings, or makes worse. None of them is one of the four verdicts.
     pub brings: Vec<Concern>,
+    /// The verdicts and each side's wins, with the change made.
+    pub balance: Balance,
 }
 
 /// A change, and how it did in the search.
 struct Attempt {
     remedy: Remedy,
-    /// The faulty measure.
-    value: f64,
-    /// How far the measures of its subject lie outside their standards, in all.
+    /// How far the rules then lean the way of the fault.
+    lean: f64,
+    /// How far the faulty measure then lies outside its standard.
     miss: f64,
     is_surely_sound: bool,
+    /// Whether another verdict is then surely at fault, and was not before.
+    spoils_another: bool,
 }
 
 pub struct Search<'a> {
     report: &'a Report,
+    written: Balance,
     fault: &'a Reading,
-    /// The same question, asked of every side.
-    kin: Vec<&'a Reading>,
     sample: Sample<'a>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(report: &'a Report, fault: &'a Reading, sample: Sample<'a>) -> Self {
-        let kin = report.readings.iter().filter(|other| other.standard.subject() == fault.standard.subject());
-        Search { report, fault, kin: kin.collect(), sample }
+        Search { report, written: report.results.balance(), fault, sample }
     }
 
-    /// The best of the variants, the settings already varied, and as many more changes as `trials` allows.
-    pub fn run(&self, trials: usize) -> Option<Mend> {
+    /// The best of the variants, the settings already varied, and as many more changes as `trials` allows. `fresh` has
+    /// the dice on which the likeliest are played again.
+    pub fn run(&self, trials: usize, fresh: Sample) -> Option<Mend> {
         let scenario = &self.report.results.scenario;
-        let mut attempts = self.pull_levers(trials.checked_sub(CONFIRMATIONS)?);
+        let mut attempts = self.pull_levers(trials);
         attempts.extend(self.already_played());
-        let most_left = MOST_LEFT * self.judge_by(&self.report.results, Remedy::Variant(String::new()))?.miss;
-        attempts.retain(|attempt| attempt.miss <= most_left);
+        attempts.retain(|attempt| attempt.miss <= self.most_left() && !attempt.spoils_another);
         // The sort is stable, so among cures the smallest step of a lever stays first.
         let rank = |attempt: &Attempt| {
             let is_drastic = matches!(attempt.remedy, Remedy::SwitchOff(_));
-            (attempt.miss > 0.0, attempt.remedy.changes_an_assumption(scenario), is_drastic, !attempt.is_surely_sound)
+            (attempt.remedy.changes_an_assumption(scenario), is_drastic, !attempt.is_surely_sound)
         };
         attempts.sort_by(|a, b| a.miss.total_cmp(&b.miss).then(rank(a).cmp(&rank(b))));
 
-        let best = &attempts[..attempts.len().min(CONFIRMATIONS)];
-        self.sample.announce(best.len());
-        let confirmed: Vec<_> =
-            best.par_iter().filter_map(|attempt| self.confirm(&attempt.remedy, most_left)).collect();
+        let best = attempts.iter().map(|attempt| &attempt.remedy).unique().take(CONFIRMATIONS).collect_vec();
+        fresh.announce(best.len());
+        let confirmed: Vec<_> = best.par_iter().filter_map(|remedy| self.confirm(remedy, fresh)).collect();
         confirmed.into_iter().min_by_key(|mend| (mend.brings.len(), !mend.cures))
+    }
+
+    fn most_left(&self) -> f64 {
+        MOST_LEFT * self.fault.excess()
     }
 
     /// Tries the middle value of each lever, then every value of those that pull furthest the right way.
@@ -124,9 +128,10 @@ impl<'a> Search<'a> {
         let middle = |lever: &Lever| set(lever, &lever.values[lever.values.len() / 2]);
         let levers = self.levers().into_iter().take(trials / 2).collect_vec();
         let scouts = self.play(levers.iter().map(middle).collect());
+        let lean = self.written.lean(&self.written, self.fault).map_or(0.0, |lean| lean.value);
         let pulls = levers.iter().filter_map(|lever| {
             let scout = scouts.iter().find(|scout| scout.remedy == middle(lever))?;
-            Some((lever, self.pull(scout.value))).filter(|(_, pull)| *pull > 0.0)
+            Some((lever, lean - scout.lean)).filter(|(_, pull)| *pull > 0.0)
         });
         let strongest = pulls.sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|(lever, _)| lever).collect_vec();
         let steps = strongest.iter().flat_map(|lever| lever.values.iter().map(|value| set(lever, value)));
@@ -138,12 +143,6 @@ impl<'a> Search<'a> {
         attempts
     }
 
-    /// How far a figure has moved from the faulty one towards the standard, and perhaps past it.
-    fn pull(&self, value: f64) -> f64 {
-        let change = value - self.fault.estimate.value;
-        if self.fault.standing() == Some(Standing::Above) { -change } else { change }
-    }
-
     /// The concern's own levers by turns with the numbers of the rules that move the measure most.
     fn levers(&self) -> Vec<Lever> {
         let (scenario, study) = (&self.report.results.scenario, &self.report.sensitivity);
@@ -151,7 +150,12 @@ impl<'a> Search<'a> {
             self.report.followed(&self.fault.standard.metric).map_or(Vec::new(), |measure| study.ranked(measure));
         let numbers = ranked.into_iter().filter(|(swing, _)| swing.factor.origin == Origin::Number).take(2);
         let numbers = numbers.flat_map(|(swing, _)| levers::both_ways(scenario, &swing.factor.key));
-        let own = levers::for_standard(scenario, &self.fault.standard);
+        let favourite = self.written.players().next().and_then(|wins| wins.metric.side.as_deref());
+        let own = levers::for_standard(
+            scenario,
+            &self.fault.standard,
+            self.fault.standard.metric.side.as_deref().or(favourite),
+        );
         let (first, rest) = own.split_at(own.len().min(4));
         let all = first.iter().cloned().chain(numbers).chain(rest.iter().cloned());
         all.unique_by(|lever| (lever.key.clone(), lever.values[0].clone())).collect()
@@ -160,7 +164,7 @@ impl<'a> Search<'a> {
     fn already_played(&self) -> Vec<Attempt> {
         let variants =
             self.report.comparison.iter().flat_map(|comparison| &comparison.variants).filter_map(|variant| {
-                self.judge_by(&variant.results, Remedy::Variant(variant.results.scenario.variant().to_owned()))
+                self.judge(Remedy::Variant(variant.results.scenario.variant().to_owned()), &variant.results.balance())
             });
         let of_swing = |swing: &'a Swing| {
             swing.worlds.iter().filter_map(move |world| {
@@ -168,7 +172,7 @@ impl<'a> Search<'a> {
                 let is_off = swing.factor.origin == Origin::Switch && value == "false";
                 let remedy =
                     if is_off { Remedy::SwitchOff(swing.factor.name().into()) } else { Remedy::Set { key, value } };
-                self.judge(remedy, |metric| world.estimates[self.report.followed(metric)?])
+                self.judge(remedy, &world.balance)
             })
         };
         // Printing another share would move the standard along with the measure.
@@ -181,57 +185,52 @@ impl<'a> Search<'a> {
     fn play(&self, remedies: Vec<Remedy>) -> Vec<Attempt> {
         self.sample.announce(remedies.len());
         let depth = Depth::needed_for([&self.fault.standard.metric]);
-        let attempt = |remedy: &Remedy| self.judge_by(&self.results_with(remedy, depth, self.sample)?, remedy.clone());
+        let attempt = |remedy: &Remedy| self.judge(remedy.clone(), &self.balance_with(remedy, depth, self.sample)?);
         one_a_thread(&remedies, attempt).into_iter().flatten().collect()
     }
 
-    fn results_with(&self, remedy: &Remedy, depth: Depth, sample: Sample) -> Option<Results> {
+    fn balance_with(&self, remedy: &Remedy, depth: Depth, sample: Sample) -> Option<Balance> {
         let scenario = &self.report.results.scenario;
         let changed =
             remedy.apply(scenario).ok().filter(|changed| changed.warnings().len() <= scenario.warnings().len())?;
-        Entry::new(&changed, depth).and_then(|entry| entry.play(sample)).ok()
+        Some(Entry::new(&changed, depth).and_then(|entry| entry.play(sample)).ok()?.balance())
     }
 
-    fn judge_by(&self, results: &Results, remedy: Remedy) -> Option<Attempt> {
-        self.judge(remedy, |metric| results.figure(metric.side.as_deref(), &metric.name)?.estimate)
-    }
-
-    fn judge(&self, remedy: Remedy, estimate: impl Fn(&Metric) -> Option<Estimate>) -> Option<Attempt> {
-        let seen = self.kin.iter().filter_map(|own| Some((&own.standard, estimate(&own.standard.metric)?)));
-        let seen = seen.collect_vec();
+    fn judge(&self, remedy: Remedy, balance: &Balance) -> Option<Attempt> {
+        let reading = balance.reading_like(&self.fault.standard)?;
+        let mut verdicts = self.written.verdicts().into_iter().zip(balance.verdicts());
         Some(Attempt {
             remedy,
-            value: estimate(&self.fault.standard.metric)?.value,
-            miss: seen.iter().map(|(standard, seen)| standard.excess(seen.value).max(0.0)).sum(),
-            is_surely_sound: seen
-                .iter()
-                .all(|(standard, seen)| standard.sure_standing(*seen) == Some(Standing::Within)),
+            lean: balance.lean(&self.written, self.fault)?.value,
+            miss: reading.excess().max(0.0),
+            is_surely_sound: reading.standing() == Some(Standing::Within),
+            spoils_another: verdicts.any(|(before, after)| after.is_fault() && !before.is_fault()),
         })
     }
 
     /// The best of many tries owes something to luck, so only fresh dice are believed.
-    fn confirm(&self, remedy: &Remedy, most_left: f64) -> Option<Mend> {
-        let results = self.results_with(remedy, Depth::Balance, self.sample.fresh())?;
-        let again = self.judge_by(&results, remedy.clone()).filter(|again| again.miss <= most_left)?;
-        let worst_before = |concern: Concern| {
-            let readings = self.report.readings.iter().filter(|before| before.standard.concern == concern);
-            readings.map(Reading::excess).fold(0.0, f64::max)
-        };
+    fn confirm(&self, remedy: &Remedy, fresh: Sample) -> Option<Mend> {
+        let balance = self.balance_with(remedy, Depth::Balance, fresh)?;
+        let again = self.judge(remedy.clone(), &balance).filter(|again| again.miss <= self.most_left())?;
+        let mut verdicts = self.written.verdicts().into_iter().zip(balance.verdicts());
+        if verdicts.any(|(before, after)| after.is_worse_than(&before, self.report.margin)) {
+            return None;
+        }
         let mut brings = Vec::new();
-        for breach in readings(&results).into_iter().filter(Reading::is_breach) {
-            let (concern, before) = (breach.standard.concern, worst_before(breach.standard.concern));
-            if breach.excess() - before > 4.0 * WORSE {
+        for breach in balance.readings.iter().filter(|reading| reading.is_breach()) {
+            let concern = breach.standard.concern;
+            let before = self.written.reading_like(&breach.standard).map_or(0.0, |before| before.excess().max(0.0));
+            let grown = breach.excess() - before;
+            let is_brought = before == 0.0 || grown > WORSE;
+            let is_a_verdict = Question::ALL.iter().any(|question| question.concerns().contains(&concern));
+            if grown > 4.0 * WORSE || (is_brought && is_a_verdict) {
                 return None;
             }
-            if (before == 0.0 || breach.excess() - before > WORSE) && !brings.contains(&concern) {
+            if is_brought && !brings.contains(&concern) {
                 brings.push(concern);
             }
         }
-        Some(Mend {
-            after: results.get(&self.fault.standard.metric.full_name())?,
-            cures: again.miss == 0.0,
-            brings,
-            remedy: again.remedy,
-        })
+        let after = balance.reading_like(&self.fault.standard)?.estimate;
+        Some(Mend { remedy: again.remedy, after, cures: again.is_surely_sound, brings, balance })
     }
 }

@@ -1,24 +1,26 @@
 //! All of the designer's questions at once, with no set-up, and what is found wrong.
 
 mod agenda;
+mod anchor;
 mod budget;
 mod conclusions;
 mod findings;
+mod hinges;
 mod levers;
 mod mends;
-mod standards;
 mod studies;
 
 pub(super) use agenda::Agenda;
 pub use conclusions::Conclusion;
 pub use findings::{Finding, is_switched_off};
 pub use mends::{Mend, Remedy};
-pub use standards::{Concern, Reading, Standard, Standing};
 
 use super::aims::check_aims;
+use super::standards::{self, Concern, Reading};
 use super::trial::Entry;
 use super::{Comparison, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, trace};
 use crate::campaign::Scenario;
+use crate::simulate::Effort;
 use crate::source::Error;
 use budget::Budget;
 use studies::Studies;
@@ -94,14 +96,14 @@ pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
     let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
     sample.announce(1);
     let results = entry.play(sample)?;
-    let [plain, with_baseline] = entry.efforts()?;
+    let plain = Effort::of(entry.game())?;
     drop(entry);
 
-    let (budget, featured) = (Budget::after(with_baseline, sample.runs), agenda.featured.len());
+    let (budget, featured) = (Budget::after(plain.with_twins(), sample.runs), agenda.featured.len());
     let mut studies =
-        Studies { scenario, agenda, options: *options, sample, budget, plain, with_baseline, omissions: Vec::new() };
+        Studies { written: &results, agenda, options: *options, sample, budget, plain, omissions: Vec::new() };
     let readings = standards::readings(&results);
-    let (comparison, tournament) = (studies.variants()?, studies.policies());
+    let (comparison, tournament) = (studies.variants()?, studies.policies()?);
     let sensitivity = studies.sensitivity(&readings)?;
     let for_diary = Options { runs: Runs::Exactly(sample.runs.min(RUNS_FOR_DIARY)), ..*options };
     let mut report = Report {
@@ -110,14 +112,14 @@ pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
         omissions: std::mem::take(&mut studies.omissions),
         margin: options.margin,
         findings: Vec::new(),
-        results,
+        results: results.clone(),
         readings,
         comparison,
         tournament,
         sensitivity,
         featured,
     };
-    let mut findings = findings::findings(&report);
+    let mut findings = findings::findings(&report, studies.idle_rules(&report));
     studies.mend(&report, &mut findings);
     report.findings = findings;
     Ok(report)

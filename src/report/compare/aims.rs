@@ -40,6 +40,7 @@ pub fn answer(comparison: &Comparison, aim: &Aim) -> Option<String> {
         0 => "The rule does not do that",
         all if all == changes.len() && is_slight => "The rule helps, but only a little",
         all if all == changes.len() => "The rule does what was hoped",
+        _ if is_undecided => "The rule helps some sides, and these runs are too few to say of the rest",
         _ => "The rule helps some sides only",
     };
     let evidence = if steps.is_empty() {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{headlines, leading};
 use crate::analysis::{Change, Compared, Comparison, Results, Verdict};
+use crate::army::MeasureId;
 use crate::report::Presentation;
 use crate::report::chart::{Chart, Colour, CurvePanel, IntervalPanel, IntervalRow, Intervals, PanelSize, Plot, Series};
 use crate::report::run::charts::{by_turn, course_series, still_fighting, strength_axis};
@@ -18,9 +19,9 @@ pub fn attrition(comparison: &Comparison) -> Option<Chart> {
     let cast = Cast::of(&base.scenario);
     let points = all.iter().flat_map(|results| &results.courses).flat_map(|course| &course.points);
     let (first, last) = points.map(|point| point.turn).minmax().into_option()?;
-    let lines = |side: Option<&str>, name: &str| {
+    let lines = |side: Option<&str>, id: &MeasureId| {
         let line = |(place, results): (usize, &&Results)| {
-            let course = results.course(side, name)?;
+            let course = results.course_of(side, id)?;
             let colour = place.checked_sub(1).map_or(Colour::Baseline, Colour::Category);
             let late_start = (first..course.points.first()?.turn).map(|_| f64::NAN);
             let means = late_start
@@ -34,16 +35,17 @@ pub fn attrition(comparison: &Comparison) -> Option<Chart> {
     let panels = cast.players().map(|side| CurvePanel {
         title: side.title.clone(),
         y: strength_axis(base),
-        series: lines(Some(&side.name), "hits"),
+        series: lines(Some(&side.name), &MeasureId::Hits),
         size,
         reference: None,
     });
-    let plot = by_turn(base, first..=last, panels.chain(still_fighting(lines(None, "still_fighting"))).collect());
+    let plot =
+        by_turn(base, first..=last, panels.chain(still_fighting(lines(None, &MeasureId::StillFighting))).collect());
 
     let side = cast.players().next()?;
-    let ends = all
-        .iter()
-        .filter_map(|results| Some((results.scenario.variant(), results.value(Some(&side.name), "final_strength")?)));
+    let ends = all.iter().filter_map(|results| {
+        Some((results.scenario.variant(), results.of(Some(&side.name), &MeasureId::FinalStrength)?.value))
+    });
     let title = match ends.minmax_by(|a, b| a.1.total_cmp(&b.1)).into_option()? {
         ((_, least), (_, most)) if percent(least) == percent(most) => {
             format!("{} ends with {} of its strength under any of these rules", side.title, percent(most))
@@ -67,14 +69,14 @@ pub fn differences(comparison: &Comparison) -> Chart {
         .variants
         .iter()
         .flat_map(|variant| leading(&cast, variant).into_iter().map(move |change| (variant, change)));
-    let moved = moved.filter(|(_, change)| change.contrast.metric.name != "effective_recovery");
+    let moved = moved.filter(|(_, change)| change.contrast.metric.id != MeasureId::Regained);
     let is_a_detail = |change: &Change| !cast.leads_with(&change.contrast.metric);
     let moved =
         moved.sorted_by(|a, b| is_a_detail(a.1).cmp(&is_a_detail(b.1)).then(b.1.weight().total_cmp(&a.1.weight())));
     let moved = moved.collect_vec();
-    let names = ["win_share"].into_iter().chain(moved.iter().map(|(_, change)| &*change.contrast.metric.name));
-    let names = names.chain(["final_strength", "snowball"]).unique().take(MOST_PANELS);
-    let panels = names.filter_map(|name| panel(comparison, &cast, name)).collect();
+    let ids = [&MeasureId::WinShare].into_iter().chain(moved.iter().map(|(_, change)| &change.contrast.metric.id));
+    let ids = ids.chain([&MeasureId::FinalStrength, &MeasureId::Snowball]).unique().take(MOST_PANELS);
+    let panels = ids.filter_map(|id| panel(comparison, &cast, id)).collect();
     let title = match moved.first() {
         Some((variant, Change { contrast, .. })) => {
             let size = contrast.difference.map_or(0.0, |difference| difference.value);
@@ -85,16 +87,16 @@ pub fn differences(comparison: &Comparison) -> Chart {
                 gap(&contrast.metric, size)
             )
         }
-        None => "No change is sure to be noticed by a player".to_owned(),
+        None => "None of these changes is sure to be noticed by a player".to_owned(),
     };
     let subtitle = format!("Each variant less {}. {}", comparison.base.scenario.variant(), comparison.heading());
     Chart::new(title, subtitle, Plot::Intervals(Intervals { panels }))
 }
 
-fn panel(comparison: &Comparison, cast: &Cast, name: &str) -> Option<IntervalPanel> {
+fn panel(comparison: &Comparison, cast: &Cast, id: &MeasureId) -> Option<IntervalPanel> {
     let of_variant = |variant| headlines(cast, variant).into_iter().map(move |change| (variant, change));
     let changes =
-        comparison.variants.iter().flat_map(of_variant).filter(|(_, change)| change.contrast.metric.name == name);
+        comparison.variants.iter().flat_map(of_variant).filter(|(_, change)| change.contrast.metric.id == *id);
     let changes: Vec<(&Compared, &Change)> = changes.collect();
     let rows = changes.iter().filter_map(|(variant, Change { contrast, verdict, .. })| {
         let side = contrast.metric.side.as_deref();

@@ -6,11 +6,12 @@ pub mod charts;
 use itertools::Itertools;
 
 use super::chart::Chart;
+use super::run::verdicts;
 use super::table::{Cell, Table};
 use super::wording::{self, Cast, LUCK_ONLY, amount, changed, label, listed, played};
 use super::{Presentation, sheets};
-use crate::analysis::{Change, Compared, Comparison, Metric, Results, Verdict};
-use crate::army::Topic;
+use crate::analysis::{Answer, Change, Compared, Comparison, Metric, Results, Verdict};
+use crate::army::{Headline, MeasureId, Topic};
 
 /// A sentence names no more changes than this.
 const MOST_TOLD: usize = 3;
@@ -31,17 +32,22 @@ pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
 /// The changes that matter, with one side to speak for each measure. Who wins comes first, then the scenario's
 /// aims, then the headline measures, each with the largest first.
 fn leading<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
-    let rank = |change: &Change| match &*change.contrast.metric.name {
-        "win_share" => 0,
+    let rank = |change: &Change| match change.contrast.metric.id.headline() {
+        Some(Headline::Wins) => 0,
         _ if cast.aim(&change.contrast.metric).is_some() => 1,
-        // The rule's own effect is no news beside what follows from it.
-        "effective_recovery" => 4,
-        _ if change.contrast.metric.is_headline() => 2,
-        _ => 3,
+        Some(Headline::Main) => 2,
+        None => 3,
+        Some(Headline::Cause) => 4,
     };
-    let matter = headlines(cast, variant).into_iter().filter(|change| change.verdict == Some(Verdict::Matters));
+    let matters = |change: &&Change| change.verdict == Some(Verdict::Matters) && !change.contrast.metric.is_printed();
+    let mut matter = headlines(cast, variant).into_iter().filter(matters).collect_vec();
+    if matter.is_empty() {
+        // What a player would notice is told, even if it is no headline.
+        matter.extend(variant.changes.iter().filter(matters));
+    }
+    let matter = matter.into_iter();
     let ranked = matter.sorted_by(|a, b| rank(a).cmp(&rank(b)).then(b.weight().total_cmp(&a.weight())));
-    ranked.unique_by(|change| &change.contrast.metric.name).collect()
+    ranked.unique_by(|change| &change.contrast.metric.id).collect()
 }
 
 /// `raises Blue's share of the wins from 41.0% to 50.2%`.
@@ -70,16 +76,29 @@ pub fn sentence(base: &Results, variant: &Compared) -> String {
     });
     let (told, shown) = (listed(told), headlines(&cast, variant));
     let is_undecided = |change: &&Change| matches!(change.verdict, Some(Verdict::Undecided { .. }));
-    let mut wins = shown.iter().filter(|change| change.contrast.metric.name == "win_share");
-    if told.is_empty() && shown.iter().any(is_undecided) {
+    let wins = variant.changes.iter().filter(|change| change.contrast.metric.id == MeasureId::WinShare);
+    let has_the_same_sides =
+        [base, &variant.results].iter().all(|own| own.scenario.sides().len() == wins.clone().count());
+    let moved = if told.is_empty() && !has_the_same_sides {
+        format!("`{name}` has other sides, and shows no sure change in what the two have in common.")
+    } else if told.is_empty() && shown.iter().any(is_undecided) {
         format!("`{name}` changes nothing that these runs can be sure a player would notice.")
     } else if told.is_empty() {
-        format!("`{name}` changes too little for a player to notice.")
-    } else if wins.all(|change| change.verdict == Some(Verdict::TooSmall)) {
+        format!("`{name}` changes the main measures too little for a player to notice.")
+    } else if has_the_same_sides && { wins }.all(|change| change.verdict == Some(Verdict::TooSmall)) {
         format!("`{name}` {told}. It hardly changes who wins.")
     } else {
         format!("`{name}` {told}.")
-    }
+    };
+    // A verdict that fewer runs leave open has not been changed by the rules.
+    let is_sure = |answer| matches!(answer, Answer::Yes | Answer::No);
+    let verdicts = base.verdicts().into_iter().zip(variant.results.verdicts());
+    let turned = verdicts.filter(|(before, after)| is_sure(after.answer) && after.answer != before.answer);
+    let turned = turned.map(|(before, after)| {
+        let [was, now] = [before.answer, after.answer].map(verdicts::answer);
+        format!("The answer to “{}” goes from {was} to {now}.", verdicts::question(after.question))
+    });
+    [moved].into_iter().chain(turned).join(" ")
 }
 
 /// One variant's headline measures beside the base's, each with its verdict.
@@ -89,7 +108,7 @@ pub fn table(base: &Results, variant: &Compared) -> Table {
         Table::new(["", "Side", base.scenario.variant(), variant.results.scenario.variant(), "Change", "Verdict"]);
     let changes = headlines(&cast, variant);
     let first_of_its_name =
-        |change: &&&Change| changes.iter().position(|other| other.contrast.metric.name == change.contrast.metric.name);
+        |change: &&&Change| changes.iter().position(|other| other.contrast.metric.id == change.contrast.metric.id);
     for Change { contrast, verdict, .. } in changes.iter().sorted_by_key(first_of_its_name) {
         let metric = &contrast.metric;
         let is_fixed = contrast.before.is_some_and(|seen| seen.value == 0.0 || seen.half_width() == 0.0);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
+use crate::army::MeasureId;
 use crate::report::wording::{Cast, count, in_100, listed, percent, thousands};
 
 /// A share known to within this, either way, counts as settled, unless it may be no help at all.
@@ -55,7 +56,7 @@ pub fn sides(fit: &Fit, cast: &Cast) -> Option<String> {
         let verdict = match (edge.low > 0.5, edge.high < 0.5) {
             (true, _) => "it has a real edge",
             (_, true) => "it is at a real disadvantage",
-            _ => "the games show no sure edge either way",
+            _ => "the games show no sure edge either way, so it is given none, and the range is an assumption",
         };
         Some(format!(
             "{} won {} of {}, which could mean a true rate of {}. Allowing for numbers, {verdict}.",
@@ -76,15 +77,16 @@ pub fn sides(fit: &Fit, cast: &Cast) -> Option<String> {
 }
 
 pub fn campaign(fit: &Fit, cast: &Cast) -> String {
-    let figure = |results: &Results, side: &str, name| results.value(Some(side), name).map_or("–".into(), percent);
+    let figure = |results: &Results, side: &str, id| {
+        results.of(Some(side), id).map_or("–".into(), |share| percent(share.value))
+    };
     let mut sides = cast.players().map(|side| {
-        let both =
-            |name| format!("{} (was {})", figure(&fit.after, &side.name, name), figure(&fit.before, &side.name, name));
+        let both = |id| format!("{} (was {})", figure(&fit.after, &side.name, id), figure(&fit.before, &side.name, id));
         format!(
             "{} takes {} of the wins and ends with {} of its strength",
             side.title,
-            both("win_share"),
-            both("final_strength")
+            both(&MeasureId::WinShare),
+            both(&MeasureId::FinalStrength)
         )
     });
     format!("Over a campaign of the fitted battles, {}.", sides.join("; "))

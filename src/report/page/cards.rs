@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::claims::{self, claim, points};
 use super::outline::{Card, Part};
-use crate::analysis::{Concern, Conclusion, Figure, Finding, Metric, Reading, Report};
+use crate::analysis::{Concern, Conclusion, Figure, Finding, Metric, Origin, Reading, Report};
+use crate::army::MeasureId;
 use crate::report::compare::aims;
 use crate::report::run::sentences;
-use crate::report::wording::{Cast, capital, count, listed, percent, signed, thousands};
+use crate::report::wording::{Cast, capital, count, listed, parts_of_100, percent, signed, thousands};
 
 /// A sentence lists no more things than this.
 const MOST_LISTED: usize = 6;
@@ -34,7 +35,7 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
             let sides = listed(sides.iter().map(|side| cast.title(Some(side))));
             let text = format!(
                 "For {sides} it beats every other policy in the scenario{whatever}. A player who knows that has no \
-                 real choice to make."
+                 real choice among them."
             );
             let headline = format!("One way to play is always best: `{policy}`");
             new(Part::Policies, [points(*lead), "ahead of the next best, at the least".into(), headline, text])
@@ -50,7 +51,7 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
             let caption = format!("in {}, against `{without}`", cast.describe(metric));
             new(Part::Variants, [signed(metric, gain), caption, "A rule does not do what was hoped".into(), told])
         }
-        Finding::RestsOnAGuess(conclusion) => guess(&cast, conclusion),
+        Finding::RestsOnAGuess(conclusion) => guess(report, &cast, conclusion),
         Finding::DefeatPays { side, winner, loser } => {
             let text = format!(
                 "{} regains {} of its losses after a defeat, but {} after a win, though the rules print no more for \
@@ -59,8 +60,9 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
                 percent(loser.value),
                 percent(winner.value)
             );
+            let [winner, loser] = [winner, loser].map(|share| (share.value * 100.0).round() / 100.0);
             let headline = "The loser recovers better than the winner".into();
-            new(Part::Wear, [points(loser.value - winner.value), "more regained after a defeat".into(), headline, text])
+            new(Part::Wear, [points(loser - winner), "more regained after a defeat".into(), headline, text])
         }
         Finding::NeverUsed(unused) => never_used(report, unused),
         Finding::NoEffect(rules) => {
@@ -69,10 +71,10 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
                 _ => "Some rules make no difference".into(),
             };
             let text = format!(
-                "With {}{} switched off, {} gave just the same wins and strength as before.",
+                "With {}{} switched off, every measure of every side came out just the same in {}.",
                 if rules.len() > 1 { "any one of " } else { "" },
                 some_of(rules.iter().map(|rule| format!("`{rule}`"))),
-                count(report.sensitivity.base.runs, "campaign")
+                count(report.results.runs, "campaign")
             );
             new(Part::Rules, [rules.len().to_string(), counted(rules.len(), "rule", "with no effect"), headline, text])
         }
@@ -87,60 +89,55 @@ fn counted(number: usize, noun: &str, rest: &str) -> String {
 fn breach(report: &Report, cast: &Cast, reading: &Reading) -> Card {
     let (results, standard, value) = (&report.results, &reading.standard, reading.estimate.value);
     let (key, side) = (standard.metric.side.as_deref(), cast.title(standard.metric.side.as_deref()));
-    let mut headline = claim(cast, standard, standard.standing(value));
+    let balance = results.balance();
+    let mut headline = claim(cast, &balance, standard, standard.standing(value));
     let (part, caption, text) = match standard.concern {
         Concern::Fairness => {
-            let others = cast
-                .players()
-                .filter(|other| Some(&*other.name) != key)
-                .filter_map(|other| Some((&other.title, results.value(Some(&other.name), "win_share")?)));
-            let ends = others.minmax_by(|a, b| a.1.total_cmp(&b.1)).into_option();
-            let others = ends.map_or(String::new(), |(least, most)| match [least, most].map(|end| percent(end.1)) {
-                [only, _] if least.0 == most.0 => format!("{} takes {only}.", least.0),
-                [from, to] => format!("The others take from {from} ({}) to {to} ({}).", least.0, most.0),
-            });
-            let even = percent(standard.low.midpoint(standard.high));
-            let text = format!("With draws split, an equal share would be {even}. {others}");
-            (Part::Winning, format!("of the wins go to {side}"), text)
+            let text = format!("Under {} is unfair. {}", percent(standard.low), sentences::winners(results));
+            (Part::Winning, "as many wins go to the worst placed player as to the best".into(), text)
         }
         Concern::Difficulty => {
-            let text = "A solo campaign holds its player best when either result can come up.".to_owned();
-            (Part::Winning, format!("of the wins go to {side}"), sentences::endings(results).unwrap_or(text))
+            let text = "A campaign against the rules holds its players best when either result can come up.".to_owned();
+            let who = if key.is_some() { side } else { "the players" };
+            (Part::Winning, format!("of the wins go to {who}"), sentences::endings(results).unwrap_or(text))
         }
         Concern::Draws => {
             let text = "Players may want a way to break the tie.".into();
             (Part::Winning, format!("of campaigns end in a draw for {side}"), text)
         }
-        Concern::Survival => {
-            (Part::Wear, format!("of campaigns see {side} wiped out"), sentences::wear(results).unwrap_or_default())
-        }
         Concern::Strength => {
-            (Part::Wear, "of its strength is left at the end".into(), sentences::wear(results).unwrap_or_default())
+            let caption = format!("of campaigns leave {side} under a quarter of its strength");
+            (Part::Wear, caption, sentences::wear(results).unwrap_or_default())
         }
         Concern::Supply => {
-            let (store, name) = (claims::store(standard), standard.metric.name.trim_start_matches("need_met."));
-            if let Some(turn) = results.value(key, &format!("first_turn_short.{name}")) {
-                let about = if turn.fract() == 0.0 { "" } else { "about " };
-                headline += &format!(" from {about}{} {}", results.scenario.turn_noun(), turn.round());
-            }
-            let text = cast.player(&standard.metric).and_then(|side| sentences::shortage(results, side, name));
-            (Part::Rules, format!("of the need for {store} is met"), text.unwrap_or_default())
+            let store = claims::store(standard);
+            let from = key.and_then(|key| sentences::first_short(results, key, store));
+            headline.extend(from.map(|from| format!(" {from}")));
+            let text = cast.player(&standard.metric).and_then(|side| sentences::shortage(results, side, store));
+            (Part::Rules, format!("of the need for {} is met", store.replace('_', " ")), text.unwrap_or_default())
         }
         Concern::Suspense => {
-            let baseline = results.value(None, "baseline_comeback_from_halfway");
-            let baseline = baseline.map(|share| format!("With no carry-over it would be {}.", percent(share)));
-            let text = baseline.into_iter().chain(sentences::no_return(results)).join(" ");
-            (Part::Momentum, "of campaigns go to a side behind at halfway".into(), text)
+            let text = "Were the second half of its battles played again, it would seldom end another way.".into();
+            (Part::Momentum, "of the result is still to play for at halfway".into(), text)
         }
-        Concern::Snowball => (Part::Momentum, "added to the first battle's worth by carry-over".into(), driver(report)),
+        Concern::Snowball => {
+            (Part::Momentum, format!("to {side} in each later battle, for winning its first"), driver(report))
+        }
+        Concern::LosingPays => {
+            let text = "A player who knows that will throw the battle.".into();
+            (Part::Momentum, format!("of the wins to {side}, for winning its first battle rather than losing it"), text)
+        }
         Concern::Recovery => {
-            headline = format!("A printed {} recovery is really {}", claims::printed(standard), percent(value));
-            let after = standard.metric.words.trim_start_matches("losses regained ");
+            headline = format!("A printed {} recovery is really {}", percent(standard.neutral()), percent(value));
+            let MeasureId::RegainedAfter(result) = standard.metric.id else {
+                unreachable!("recovery is judged by result")
+            };
             let text = format!(
-                "That is what {side} gets back {after}, over all its battles. The difference comes from rounding, or from \
-                 losses that other rules keep from coming back."
+                "That is all that {side} gets back after {}, over all its battles. The difference comes from rounding, or \
+                 from losses that other rules keep from coming back.",
+                result.as_noun()
             );
-            (Part::Wear, format!("of losses are regained {after}"), text)
+            (Part::Wear, format!("of losses are regained after {}", result.as_noun()), text)
         }
     };
     new(part, [claims::figure(standard, value), caption, headline, text])
@@ -148,31 +145,34 @@ fn breach(report: &Report, cast: &Cast, reading: &Reading) -> Card {
 
 /// Which rule drives the snowball.
 pub fn driver(report: &Report) -> String {
-    let tried =
-        report.worst_for(Concern::Snowball).map_or(0, |worst| report.without_each_rule(&worst.standard.metric).len());
-    match report.snowball_driver() {
-        Some((rule, left)) => {
-            format!("The rule `{rule}` drives it most: with that switched off, {} are left.", points(left.value))
+    let tried = report.sensitivity.swings.iter().filter(|swing| swing.factor.origin == Origin::Switch).count();
+    match (report.snowball_driver(), report.results.scenario.switches().len()) {
+        (Some((rule, left)), _) => {
+            format!("The rule `{rule}` drives it: with that switched off, {} are left.", points(left.value))
         }
-        None if tried == 0 => "It comes from what carries over into the next battle.".into(),
-        None => format!(
-            "It comes from what carries over into the next battle: of {} switched off in turn, none clearly \
-             lessens it.",
-            count(tried as u64, "rule")
+        (None, 0) => "No one rule drives it: it comes from the battle itself.".into(),
+        (None, all) if tried < all => format!(
+            "Of the {tried} of its {all} rules that there was time to switch off, none halves it and leaves a contest."
         ),
+        (None, _) => "No one rule drives it: none, switched off, halves it and leaves a contest.".into(),
     }
 }
 
-fn guess(cast: &Cast, conclusion: &Conclusion) -> Card {
-    let [holds, fails] = [conclusion.holds, conclusion.fails].map(|worlds| percent(conclusion.share(worlds)));
-    let hinge = conclusion.hinge.iter().map(|key| format!(" The assumption that moves it most is `{key}`.")).join("");
-    let claim = claim(cast, &conclusion.reading.standard, conclusion.standing);
-    let text = format!(
-        "“{claim}” is true as written. With every assumption drawn afresh from its range, it surely holds in {holds} \
-         of worlds and fails in {fails}.{hinge}"
-    );
+fn guess(report: &Report, cast: &Cast, conclusion: &Conclusion) -> Card {
+    let Conclusion { holds, shrinks, fails, unclear, .. } = *conclusion;
+    let shares = parts_of_100(&[holds, shrinks, unclear, fails].map(|worlds| conclusion.share(worlds)));
+    let fates = ["surely holds", "only shrinks below its limit", "is too close to call", "is reversed"];
+    let fates = fates.iter().zip(&shares).filter(|(_, share)| *share != "0");
+    let fates = listed(fates.map(|(fate, share)| format!("{fate} in {share}%")));
+    let hinges = conclusion.hinge.iter().chain(&conclusion.lesser_hinges).map(|key| format!("`{key}`")).collect_vec();
+    let hinges = match hinges.len() {
+        0 => "No one assumption stands out as the cause.".to_owned(),
+        _ => format!("It rests on {}.", some_of(hinges.into_iter())),
+    };
+    let claim = claim(cast, &report.results.balance(), &conclusion.reading.standard, conclusion.standing);
+    let text = format!("“{claim}” is true as written. Of the worlds that the assumptions allow, it {fates}. {hinges}");
     let headline = "An answer rests on a guess".into();
-    new(Part::Conclusions, [fails, "of plausible worlds give another answer".into(), headline, text])
+    new(Part::Conclusions, [format!("{}%", shares[3]), "of plausible worlds reverse it".into(), headline, text])
 }
 
 fn never_used(report: &Report, unused: &[Metric]) -> Card {
@@ -196,7 +196,11 @@ fn never_used(report: &Report, unused: &[Metric]) -> Card {
 
 fn doomed(cast: &Cast, units: &[Figure]) -> Card {
     let name = |unit: &Figure| {
-        format!("{} ({})", unit.metric.name.trim_start_matches("survives."), cast.title(unit.metric.side.as_deref()))
+        format!(
+            "{} ({})",
+            super::charts::unit_of(&unit.metric).unwrap_or_default(),
+            cast.title(unit.metric.side.as_deref())
+        )
     };
     let headline = match units {
         [only] => format!("{} hardly ever survives", capital(&name(only))),

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::claims::points;
-use crate::analysis::{Course, Figure, Results};
-use crate::army::Topic;
+use super::claims::claim;
+use crate::analysis::{Concern, Course, Figure, Metric, Results};
+use crate::army::{MeasureId, Topic};
 use crate::report::chart::{
     Arrangement, Axis, BarRow, Bars, Chart, Colour, CurvePanel, Key, PanelSize, Plot, Series, Unit,
 };
@@ -25,17 +25,16 @@ pub fn plain_bars(axis: Axis, rows: impl IntoIterator<Item = (String, f64, Colou
 /// Each player's share of the wins.
 pub fn wins(results: &Results) -> Option<Chart> {
     let cast = Cast::of(&results.scenario);
-    let share = |name: &str| results.value(Some(name), "win_share");
+    let share = |name: &str| Some(results.of(Some(name), &MeasureId::WinShare)?.value);
     let rows =
         cast.players().filter_map(|side| Some((side.title.clone(), share(&side.name)?, cast.colour(Some(&side.name)))));
     let rows = rows.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
-    let ((side, most, _), _) = rows.split_first().filter(|(_, others)| !others.is_empty())?;
-    let even = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
-    let title = if percent(*most) == percent(even) {
-        format!("Each side takes about {} of the wins", percent(even))
-    } else {
-        format!("{side} takes {} of the wins, where an equal share is {}", percent(*most), percent(even))
-    };
+    let balance = results.balance();
+    let fairness = balance.reading(Concern::Fairness)?;
+    let title =
+        fairness.standing().map_or("Whether the players' chances are fair is too close to call".into(), |standing| {
+            claim(&cast, &balance, &fairness.standard, standing)
+        });
     let plot = plain_bars(Axis::new("Share of the wins", Unit::Percent), rows);
     Some(chart(results, &title, "Campaigns won, with each draw split among its sides", plot))
 }
@@ -65,7 +64,8 @@ pub fn arms(results: &Results) -> Option<Chart> {
         course.ends().filter(|(start, _)| *start > 0.0).map(|(start, end)| (&course.metric, end / start))
     });
     let (worst, kept) = kept.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let title = format!("{} fares worst, ending at {} of its strength", capital(&cast.describe(worst)), percent(kept));
+    let title =
+        format!("No arm fares worse than {}, which ends at {} of its strength", cast.describe(worst), percent(kept));
     let plot = by_turn(results, courses.first()?.points.iter().map(|point| point.turn), panels.collect());
     Some(chart(results, &title, "Mean strength of each arm", Plot::Curves(plot)))
 }
@@ -79,26 +79,32 @@ pub fn losses(results: &Results) -> Option<Chart> {
             && figure.estimate.is_some_and(|seen| seen.value > 0.0)
     };
     let others = results.figures.iter().filter(is_loss).map(|figure| &figure.metric);
-    let others = others.filter(|metric| metric.name != "lost_to_battle").unique_by(|metric| &metric.name).collect_vec();
+    let others =
+        others.filter(|metric| metric.id != MeasureId::LostInBattle).unique_by(|metric| &metric.id).collect_vec();
     let row = |side: &str| {
-        let of = |name: &str| results.value(Some(side), name).unwrap_or(0.0);
-        let regained = of("lost_to_battle") * of("effective_recovery").min(1.0);
-        let causes = others.iter().map(|metric| of(&metric.name));
-        [of("lost_to_battle") - regained].into_iter().chain(causes).chain([regained]).collect_vec()
+        let of = |id: &MeasureId| results.of(Some(side), id).map_or(0.0, |seen| seen.value);
+        let regained = of(&MeasureId::LostInBattle) * of(&MeasureId::Regained).min(1.0);
+        let causes = others.iter().map(|metric| of(&metric.id));
+        [of(&MeasureId::LostInBattle) - regained].into_iter().chain(causes).chain([regained]).collect_vec()
     };
     let rows = cast.players().map(|side| BarRow { label: side.title.clone(), values: row(&side.name), colour: None });
     let rows = rows.collect_vec();
-    let causes = ["lost in battle"].into_iter().chain(others.iter().map(|metric| &*metric.words));
+    let causes = ["lost in battle for good"].into_iter().chain(others.iter().map(|metric| &*metric.words));
     let mut series = causes.zip(0..).map(|(name, place)| Key::new(name, Colour::Category(place))).collect_vec();
     let totals = (0..series.len()).map(|cause| rows.iter().map(|row| row.values[cause]).sum::<f64>()).collect_vec();
     let (worst, all) = (totals.iter().position_max_by(|a, b| a.total_cmp(b))?, totals.iter().sum::<f64>());
+    let noun = results.scenario.strength_noun();
     let title = match series.len() {
         _ if all == 0.0 => return None,
-        1 => "Every lasting loss comes from battle".to_owned(),
-        _ => {
-            let (noun, times) = (results.scenario.strength_noun(), in_100(totals[worst] / all));
-            format!("Of every 100 {noun} lost and not recovered, {times} are {}", series[worst].name)
-        }
+        1 => format!(
+            "On average an army loses {} {noun} in battle that it does not regain",
+            Unit::Thousands.format(all / rows.len() as f64, if all < 10.0 { 0.1 } else { 1.0 })
+        ),
+        _ => format!(
+            "Of every 100 {noun} lost in these ways, {} are {}",
+            in_100(totals[worst] / all),
+            series[worst].name
+        ),
     };
     if rows.iter().any(|row| row.values[series.len()] > 0.0) {
         series.push(Key::new("lost in battle, but recovered", Colour::Baseline));
@@ -111,14 +117,14 @@ pub fn losses(results: &Results) -> Option<Chart> {
 /// Each unit's chance to survive, or with many units that of those most at risk.
 pub fn fates(results: &Results) -> Option<Chart> {
     let cast = Cast::of(&results.scenario);
-    let fates = results.figures.iter().filter(|figure| figure.metric.topic == Topic::Fate).filter_map(|figure| {
-        let (side, unit) = (figure.metric.side.as_deref(), figure.metric.name.trim_start_matches("survives."));
+    let fates = results.figures.iter().filter_map(|figure| {
+        let (side, unit) = (figure.metric.side.as_deref(), unit_of(&figure.metric)?);
         let name = if cast.players().count() > 1 { format!("{unit} ({})", cast.title(side)) } else { unit.into() };
         Some((name, figure.estimate?.value, cast.colour(side)))
     });
     let fates = fates.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect_vec();
     let (unit, chance, _) = fates.first().filter(|(_, chance, _)| *chance < 1.0)?;
-    let title = format!("{} is most at risk, and survives {} of campaigns", capital(unit), percent(*chance));
+    let title = format!("No unit is more at risk than {unit}, which survives {} of campaigns", percent(*chance));
     let shows = match fates.len() {
         ..=MOST_UNITS => "Units still on the roll at the end".to_owned(),
         all => format!("The {MOST_UNITS} units most at risk, of {all}"),
@@ -127,24 +133,7 @@ pub fn fates(results: &Results) -> Option<Chart> {
     Some(chart(results, &title, &shows, plain_bars(axis, fates.into_iter().take(MOST_UNITS))))
 }
 
-/// What the first battle is worth to each side, beside the same with no carry-over.
-pub fn first_battle(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
-    let rows = cast.players().filter_map(|side| {
-        let worth = |name: &str| results.value(Some(&side.name), name);
-        let values = vec![worth("first_battle_edge")?, worth("baseline_first_battle_edge")?];
-        Some(BarRow { label: side.title.clone(), values, colour: None })
-    });
-    let rows = rows.collect_vec();
-    let added = |row: &BarRow| row.values[0] - row.values[1];
-    let most = rows.iter().max_by(|a, b| added(a).total_cmp(&added(b)))?;
-    let [played, baseline] = [0, 1].map(|series| points(most.values[series]));
-    let title = format!("The first battle is worth {played} to {}, and {baseline} with no carry-over", most.label);
-    let plot = Bars {
-        axis: Axis::new("Chance of the campaign after a win, less after a defeat", Unit::Points),
-        arrangement: Arrangement::Grouped,
-        series: vec![Key::new("as played", Colour::Category(0)), Key::new("with no carry-over", Colour::Baseline)],
-        rows,
-    };
-    Some(chart(results, &title, "The worth of each side's first battle", Plot::Bars(plot)))
+/// The unit whose survival a measure is.
+pub fn unit_of(metric: &Metric) -> Option<&str> {
+    if let MeasureId::Survives(unit) = &metric.id { Some(unit) } else { None }
 }

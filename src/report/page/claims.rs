@@ -1,49 +1,56 @@
 //! Standards and mends in words.
 
-use crate::analysis::{Concern, Mend, Reading, Remedy, Standard, Standing};
+use itertools::Itertools;
+
+use crate::analysis::{Balance, Concern, Figure, Mend, Question, Reading, Remedy, Standard, Standing};
 use crate::campaign::Scenario;
-use crate::report::wording::{Cast, listed, percent};
+use crate::report::run::sentences::who_wins;
+use crate::report::run::verdicts::{self, clear_of_the_rest};
+use crate::report::wording::{Cast, listed, noun, percent};
+use crate::rules::supply::NEED_MET;
 
 /// The store that a standard of supply is about.
-pub fn store(standard: &Standard) -> String {
-    standard.metric.name.trim_start_matches("need_met.").replace('_', " ")
+pub fn store(standard: &Standard) -> &str {
+    standard.metric.id.subject_of(NEED_MET).unwrap_or_default()
 }
 
-/// What it means for a measure to lie where it does, as a sentence with no full stop.
-pub fn claim(cast: &Cast, standard: &Standard, standing: Standing) -> String {
-    let side = cast.title(standard.metric.side.as_deref());
+/// What it means for a measure to lie where it does in `balance`, as a sentence with no full stop.
+pub fn claim(cast: &Cast, balance: &Balance, standard: &Standard, standing: Standing) -> String {
+    let side = standard.metric.side.as_deref().map_or("The players", |side| cast.title(Some(side)));
+    let stock = store(standard).replace('_', " ");
+    let named = |wins: &Figure| cast.title(wins.metric.side.as_deref()).to_owned();
     match (standard.concern, standing) {
-        (Concern::Fairness, Standing::Above) => format!("{side} wins more than its share"),
-        (Concern::Fairness, Standing::Below) => format!("{side} wins less than its share"),
-        (Concern::Fairness, Standing::Within) => format!("{side} wins about its share"),
+        (Concern::Fairness, Standing::Within) => "The players' chances are fair".into(),
+        (Concern::Fairness, _) => {
+            match [clear_of_the_rest(balance.players()), clear_of_the_rest(balance.players().rev())] {
+                [Some(best), _] => format!("The campaign favours {}", named(best)),
+                [None, Some(worst)] => format!("The campaign is hard on {}", named(worst)),
+                [None, None] => "The players' chances are unequal".into(),
+            }
+        }
         (Concern::Difficulty, Standing::Above) => format!("{side} can hardly lose"),
         (Concern::Difficulty, Standing::Below) => format!("{side} can hardly win"),
-        (Concern::Difficulty, Standing::Within) => format!("{side} faces a fair challenge"),
-        (Concern::Survival, Standing::Within) => format!("{side} is seldom wiped out"),
-        (Concern::Survival, _) => format!("{side} is often wiped out"),
-        (Concern::Supply, Standing::Within) => format!("{side} has enough {}", store(standard)),
-        (Concern::Supply, _) => format!("{side} runs short of {}", store(standard)),
+        (Concern::Difficulty, Standing::Within) => "The enemy is a fair challenge".into(),
+        (Concern::Supply, Standing::Within) => format!("There is enough {stock}"),
+        (Concern::Supply, _) => format!("{side} runs short of {stock}"),
         (Concern::Suspense, Standing::Within) => "The campaign is still open at halfway".into(),
-        (Concern::Suspense, _) => "The campaign is decided by halfway".into(),
-        (Concern::Snowball, Standing::Within) => format!("The first battle hardly snowballs for {side}"),
-        (Concern::Snowball, _) => format!("The first battle snowballs for {side}"),
-        (Concern::Strength, Standing::Within) => format!("{side} still has an army at the end"),
-        (Concern::Strength, _) => format!("{side} is worn to a remnant"),
+        (Concern::Suspense, _) => "The campaign is decided too early".into(),
+        (Concern::Snowball, Standing::Within) => "The campaign does not snowball".into(),
+        (Concern::Snowball, _) => "The campaign snowballs".into(),
+        (Concern::LosingPays, Standing::Within) => "Losing the first battle does not pay".into(),
+        (Concern::LosingPays, _) => "Losing the first battle pays".into(),
+        (Concern::Strength, Standing::Within) => "The armies last".into(),
+        (Concern::Strength, _) => format!("{side} is often worn to a remnant"),
         (Concern::Draws, Standing::Within) => "Few campaigns are drawn".into(),
         (Concern::Draws, _) => "Many campaigns are drawn".into(),
         (Concern::Recovery, Standing::Within) => "Recovery is as printed".into(),
-        (Concern::Recovery, _) => format!("A printed {} is not what armies regain", printed(standard)),
+        (Concern::Recovery, _) => format!("A printed {} is not what armies regain", percent(standard.neutral())),
     }
 }
 
-/// The printed share that a standard of recovery is about.
-pub fn printed(standard: &Standard) -> String {
-    percent(standard.low.midpoint(standard.high))
-}
-
-/// A figure of a standard's measure: `41%`, or for the snowball `12 pts`.
+/// A figure of a standard's measure: `41%`, or for a gap between two shares `12 pts`.
 pub fn figure(standard: &Standard, value: f64) -> String {
-    if standard.concern == Concern::Snowball { points(value) } else { percent(value) }
+    if matches!(standard.concern, Concern::Snowball | Concern::LosingPays) { points(value) } else { percent(value) }
 }
 
 /// A gap between shares, in whole points.
@@ -56,20 +63,32 @@ fn fault(concern: Concern) -> &'static str {
     match concern {
         Concern::Fairness => "the campaign is unfair",
         Concern::Difficulty => "it is too hard or too easy",
-        Concern::Survival => "an army is often wiped out",
         Concern::Supply => "stores run short",
-        Concern::Suspense => "it is decided by halfway",
-        Concern::Snowball => "the first battle snowballs",
+        Concern::Suspense => "it is decided too early",
+        Concern::Snowball => "it snowballs",
+        Concern::LosingPays => "losing the first battle pays",
         Concern::Strength => "an army is worn to a remnant",
         Concern::Draws => "many campaigns are drawn",
         Concern::Recovery => "recovery strays from the printed shares",
     }
 }
 
+fn short(question: Question) -> &'static str {
+    match question {
+        Question::Fair => "Fair:",
+        Question::Snowballs => "Snowballs:",
+        Question::DecidedEarly => "Decided too early:",
+        Question::ArmiesLast => "Armies last:",
+    }
+}
+
 /// A label, and what to change with what came of it.
 pub fn advice(scenario: &Scenario, reading: &Reading, mend: Option<&Mend>) -> (&'static str, String) {
-    let Some(Mend { remedy, after, cures, brings }) = mend else {
-        return ("No mend found.", "No single change that was tried comes near to mending it.".into());
+    let Some(Mend { remedy, after, cures, brings, balance }) = mend else {
+        return (
+            "No mend found.",
+            "No single change that was tried comes near to mending it and leaves the other verdicts no worse.".into(),
+        );
     };
     let change = match remedy {
         Remedy::Set { key, value } => {
@@ -79,12 +98,25 @@ pub fn advice(scenario: &Scenario, reading: &Reading, mend: Option<&Mend>) -> (&
         Remedy::Variant(name) => format!("Play the variant `{name}`"),
         Remedy::SwitchOff(rule) => format!("Switch off `{rule}`"),
     };
-    let (what, after) = (Cast::of(scenario).describe(&reading.standard.metric), figure(&reading.standard, after.value));
-    let mut text = match reading.standard.concern {
-        Concern::Recovery => format!("{change}, and what is really regained becomes {after}."),
-        Concern::Supply => format!("{change}, and {after} of the need is met."),
-        _ => format!("{change}, and {what} becomes {after}."),
+    let (cast, after) = (Cast::of(scenario), figure(&reading.standard, after.value));
+    let of_all = if cast.players().count() > 1 && reading.standard.metric.side.is_some() { " at worst" } else { "" };
+    let result = match reading.standard.concern {
+        Concern::Recovery => {
+            let worst = balance.reading(Concern::Recovery).map_or(0.0, |worst| worst.standard.neutral());
+            format!("at worst a printed {} is really {after}", percent(worst))
+        }
+        Concern::Supply => format!("{after} of the need is met{of_all}"),
+        _ => format!("the {} is {after}{of_all}", noun(&reading.standard.metric)),
     };
+    let mut verdicts = balance
+        .verdicts()
+        .into_iter()
+        .map(|ruling| format!("{} {}.", short(ruling.question), verdicts::answer(ruling.answer)));
+    let mut text = format!(
+        "{change}. Played so on fresh dice, {result}; {}. {}",
+        who_wins(&cast, &balance.wins),
+        verdicts.join(" ")
+    );
     if !brings.is_empty() {
         text +=
             &format!(" But it brings or worsens a fault: {}.", listed(brings.iter().map(|&concern| fault(concern))));

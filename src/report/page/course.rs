@@ -7,9 +7,9 @@ use super::charts::{self, plain_bars};
 use super::claims::points;
 use super::outline::Block;
 use crate::analysis::{Concern, Metric, Report, Results};
-use crate::army::Topic;
+use crate::army::{MeasureId, Topic};
 use crate::report::chart::{Axis, Chart, Colour, Unit};
-use crate::report::run::{self, sentences, tables};
+use crate::report::run::{self, sentences, tables, twins, verdicts};
 use crate::report::wording::{Cast, capital, played};
 
 /// The chart of rules switched off has no more rows than this.
@@ -53,25 +53,33 @@ pub fn wear(report: &Report) -> Vec<Option<Block>> {
 /// With many sides, only that whose recovery is furthest from the printed shares.
 fn recovery(report: &Report) -> Option<Chart> {
     let mut results = report.results.clone();
+    let whole = run::charts::recovery(&results)?;
     if Cast::of(&results.scenario).players().count() > MOST_SIDES {
         let side = report.worst_for(Concern::Recovery)?.standard.metric.side;
         results.figures.retain(|figure| figure.metric.side == side);
     }
-    run::charts::recovery(&results)
+    Some(Chart { title: whole.title, ..run::charts::recovery(&results)? })
 }
 
 pub fn momentum(report: &Report) -> Vec<Option<Block>> {
     let results = &report.results;
-    let is_balance = |metric: &Metric| metric.topic == Topic::Balance && !metric.name.contains("comeback.");
-    let method = "The first winner has a head start even when nothing carries over, because that battle counts towards \
-        victory. So each campaign was also played with the armies restored after every battle. The snowball is what \
-        carry-over adds to that head start.";
-    let snowballs = report.worst_for(Concern::Snowball).is_some_and(|reading| reading.is_breach());
+    let is_balance = |metric: &Metric| {
+        let is_charted =
+            matches!(metric.id, MeasureId::Comeback(_) | MeasureId::SnowballIn(_) | MeasureId::ToPlayFor(_));
+        metric.topic == Topic::Balance && !is_charted
+    };
+    let first_twin = "Each campaign was played again with the dice of its first battle rolled afresh, and all the others \
+        as they fell. Where that turns a win into a defeat, whatever changes later is that battle's doing.";
+    let second_twin = "Each was also played again with every die after some point rolled afresh. The more often that \
+        changes who wins, the more was still to play for.";
+    let [_, snowball, suspense, _] = verdicts::told(results);
+    let snowballs = snowball.ruling.is_fault();
     vec![
-        Block::text([results.scenario.has_baseline().then(|| method.into())]),
-        Block::text([sentences::snowball(results), snowballs.then(|| cards::driver(report))]),
-        Block::chart("first-battle", charts::first_battle(results)),
+        Block::text([Some(first_twin.into()), Some(snowball.text), snowballs.then(|| cards::driver(report))]),
+        Block::chart("edge", twins::edge(results)),
         Block::chart("snowball", drivers(report).filter(|_| snowballs)),
+        Block::text([Some(second_twin.into()), Some(suspense.text)]),
+        Block::chart("to-play-for", twins::to_play_for(results)),
         Block::chart("comebacks", run::charts::comebacks(results)),
         Block::fold("Every figure of balance", figures(results, is_balance)),
     ]
@@ -86,9 +94,11 @@ fn drivers(report: &Report) -> Option<Chart> {
     let rows = telling.take(MOST_RULES).sorted_by(|a, b| a.1.value.total_cmp(&b.1.value));
     let rows = rows.map(|(rule, left)| (format!("without {rule}"), left.value, cast.colour(metric.side.as_deref())));
     let rows = Some(rows.collect_vec()).filter(|rows| !rows.is_empty())?;
-    let title = report.snowball_driver().map_or("No one rule clearly drives the snowball".into(), |(rule, left)| {
-        format!("Without {rule} the snowball falls from {} to {}", points(written), points(left.value))
-    });
+    let title = report
+        .snowball_driver()
+        .map_or("No rule that was switched off halves the snowball and leaves a contest".into(), |(rule, left)| {
+            format!("Without {rule} the snowball falls from {} to {}", points(written), points(left.value))
+        });
     let axis = Axis::new(capital(&cast.describe(metric)), Unit::Points);
     let plot = plain_bars(axis, [("as written".into(), written, Colour::Baseline)].into_iter().chain(rows));
     Some(Chart::new(title, played(&study.base.scenario, study.base.runs, " without each rule", study.base.seed), plot))

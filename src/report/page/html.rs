@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::outline::{Answer, Block, Card, Mood, Page, Part, Run, runs};
+use super::outline::{Block, Card, Page, Part, Run, runs};
 use crate::report::chart::{Chart, Format};
+use crate::report::run::verdicts::Told;
 use crate::report::table::{Table, one_line};
 use crate::report::wording::slug;
 use crate::source::Error;
@@ -69,11 +70,11 @@ fn masthead(page: &Page) -> Markup {
     }
 }
 
-fn tile(answer: &Answer) -> Markup {
-    let mood = match answer.mood {
-        Mood::Sound => "sound",
-        Mood::Faulty => "faulty",
-        Mood::Open => "open",
+fn tile(answer: &Told) -> Markup {
+    let mood = match &answer.ruling {
+        ruling if ruling.is_sound() => "sound",
+        ruling if ruling.is_fault() => "faulty",
+        _ => "open",
     };
     html! { div class=(mood) { h3 { (answer.question) } p.reply { (answer.reply) } p { (prose(&answer.text)) } } }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::outline::{Answer, Block, Card, Page, Run, runs};
+use super::outline::{Block, Card, Page, Run, runs};
+use crate::report::run::verdicts::Told;
 use crate::report::table::{inert_in_markdown, one_line};
 use crate::report::wording::slug;
 
@@ -19,7 +20,7 @@ pub fn write(page: &Page) -> String {
     parts.iter().filter(|part| !part.is_empty()).join("\n\n") + "\n"
 }
 
-fn answer(Answer { question, reply, text, .. }: &Answer) -> String {
+fn answer(Told { question, reply, text, .. }: &Told) -> String {
     format!("**{question} {reply}.** {}", prose(text))
 }
 

@@ -11,42 +11,50 @@ use crate::source::{Node, Value, join_key};
 /// Sections that are about the rules rather than part of them.
 const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
 
-const MEANINGS: [(&str, &str); 9] = [
+const MEANINGS: [(&str, &str); 11] = [
     (
         "Share of the wins",
-        "Campaigns won, with each draw split among its sides. A campaign counts as fair when every side is within 5 \
-         points of an equal share. In solo play, 15% to 85% is a fair challenge. More than 25% drawn is a finding.",
+        "Campaigns won, with each draw split among its sides. A campaign is unfair when the best placed player has over \
+         five wins to every four of the worst placed. Against an enemy raised afresh, 15% to 85% for the players \
+         together is a fair challenge. More than 25% drawn is a finding.",
     ),
     (
-        "Strength left",
-        "What an army has at the end, as a share of what it began with. A campaign that ends early keeps its last \
-         strengths. Under 25% is a finding, and so is being wiped out in more than 10% of campaigns.",
+        "Worn out",
+        "An army that ends under a quarter of the strength that it began with. The armies do not last when that befalls \
+         some player in over a third of campaigns.",
+    ),
+    ("Twin", "The same campaign with some of its dice rolled afresh, and the rest as they fell."),
+    (
+        "Snowball",
+        "Among twins in which a side won its first battle in one and lost it in the other: how many more of its later \
+         battles it takes after winning, a draw counting half. Only the later half of its battles count. Over 10 points \
+         is a snowball.",
     ),
     (
         "Worth of the first battle",
-        "A side's chance of winning the campaign after it wins its first battle, less its chance after it loses it.",
+        "Among the same twins, its share of the wins after winning less that after losing. Below 0, losing pays.",
     ),
     (
-        "Snowball",
-        "That worth, less the same with no carry-over, when everything but the score is restored after each turn. \
-         Over 5 points is a finding. It has no meaning when victory goes by the state of the armies.",
-    ),
-    (
-        "Comeback",
-        "Of the campaigns with one leader on points after a turn, the share that another side wins. Under 5% at \
-         halfway is a finding. The point of no return is the turn from which it stays under 5%.",
+        "Still to play for",
+        "How far twins that part after some turn end from each other, against how far unrelated campaigns do. Halfway is \
+         the last turn by which at most half of the battles have been fought. Under 30% there is too early.",
     ),
     (
         "Losses regained",
-        "All that recovery gives back, over all that is lost in battle. More than 5 points from the printed share is \
-         a finding.",
+        "All that recovery and house rules give back, sooner or later, over all that is lost in battle. More than 5 \
+         points from the printed share is a finding.",
     ),
     ("Need met", "All of a store that is handed out, over all that is needed. Under 90% is a finding."),
     ("Points (pts)", "The gap between two percentages: from 40% to 45% is 5 points."),
     (
         "Mend",
-        "One change that brings a figure back within these limits. It is picked from the variants and from sweeps of \
-         the likeliest settings, and its figure comes from playing it again on fresh dice.",
+        "One change that brings a figure back within these limits and makes no verdict worse. It is picked from the \
+         variants and from sweeps of the likeliest settings, and its figures come from playing it again on fresh dice.",
+    ),
+    (
+        "Studies of fewer runs",
+        "Their trials share one set of dice with the rules as written. What the luck of those dice did to the rules as \
+         written is known, and is taken out of each trial.",
     ),
 ];
 

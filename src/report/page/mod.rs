@@ -10,17 +10,17 @@ mod method;
 mod outline;
 mod rules;
 mod studies;
-mod verdict;
 
 use itertools::Itertools;
 
 use super::chart::Chart;
+use super::run::verdicts;
 use super::table::Table;
 use super::wording::{Cast, count, named, played};
 use super::{Presentation, sheets};
-use crate::analysis::{Omission, Report};
+use crate::analysis::{Answer, Omission, Report};
 use crate::source::Error;
-use outline::{Answer, Block, Card, Page, Part, Section};
+use outline::{Block, Card, Page, Part, Section};
 
 type Author = fn(&Report) -> Vec<Option<Block>>;
 
@@ -74,7 +74,7 @@ impl Report {
             about: scenario.about().to_owned(),
             sides: cast.sides.iter().map(|side| (side.title.clone(), cast.colour(Some(&side.name)))).collect(),
             byline: format!("From {runs} of {turns}, played by musterroll with scripted players."),
-            answers: verdict::answers(self),
+            answers: verdicts::told(&self.results),
             tally: self.tally(),
             cards: self.cards().collect(),
             sections: SECTIONS.into_iter().filter_map(section).collect(),
@@ -86,11 +86,19 @@ impl Report {
     }
 
     fn tally(&self) -> String {
-        match self.findings.len() {
-            0 => "Nothing was found wrong in these runs.".into(),
-            1 => "One thing is worth a look.".into(),
-            many => format!("{many} things are worth a look, the most important first."),
-        }
+        let open = self.results.verdicts().iter().filter(|ruling| ruling.answer == Answer::Borderline).count();
+        let open = match open {
+            0 => None,
+            1 => Some("one verdict is borderline, and more runs may settle it".to_owned()),
+            many => Some(format!("{many} verdicts are borderline, and more runs may settle them")),
+        };
+        let found = match (self.findings.len(), &open) {
+            (0, None) => return "Nothing was found wrong in these runs.".into(),
+            (0, Some(open)) => return format!("No fault is sure, but {open}."),
+            (1, _) => "One thing is worth a look".to_owned(),
+            (many, _) => format!("{many} things are worth a look, the most important first"),
+        };
+        open.map_or(format!("{found}."), |open| format!("{found}. Besides, {open}."))
     }
 }
 
@@ -100,12 +108,11 @@ impl Presentation for Report {
     }
 
     fn answer(&self) -> Vec<String> {
-        let answer = |Answer { question, reply, text, .. }| format!("{question} {reply}. {text}");
         let finding = |(Card { figure, caption, headline, text, advice, .. }, number): (Card, u32)| {
             let advice = advice.map_or(String::new(), |(label, advice)| format!(" {label} {advice}"));
             format!("{number}. {headline}: {figure} {caption}. {text}{advice}")
         };
-        let answers = verdict::answers(self).into_iter().map(answer);
+        let answers = verdicts::told(&self.results).into_iter().map(|told| told.paragraph());
         answers.chain([self.tally()]).chain(self.cards().zip(1..).map(finding)).collect()
     }
 

@@ -1,6 +1,7 @@
 //! What the page says, apart from how it is set. Every string is plain text, in which backticks may mark a key.
 
 use crate::report::chart::{Chart, Colour};
+use crate::report::run::verdicts::Told;
 use crate::report::table::Table;
 
 pub struct Page {
@@ -10,27 +11,11 @@ pub struct Page {
     pub sides: Vec<(String, Colour)>,
     /// What was played.
     pub byline: String,
-    pub answers: Vec<Answer>,
+    pub answers: [Told; 4],
     /// The line above the findings.
     pub tally: String,
     pub cards: Vec<Card>,
     pub sections: Vec<Section>,
-}
-
-/// One of the questions of the verdict.
-pub struct Answer {
-    pub question: &'static str,
-    /// A word or three.
-    pub reply: &'static str,
-    pub mood: Mood,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mood {
-    Sound,
-    Faulty,
-    Open,
 }
 
 /// One finding.

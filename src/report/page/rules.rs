@@ -5,29 +5,17 @@ use itertools::{Itertools, chain};
 use super::course::figures;
 use super::outline::Block;
 use crate::analysis::{Metric, Report, is_switched_off};
-use crate::army::Topic;
+use crate::army::{Cause, MeasureId, Topic};
 use crate::report::run::{sentences, tracks};
+use crate::report::sensitivity;
 use crate::report::table::{Cell, Table};
 use crate::report::wording::{Cast, amount, capital, count, label, listed, noun, percent, slug};
-
-/// The rule that a measure belongs to. A rule's tracks are named after it, but for the stores of supply.
-fn owner(metric: &Metric) -> Option<&str> {
-    match metric.topic {
-        Topic::Rule(rule) => Some(rule),
-        Topic::Track => match metric.name.split('.').next()? {
-            "track" => None,
-            "store" => Some("supply"),
-            rule => Some(rule),
-        },
-        _ => None,
-    }
-}
 
 pub fn blocks(report: &Report) -> Vec<Option<Block>> {
     let (results, switches) = (&report.results, report.results.scenario.switches());
     let (house_rules, sections): (Vec<_>, Vec<_>) = switches.iter().partition(|key| key.contains("house_rules."));
     let section = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
-    let owners = results.figures.iter().filter_map(|figure| owner(&figure.metric)).map(str::to_owned);
+    let owners = results.figures.iter().filter_map(|figure| figure.metric.id.rule()).map(str::to_owned);
     // A rule that is switched off still has its figures, all of them 0.
     let is_played = |rule: &String| !is_switched_off(&results.scenario, rule);
     let rules = sections.iter().map(|key| section(key)).chain(owners.filter(is_played)).unique().collect_vec();
@@ -37,10 +25,12 @@ pub fn blocks(report: &Report) -> Vec<Option<Block>> {
         let keys = sections.iter().filter(|key| section(key) == *rule);
         let hunger = if rule == "supply" { sentences::hunger(results) } else { Vec::new() };
         let regained = (rule == "recovery").then(|| sentences::recovery(results)).flatten();
-        let is_own = |metric: &Metric| owner(metric) == Some(rule);
+        let is_own = |metric: &Metric| metric.id.rule() == Some(rule);
         let is_traffic = |metric: &Metric| {
-            let cause = metric.name.strip_prefix("lost_to_").or(metric.name.strip_prefix("gained_from_"));
-            cause == Some(rule) && results.value(metric.side.as_deref(), &metric.name) != Some(0.0)
+            let (MeasureId::LostTo(Cause::Rule(cause)) | MeasureId::GainedFrom(Cause::Rule(cause))) = metric.id else {
+                return false;
+            };
+            cause == rule && results.of(metric.side.as_deref(), &metric.id).is_some_and(|seen| seen.value != 0.0)
         };
         let told = Block::text(hunger.into_iter().chain([regained]).chain(keys.map(|key| without(report, key))));
         let tables = figures(results, |metric| is_own(metric) || is_traffic(metric));
@@ -50,7 +40,7 @@ pub fn blocks(report: &Report) -> Vec<Option<Block>> {
         ));
     }
 
-    let is_track = |metric: &Metric| metric.topic == Topic::Track && owner(metric).is_none();
+    let is_track = |metric: &Metric| metric.topic == Topic::Track && metric.id.rule().is_none();
     let own = figures(results, |metric| is_track(metric) || metric.topic == Topic::Own);
     blocks.extend(part("The scenario's own tracks and measures", chain!(charts(report, "tracks", is_track), own)));
     let usage =
@@ -79,7 +69,8 @@ fn effects<'a>(report: &'a Report, key: &str) -> Vec<(&'a Metric, [f64; 2], bool
     let effects = featured.filter_map(|(measure, metric)| {
         let (_, off) = report.without_each_rule(metric).into_iter().find(|(rule, _)| *rule == key)?;
         let on = study.as_written.estimates[measure]?;
-        let is_clear = (off.value - on.value).abs() > study.margins[measure].max(on.half_width() + off.half_width());
+        let is_clear = (off.value - on.value).abs()
+            > study.margins[measure].max(sensitivity::luck(study, measure)).max(off.half_width());
         Some((metric, [on.value, off.value], is_clear))
     });
     effects.collect()

@@ -6,6 +6,7 @@ use super::cards::some_of;
 use super::claims::claim;
 use super::outline::Block;
 use crate::analysis::{Comparison, Conclusion, Metric, Omission, Report, Seat};
+use crate::army::MeasureId;
 use crate::report::chart::{Arrangement, Axis, BarRow, Bars, Chart, Colour, Key, Plot, Unit};
 use crate::report::table::{Cell, Table};
 use crate::report::wording::{Cast, amount, capital, count, listed, percent, slug};
@@ -92,18 +93,19 @@ pub fn variants(report: &Report) -> Vec<Option<Block>> {
 fn side_by_side(comparison: &Comparison) -> Table {
     let cast = Cast::of(&comparison.base.scenario);
     let first = cast.players().next().map(|side| &side.name);
-    let heading = |metric: &Metric| match (&*metric.name, cast.title(metric.side.as_deref())) {
-        ("win_share", side) if cast.player(metric).is_some() => Some(format!("{side}: wins")),
-        ("final_strength", side) if metric.side.as_ref() == first => Some(format!("{side}: strength left")),
-        ("snowball", side) if metric.side.as_ref() == first => Some(format!("{side}: snowball")),
-        ("comeback_from_halfway", _) => Some("Comebacks from halfway".to_owned()),
+    let heading = |metric: &Metric| match (&metric.id, cast.title(metric.side.as_deref())) {
+        (MeasureId::WinShare, side) if cast.player(metric).is_some() => Some(format!("{side}: wins")),
+        (MeasureId::FinalStrength, side) if metric.side.as_ref() == first => Some(format!("{side}: strength left")),
+        (MeasureId::Snowball, side) if metric.side.as_ref() == first => Some(format!("{side}: snowball")),
+        (MeasureId::ToPlayForAtHalfway, _) => Some("To play for at halfway".to_owned()),
         _ => None,
     };
     let columns = comparison.base.figures.iter().filter_map(|figure| Some((&figure.metric, heading(&figure.metric)?)));
-    let columns = columns.sorted_by_key(|(metric, _)| metric.name != "win_share").collect_vec();
+    let columns = columns.sorted_by_key(|(metric, _)| metric.id != MeasureId::WinShare).collect_vec();
     let mut table = Table::new(["Rules"].into_iter().chain(columns.iter().map(|(_, heading)| &**heading)));
     for results in [&comparison.base].into_iter().chain(comparison.variants.iter().map(|variant| &variant.results)) {
-        let figure = |metric: &Metric| results.get(&metric.full_name()).map(|seen| amount(metric, seen.value));
+        let figure =
+            |metric: &Metric| results.of(metric.side.as_deref(), &metric.id).map(|seen| amount(metric, seen.value));
         let figures = columns.iter().map(|(metric, _)| Cell::from(figure(metric)));
         table.push([results.scenario.variant().into()].into_iter().chain(figures));
     }
@@ -156,29 +158,38 @@ pub fn conclusions(report: &Report) -> Vec<Option<Block>> {
     let (study, cast, conclusions) = (&report.sensitivity, Cast::of(&report.results.scenario), report.conclusions());
     let Some(shakiest) = conclusions.iter().max_by_key(|conclusion| conclusion.fails) else { return Vec::new() };
     let intro = format!(
-        "The scenario lists {} that no source gives. To see what rests on them, all were drawn afresh from their ranges, to \
-         make {} of {} each.",
+        "The scenario lists {} that no source gives. To see what rests on them, {}, to make {} of {} each.",
         count(study.base.scenario.assumptions().len() as u64, "setting"),
+        if study.worlds_are_listed {
+            "every combination of their values was played"
+        } else {
+            "all were drawn afresh from their ranges"
+        },
         count(study.worlds.len() as u64, "plausible world"),
         count(study.runs_a_world, "campaign")
     );
-    let words = |conclusion: &Conclusion| claim(&cast, &conclusion.reading.standard, conclusion.standing);
+    let balance = report.results.balance();
+    let words = |conclusion: &Conclusion| claim(&cast, &balance, &conclusion.reading.standard, conclusion.standing);
     let title = match shakiest.fails {
-        0 => "No answer is clearly overturned in any plausible world".to_owned(),
+        0 => "No answer is clearly reversed in any of these worlds".to_owned(),
         fails => format!(
-            "“{}” is the least sure answer, and fails in {} of worlds",
+            "“{}” is the least sure answer, and is reversed in {} of worlds",
             words(shakiest),
             percent(shakiest.share(fails))
         ),
     };
     let rows =
         conclusions.iter().sorted_by_key(|conclusion| (conclusion.fails, conclusion.unclear)).map(|conclusion| {
-            let shares =
-                [conclusion.holds, conclusion.unclear, conclusion.fails].map(|worlds| conclusion.share(worlds));
+            let shares = [conclusion.holds, conclusion.shrinks, conclusion.unclear, conclusion.fails]
+                .map(|worlds| conclusion.share(worlds));
             BarRow { label: words(conclusion), values: shares.into(), colour: None }
         });
-    let keys =
-        [("holds", Colour::Category(1)), ("too close to call", Colour::Baseline), ("fails", Colour::Category(2))];
+    let keys = [
+        ("holds", Colour::Category(1)),
+        ("shrinks below its limit", Colour::Category(3)),
+        ("too close to call", Colour::Baseline),
+        ("is reversed", Colour::Category(2)),
+    ];
     let plot = Bars {
         axis: Axis::new("Share of plausible worlds", Unit::Percent),
         arrangement: Arrangement::Stacked,
@@ -194,7 +205,7 @@ pub fn conclusions(report: &Report) -> Vec<Option<Block>> {
         Block::text(ranges.map(Some)),
         Block::chart(
             "conclusions",
-            Some(Chart::new(title, "Each answer of this report, in every world.", Plot::Bars(plot))),
+            Some(Chart::new(title, "Each sure answer of this report, in every world.", Plot::Bars(plot))),
         ),
     ]
 }

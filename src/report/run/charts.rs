@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::sentences;
-use crate::analysis::{Course, Estimate, Results};
-use crate::army::Topic;
+use crate::analysis::{Concern, Course, Estimate, HOPELESS, Results, Standing};
+use crate::army::{BattleResult, MeasureId, Topic};
 use crate::report::chart::{
     Arrangement, Axis, BarRow, Bars, Chart, Colour, CurvePanel, Curves, Histogram, Histograms, Key, PanelSize, Plot,
     Reference, Series, Unit, XValues,
 };
-use crate::report::wording::{Cast, capital, count, named, thousands};
+use crate::report::wording::{Cast, capital, count, named, percent, thousands};
 
 pub fn chart(results: &Results, title: &str, shows: &str, plot: Plot) -> Chart {
     let subtitle = format!("{shows}. {}, {}.", named(&results.scenario), count(results.runs, "campaign"));
@@ -64,8 +64,10 @@ pub fn still_fighting(series: Vec<Series>) -> Option<CurvePanel> {
 /// Each army's strength turn by turn, a panel for each.
 pub fn attrition(results: &Results) -> Option<Chart> {
     let cast = Cast::of(&results.scenario);
-    let courses =
-        cast.players().filter_map(|side| Some((side, results.course(Some(&side.name), "hits")?))).collect_vec();
+    let courses = cast
+        .players()
+        .filter_map(|side| Some((side, results.course_of(Some(&side.name), &MeasureId::Hits)?)))
+        .collect_vec();
     let size = if courses.len() == 1 { PanelSize::Full } else { PanelSize::Half };
     let panels = courses.iter().map(|(side, course)| CurvePanel {
         title: side.title.clone(),
@@ -74,7 +76,8 @@ pub fn attrition(results: &Results) -> Option<Chart> {
         size,
         reference: None,
     });
-    let fighting = results.course(None, "still_fighting").map(|course| course_series(course, "", Colour::Baseline));
+    let fighting =
+        results.course_of(None, &MeasureId::StillFighting).map(|course| course_series(course, "", Colour::Baseline));
     let panels = panels.chain(still_fighting(fighting.into_iter().collect())).collect();
     let plot = by_turn(results, courses.first()?.1.points.iter().map(|point| point.turn), panels);
     let shows =
@@ -82,10 +85,10 @@ pub fn attrition(results: &Results) -> Option<Chart> {
     Some(chart(results, &sentences::strength_left(results)?, &shows, Plot::Curves(plot)))
 }
 
-fn spread(results: &Results, name: &str, x: Axis, verb: &str, noun: &str) -> Option<Chart> {
+fn spread(results: &Results, id: &MeasureId, x: Axis, verb: &str, noun: &str) -> Option<Chart> {
     let cast = Cast::of(&results.scenario);
-    let spreads =
-        cast.players().filter_map(|side| Some((side, results.distribution(Some(&side.name), name)?))).collect_vec();
+    let spreads = results.distributions.iter().filter(|(metric, _)| metric.id == *id);
+    let spreads = spreads.filter_map(|(metric, spread)| Some((cast.player(metric)?, spread))).collect_vec();
     let panels = spreads.iter().map(|(side, spread)| Histogram {
         name: side.title.clone(),
         colour: cast.colour(Some(&side.name)),
@@ -93,7 +96,7 @@ fn spread(results: &Results, name: &str, x: Axis, verb: &str, noun: &str) -> Opt
     });
     let (side, first) = spreads.first()?;
     let range = [5, 95].map(|percent| thousands(first.percentile(percent) as u64)).into_iter().dedup().join(" to ");
-    let title = format!("Nine times in ten {} {verb} {range} {noun}", side.title);
+    let title = format!("At least nine times in ten {} {verb} {range} {noun}", side.title);
     let plot = Histograms { x, y_label: "Share of campaigns".into(), panels: panels.collect() };
     Some(chart(results, &title, "How often each result comes up", Plot::Histograms(plot)))
 }
@@ -102,7 +105,7 @@ pub fn final_hits(results: &Results) -> Option<Chart> {
     let noun = results.scenario.strength_noun();
     spread(
         results,
-        "final_hits",
+        &MeasureId::FinalHits,
         Axis::new(format!("{} left at the end", capital(noun)), Unit::Thousands),
         "ends with",
         noun,
@@ -110,41 +113,49 @@ pub fn final_hits(results: &Results) -> Option<Chart> {
 }
 
 pub fn battles_won(results: &Results) -> Option<Chart> {
-    spread(results, "battles_won", Axis::new("Battles won", Unit::Plain), "wins", "battles")
+    spread(results, &MeasureId::BattlesWon, Axis::new("Battles won", Unit::Plain), "wins", "battles")
 }
 
-/// The chance of winning from behind after each turn, beside the same with no carry-over.
+/// The last turn that any campaign reached.
+pub fn last_turn_played(results: &Results) -> u32 {
+    let lengths = results.distributions.iter().find(|(metric, _)| metric.id == MeasureId::TurnsPlayed);
+    let longest = lengths.map_or(results.scenario.turns(), |(_, lengths)| lengths.percentile(100) as u32);
+    results.scenario.first_turn() + longest - 1
+}
+
+/// The chance of winning from behind on points after each turn.
 pub fn comebacks(results: &Results) -> Option<Chart> {
-    let scenario = &results.scenario;
-    let turns = scenario.first_turn()..scenario.first_turn() + scenario.turns();
-    let series = |prefix: &str, name: &str, colour| {
-        let estimates = turns.clone().map(|turn| results.get(&format!("{prefix}comeback.{turn}"))).collect_vec();
-        estimates.iter().any(Option::is_some).then(|| estimate_series(&estimates, name, colour))
-    };
-    let baseline =
-        series("baseline_", "with no carry-over", Colour::Baseline).map(|line| Series { dashed: true, ..line });
+    let (noun, turns) = (results.scenario.turn_noun(), results.scenario.first_turn()..=last_turn_played(results));
+    let estimates = turns.clone().map(|turn| results.of(None, &MeasureId::Comeback(turn))).collect_vec();
+    let (turn, first) = turns.clone().zip(&estimates).find_map(|(turn, seen)| Some((turn, (*seen)?)))?;
     let panel = CurvePanel {
         y: Axis::new("Campaigns won by a side then behind on points", Unit::Percent).including(0.0),
-        series: [series("", "as played", Colour::Category(0))?].into_iter().chain(baseline).collect(),
-        reference: Some(Reference { label: "1 in 20".into(), low: 0.05, high: 0.05 }),
+        series: vec![estimate_series(&estimates, "comebacks", Colour::Category(0))],
+        reference: Some(Reference { label: "1 in 20".into(), low: HOPELESS, high: HOPELESS }),
         ..CurvePanel::default()
     };
-    let plot = Curves { inner_band: "95% interval".into(), ..by_turn(results, turns.clone(), vec![panel]) };
-    let shows = format!("Comebacks after each {}", scenario.turn_noun());
-    let open = || "The side behind on points has a real chance to the end".to_owned();
-    let title = sentences::no_return(results).or_else(|| (scenario.turns() > 1).then(open))?;
-    Some(chart(results, &title, &shows, Plot::Curves(plot)))
+    let title = format!("When one side leads on points after {noun} {turn}, another wins {}", percent(first.value));
+    let plot = Curves { inner_band: "95% interval".into(), ..by_turn(results, turns, vec![panel]) };
+    let shows = format!("Comebacks after each {noun}");
+    (estimates.len() > 1).then(|| chart(results, &format!("{title} of the time"), &shows, Plot::Curves(plot)))
 }
 
 /// Printed against effective recovery, by result.
 pub fn recovery(results: &Results) -> Option<Chart> {
     let cast = Cast::of(&results.scenario);
-    let rows = cast.players().cartesian_product(["winner", "draw", "loser"]).filter_map(|(side, result)| {
-        let share = |kind: &str| results.value(Some(&side.name), &format!("{kind}_recovery_{result}"));
-        let values = vec![share("printed")?, share("effective")?];
+    let rows = cast.players().cartesian_product(BattleResult::ALL).filter_map(|(side, result)| {
+        let regained = results.of(Some(&side.name), &MeasureId::RegainedAfter(result))?.value;
+        let values = vec![results.printed_recovery(&side.name, result)?, regained];
         Some(BarRow { label: format!("{}, {result}", side.title), values, colour: None })
     });
     let rows = Some(rows.collect_vec()).filter(|rows| !rows.is_empty())?;
+    let balance = results.balance();
+    let is_as_printed = balance.reading(Concern::Recovery).is_some_and(|worst| {
+        let is_within = |row: &BarRow| row.values[1] - row.values[0] <= worst.standard.high - worst.standard.neutral();
+        worst.standing() == Some(Standing::Within) && rows.iter().all(is_within)
+    });
+    let otherwise =
+        if is_as_printed { "Armies regain about what the rules print" } else { "What armies regain, by every rule" };
     let series = vec![Key::new("as printed", Colour::Baseline), Key::new("really regained", Colour::Category(0))];
     let plot = Bars {
         axis: Axis::new("Share of losses regained", Unit::Percent),
@@ -152,7 +163,7 @@ pub fn recovery(results: &Results) -> Option<Chart> {
         series,
         rows,
     };
-    let title = sentences::recovery(results).unwrap_or_else(|| "Armies regain about what the rules print".to_owned());
+    let title = sentences::recovery(results).unwrap_or_else(|| otherwise.to_owned());
     Some(chart(results, &title, "Recovery by the result of the battle", Plot::Bars(plot)))
 }
 

@@ -5,6 +5,8 @@ pub mod route;
 pub mod sentences;
 pub mod tables;
 pub mod tracks;
+pub mod twins;
+pub mod verdicts;
 
 use itertools::Itertools;
 
@@ -13,7 +15,7 @@ use super::table::Table;
 use super::wording::{LUCK_ONLY, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Metric, Results};
-use crate::army::Topic;
+use crate::army::{MeasureId, Topic};
 
 impl Presentation for Results {
     fn heading(&self) -> String {
@@ -21,13 +23,14 @@ impl Presentation for Results {
     }
 
     fn answer(&self) -> Vec<String> {
-        use sentences::*;
+        let [fair, snowballs, decided_early, armies_last] = verdicts::told(self).map(|told| Some(told.paragraph()));
         let paragraphs = [
-            vec![Some(winners(self)), endings(self)],
+            vec![fair, sentences::endings(self)],
+            vec![snowballs],
+            vec![decided_early],
+            vec![armies_last, sentences::recovery(self)],
             vec![route::battles_and_rest(self), route::losses_by_cause(self)],
-            hunger(self),
-            vec![wear(self), recovery(self)],
-            vec![snowball(self), no_return(self)],
+            sentences::hunger(self),
         ];
         paragraphs
             .map(|sentences| sentences.iter().flatten().join(" "))
@@ -37,22 +40,10 @@ impl Presentation for Results {
     }
 
     fn tables(&self) -> Vec<(String, Table)> {
-        const ALSO: [&str; 8] = [
-            "win",
-            "final_hits",
-            "battles_fought",
-            "battles_won",
-            "win_after_first_win",
-            "win_after_first_loss",
-            "final_gap",
-            "baseline_point_of_no_return",
-        ];
-        // With no [recovery], "0% regained" would hide what other rules give back.
-        let recovers = self.scenario.switches().iter().any(|key| key.rsplit('.').next() == Some("recovery"));
-        let is_shown = |metric: &Metric| {
-            (metric.is_headline() && (recovers || metric.topic != Topic::Recovery))
-                || ALSO.contains(&&*metric.name)
-                || matches!(metric.topic, Topic::Rule(_) | Topic::Track)
+        use MeasureId::*;
+        let is_shown = |metric: &Metric| match metric.id {
+            Win | FinalHits | BattlesFought | BattlesWon | FirstBattleWorth | FinalGap => true,
+            _ => metric.is_headline() || matches!(metric.topic, Topic::Rule(_) | Topic::Track),
         };
         vec![(String::new(), tables::by_side(self, is_shown)), (String::new(), tables::of_campaign(self, is_shown))]
     }
@@ -67,6 +58,8 @@ impl Presentation for Results {
             ("front", route::front(self)),
             ("final-hits", charts::final_hits(self)),
             ("battles-won", charts::battles_won(self)),
+            ("edge", twins::edge(self)),
+            ("to-play-for", twins::to_play_for(self)),
             ("comebacks", charts::comebacks(self)),
             ("recovery", charts::recovery(self)),
             ("endings", charts::endings(self)),

@@ -4,20 +4,24 @@ use itertools::Itertools;
 
 use super::charts::{by_turn, chart, course_series, still_fighting};
 use crate::analysis::{Course, Results};
+use crate::army::{Cause, MeasureId};
 use crate::report::chart::{Axis, Chart, Colour, CurvePanel, Plot, Unit};
 use crate::report::wording::{Cast, count, listed, thousands};
+use crate::rules::route::{FRONT, SQUARE};
+use crate::rules::{rest, supply};
 
 fn front_course(results: &Results) -> Option<&Course> {
-    results.course(None, "front")
+    results.course_of(None, &FRONT.id())
 }
 
 /// How many battles a campaign has, and how much rest their losers get.
 pub fn battles_and_rest(results: &Results) -> Option<String> {
     front_course(results)?;
     let cast = Cast::of(&results.scenario);
-    let battles = format!("A campaign has {:.1} battles on average.", results.value(None, "battles")?);
+    let battles = format!("A campaign has {:.1} battles on average.", results.of(None, &MeasureId::Battles)?.value);
     let rests = cast.players().filter_map(|side| {
-        Some(format!("{} rests for {:.1} days", side.title, results.value(Some(&side.name), "rest_after_defeat")?))
+        let rest = results.of(Some(&side.name), &rest::AFTER_DEFEAT.id())?.value;
+        Some(format!("{} rests for {rest:.1} {}s", side.title, results.scenario.turn_noun()))
     });
     let rests = listed(rests);
     Some(if rests.is_empty() { battles } else { format!("{battles} After a defeat {rests}.") })
@@ -28,11 +32,15 @@ pub fn losses_by_cause(results: &Results) -> Option<String> {
     front_course(results)?;
     let (cast, noun) = (Cast::of(&results.scenario), results.scenario.strength_noun());
     let told = cast.players().filter_map(|side| {
-        let amount = |name| Some(thousands(results.value(Some(&side.name), name)?.round() as u64));
-        let battle = amount("lost_to_battle")?;
-        let hunger = amount("lost_to_hunger").map_or(String::new(), |lost| format!(" and {lost} to hunger"));
-        let back = amount("gained_from_replacements").map_or(String::new(), |back| format!(", and gets {back} back"));
-        Some(format!("{} loses {battle} {noun} in battle{hunger}{back}.", side.title))
+        let amount = |id| Some(thousands(results.of(Some(&side.name), &id)?.value.round() as u64));
+        let battle = amount(MeasureId::LostInBattle)?;
+        let hunger =
+            amount(MeasureId::LostTo(supply::HUNGER)).map_or(String::new(), |lost| format!(" and {lost} to hunger"));
+        let back = [Cause::Rule("replacements"), Cause::Rule("arrivals")]
+            .map(|cause| results.of(Some(&side.name), &MeasureId::GainedFrom(cause)));
+        let back = back.into_iter().flatten().map(|back| back.value).reduce(|all, more| all + more);
+        let back = back.map_or(String::new(), |back| format!(", and is sent {} more", thousands(back.round() as u64)));
+        Some(format!("On average {} loses {battle} {noun} in battle{hunger}{back}.", side.title))
     });
     Some({ told }.join(" "))
 }
@@ -41,7 +49,7 @@ pub fn losses_by_cause(results: &Results) -> Option<String> {
 fn movement(results: &Results) -> Option<String> {
     let sides = results.scenario.sides();
     let ends = |side: usize| {
-        let points = &results.course(Some(&sides[side].name), "square")?.points;
+        let points = &results.course_of(Some(&sides[side].name), &SQUARE.id())?.points;
         Some((points.first()?.mean.value, points.last()?.mean.value))
     };
     let ((first_start, first_end), (second_start, second_end)) = (ends(0)?, ends(1)?);
@@ -62,7 +70,8 @@ pub fn front(results: &Results) -> Option<Chart> {
         series: vec![course_series(front, "the front, on average", Colour::Category(2))],
         ..CurvePanel::default()
     };
-    let fighting = results.course(None, "still_fighting").map(|course| course_series(course, "", Colour::Baseline));
+    let fighting =
+        results.course_of(None, &MeasureId::StillFighting).map(|course| course_series(course, "", Colour::Baseline));
     let panels = [panel].into_iter().chain(still_fighting(fighting.into_iter().collect())).collect();
     let plot = by_turn(results, front.points.iter().map(|point| point.turn), panels);
     let shows =

@@ -12,10 +12,8 @@ pub fn by_side(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> Table {
     let mut table = Table::new([""].into_iter().chain(cast.players().map(|side| &*side.title)));
     let is_a_players = |metric: &Metric| cast.players().any(|side| Some(&side.name) == metric.side.as_ref());
     let measured = results.figures.iter().filter(|figure| figure.estimate.is_some()).map(|figure| &figure.metric);
-    for metric in measured.filter(|metric| is_a_players(metric) && is_shown(metric)).unique_by(|metric| &metric.name) {
-        let cells = cast
-            .players()
-            .map(|side| cell(metric, results.figure(Some(&side.name), &metric.name).and_then(|own| own.estimate)));
+    for metric in measured.filter(|metric| is_a_players(metric) && is_shown(metric)).unique_by(|metric| &metric.id) {
+        let cells = cast.players().map(|side| cell(metric, results.of(Some(&side.name), &metric.id)));
         table.push([label(metric).into()].into_iter().chain(cells));
     }
     table

@@ -25,8 +25,8 @@ pub fn chosen(results: &Results, stem: &str, is_chosen: impl Fn(&Metric) -> bool
         .filter(|course| matches!(course.metric.topic, Topic::Track | Topic::Rule(_)))
         .filter(changes);
     let courses = courses.filter(|course| is_chosen(&course.metric));
-    let of_every_side = |name| courses.clone().filter(|course| &course.metric.name == name).collect_vec();
-    let tracks = courses.clone().map(|course| &course.metric.name).unique().map(of_every_side).collect_vec();
+    let of_every_side = |id| courses.clone().filter(|course| &course.metric.id == id).collect_vec();
+    let tracks = courses.clone().map(|course| &course.metric.id).unique().map(of_every_side).collect_vec();
     let file = |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") };
     let charts = tracks.chunks(PANELS_IN_A_CHART).map(|tracks| draw(results, tracks));
     (1..).map(file).zip(charts).collect()
@@ -56,5 +56,5 @@ fn greatest_change(cast: &Cast, courses: &[&Course]) -> Option<String> {
     let rank = |(metric, (start, end)): &(&Metric, (f64, f64))| (cast.player(metric).is_some(), (end - start).abs());
     let (metric, (start, end)) = ends.max_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)))?;
     let (track, side) = (capital(metric.words.split(',').next()?), cast.title(metric.side.as_deref()));
-    Some(format!("{track}: {side} goes from {} to {}", amount(metric, start), amount(metric, end)))
+    Some(format!("{track}: on average {side} goes from {} to {}", amount(metric, start), amount(metric, end)))
 }

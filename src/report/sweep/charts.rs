@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{featured_by_name, liveliest, sentence};
 use crate::analysis::{Sweep, Swept, read_figure};
+use crate::army::MeasureId;
 use crate::report::Presentation;
 use crate::report::chart::{Chart, CurvePanel, Curves, HeatMap, PanelSize, Plot, Reference, Unit, XValues};
 use crate::report::run::charts::estimate_series;
@@ -57,7 +58,7 @@ fn positions(values: &[String]) -> XValues {
 pub fn heat_map(sweep: &Sweep, swept: &Swept) -> Chart {
     let (cast, [down, across]) = (Cast::of(&sweep.scenario), [0, 1].map(|dial| &sweep.dials[dial]));
     let figures = swept.estimates.iter().map(|seen| seen.map_or(f64::NAN, |seen| seen.value)).collect_vec();
-    let even = (swept.metric.name == "win_share").then(|| 1.0 / cast.sides.len() as f64);
+    let even = (swept.metric.id == MeasureId::WinShare).then(|| 1.0 / cast.sides.len() as f64);
     let plot = HeatMap {
         x_label: across.key.clone(),
         y_label: down.key.clone(),

@@ -9,10 +9,14 @@ use super::table::{Cell, Table};
 use super::wording::{Cast, LUCK_ONLY, amount, capital, cell, listed, played, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Sweep, Swept};
+use crate::army::MeasureId;
 
 /// A table for a reader shows no more values of a dial than these, evenly spread.
 const MOST_ROWS: usize = 41;
 const MOST_COLUMNS: usize = 11;
+
+/// A measure changes little when it surely moves by no more than this many margins.
+const LITTLE: f64 = 5.0;
 
 /// The measures that were asked for. Failing those: who wins, strength left, and the headline that moves most.
 pub fn featured(sweep: &Sweep) -> Vec<&Swept> {
@@ -22,17 +26,17 @@ pub fn featured(sweep: &Sweep) -> Vec<&Swept> {
     let cast = Cast::of(&sweep.scenario);
     let headlines = sweep.measures.iter().filter(|swept| cast.leads_with(&swept.metric));
     let (usual, others): (Vec<_>, Vec<_>) =
-        headlines.partition(|swept| matches!(&*swept.metric.name, "win_share" | "final_strength"));
-    let others = others.into_iter().filter(|swept| swept.metric.name != "effective_recovery" && swept.movement() > 1.0);
+        headlines.partition(|swept| matches!(swept.metric.id, MeasureId::WinShare | MeasureId::FinalStrength));
+    let others = others.into_iter().filter(|swept| swept.metric.id != MeasureId::Regained && swept.movement() > 1.0);
     let liveliest = others.max_by(|a, b| a.movement().total_cmp(&b.movement()));
-    usual.into_iter().sorted_by_key(|swept| swept.metric.name != "win_share").chain(liveliest).collect()
+    usual.into_iter().sorted_by_key(|swept| swept.metric.id != MeasureId::WinShare).chain(liveliest).collect()
 }
 
 /// The featured measures in groups of one name, so that the sides of each can be shown together.
 pub fn featured_by_name(sweep: &Sweep) -> Vec<Vec<&Swept>> {
     let all = featured(sweep);
-    let group = |name: &String| all.iter().copied().filter(|swept| swept.metric.name == *name).collect();
-    all.iter().map(|swept| &swept.metric.name).unique().map(group).collect()
+    let group = |id: &MeasureId| all.iter().copied().filter(|swept| swept.metric.id == *id).collect();
+    all.iter().map(|swept| &swept.metric.id).unique().map(group).collect()
 }
 
 /// The measure of a group that moves most.
@@ -48,7 +52,13 @@ pub fn sentence(sweep: &Sweep, swept: &Swept) -> String {
     let keys = listed(sweep.dials.iter().map(|dial| &dial.key));
     if swept.movement() < 1.0 {
         let range = ends.iter().map(|(_, seen)| figure(seen.value)).dedup().join(" to ");
-        return format!("{what} changes little, if at all, with {keys}: {range}.");
+        let could_move = ends[1].1.less(ends[0].1).high / swept.margin;
+        return match could_move {
+            ..=LITTLE => format!("{what} changes little, if at all, with {keys}: {range}."),
+            _ => {
+                format!("{what} shows no sure change with {keys}, but these runs are too few to rule one out: {range}.")
+            }
+        };
     }
     ends.sort_by_key(|&(point, _)| point);
     let points = sweep.points();
@@ -62,11 +72,14 @@ pub fn plateaus(sweep: &Sweep) -> Vec<String> {
     let told = sweep.dials.iter().enumerate().filter_map(|(place, dial)| {
         let (values, plateaus) = (dial.steps.values(), sweep.plateaus(place));
         if plateaus.first()?.len() == values.len() {
-            return Some(format!("Every one of these values of {} plays identically.", dial.key));
+            return Some(format!("Every one of these values of {} plays identically in these runs.", dial.key));
         }
         let stretches = plateaus.iter().take(MOST_COLUMNS).map(|alike| stretch(&values[alike.clone()])).join("; ");
         let more = if plateaus.len() > MOST_COLUMNS { "; and more" } else { "" };
-        Some(format!("These values of {} play identically, so print the simplest: {stretches}{more}.", dial.key))
+        Some(format!(
+            "These values of {} play identically in these runs, so print the simplest: {stretches}{more}.",
+            dial.key
+        ))
     });
     told.collect()
 }

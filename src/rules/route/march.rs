@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::orders::{Intent, Order};
-use super::{Corps, TOPIC};
+use super::{Corps, RULE};
 use crate::army::{Scale, View};
 use crate::program::{Bool, Int, die, note, only_where, simultaneously, when};
 
@@ -58,7 +58,7 @@ impl Corps<'_> {
         self.hold_objective(view);
 
         let count =
-            |name, words, today: Bool| view.world.ledger.count(view.label(name, words, Scale::Count, TOPIC), today);
+            |name, words, today: Bool| view.world.ledger.count(view.rule_label(name, words, Scale::Count, RULE), today);
         count("days_pursuing", "days in pursuit", intent.pursues);
         count("days_retreating", "days in retreat", depth.below(before));
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Corps, Heading, Route, TOPIC};
+use super::{Corps, Heading, RULE, Route};
 use crate::army::{Depot, Lasts, Scale, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Flag, Int, note, report, when};
@@ -134,7 +134,7 @@ impl Corps<'_> {
             if had_depot, view,
             "{side} abandons {}, loses its depot there and carries off its stock of {stock}", depot.town
         );
-        view.world.ledger.count(view.label("depots_lost", "depots lost", Scale::Count, TOPIC), had_depot);
+        view.world.ledger.count(view.rule_label("depots_lost", "depots lost", Scale::Count, RULE), had_depot);
         self.line.carried_off.set((self.line.carried_off.get() + stock).min(MOST_STOCK));
         depot.stock.set(0);
         depot.is_open.set(false);
@@ -157,7 +157,7 @@ impl Corps<'_> {
     }
 
     pub(super) fn set_up_depot(&self, view: View) {
-        let label = view.label("depots_set_up", "depots set up", Scale::Count, TOPIC);
+        let label = view.rule_label("depots_set_up", "depots set up", Scale::Count, RULE);
         for post in &self.posts {
             let is_site = post.is_site(&self.line);
             post.depot.is_open.set(post.depot.is_open.get() | is_site);

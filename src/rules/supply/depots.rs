@@ -1,6 +1,6 @@
 //! Depots: on a route, a corps that halts out of contact fills one of its stores from the depots in range.
 
-use super::{MOST_STOCK, Stock, Store, TOPIC};
+use super::{MOST_STOCK, RULE, Stock, Store};
 use crate::army::{Field, Scale, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Int, note, when};
@@ -72,9 +72,10 @@ impl Wagons<'_> {
                     if drawn.above(0), view,
                     "{side} draws {drawn} {} from {}, which has {} left", stock.words(), depot.town, depot.stock.get()
                 );
-                view.world
-                    .ledger
-                    .count(view.label("drawn_from_depots", "supplies drawn from depots", Scale::Count, TOPIC), drawn);
+                view.world.ledger.count(
+                    view.rule_label("drawn_from_depots", "supplies drawn from depots", Scale::Count, RULE),
+                    drawn,
+                );
             }
         });
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{MOST_STOCK, Stock, TOPIC};
+use super::{MOST_STOCK, RULE, Stock};
 use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, State, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Claim, Int, note, share_out, when};
@@ -58,7 +58,7 @@ impl Foragers<'_> {
     pub(super) fn forage(&self, view: View, stocks: &[Stock], names: &Arc<[String]>) {
         self.send(view);
         let stands = self.total.get();
-        view.world.ledger.count(view.label("stands_foraging", "stands sent foraging", Scale::Count, TOPIC), stands);
+        view.world.ledger.count(view.rule_label("stands_foraging", "stands sent foraging", Scale::Count, RULE), stands);
         when(stands.above(0), || {
             let sought = view.picks(FORAGE_FOR.name, names);
             let locals = [("store", Value::Word(sought, names.clone()))];

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{MOST_STOCK, Stock, Store, TOPIC};
+use super::{MOST_STOCK, RULE, Stock, Store};
 use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, is_played};
 use crate::formula::{Formula, Value};
 use crate::program::{Cell, note, when};
@@ -72,7 +72,7 @@ impl<'a> Issue<'a> {
                     when(asked.equals(place), || ration.give(name, view, stock, || given.set(place)));
                 }
             });
-            let label = view.label("extra_rations", "extra rations given", Scale::Count, TOPIC);
+            let label = view.rule_label("extra_rations", "extra rations given", Scale::Count, RULE);
             view.world.ledger.count(label, given.get().above(0));
         }
     }

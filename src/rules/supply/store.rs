@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{MOST_STOCK, TOPIC, Wagons};
-use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, State, Survey, Unit, Values, View};
+use super::{
+    MOST_STOCK, Wagons, {FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT, TURNS_SHORT},
+};
+use crate::army::{Actions, Decision, Field, Lasts, RuleMeasure, Scale, Side, State, Unit, Values, View};
 use crate::formula::Formula;
 use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
 use crate::source::{Spanned, keywords, settings};
@@ -61,15 +63,9 @@ pub struct Stock<'a> {
 }
 
 impl Store {
-    pub(super) fn declare<'a>(
-        &'a self,
-        name: &'a Spanned<String>,
-        side: &mut Side,
-        survey: &Survey,
-        values: &Values,
-    ) -> Stock<'a> {
+    pub(super) fn declare<'a>(&'a self, name: &'a Spanned<String>, side: &mut Side, values: &Values) -> Stock<'a> {
         let most = self.max.as_ref().map_or(MOST_STOCK, |most| values.fixed(most, "max", 0..=MOST_STOCK));
-        let held = side.state.cell(survey.lasts(name), values.fixed(&self.start, "start", 0..=most), 0..=most);
+        let held = side.state.cell(Lasts::Campaign, values.fixed(&self.start, "start", 0..=most), 0..=most);
         side.name_own(name, Field::Held(held));
         let flag = |state: &mut State, what: &str| {
             let flag = state.flag(Lasts::Campaign, false);
@@ -83,7 +79,7 @@ impl Store {
             held,
             is_short: flag(&mut side.state, "short_of"),
             is_out: flag(&mut side.state, "out_of"),
-            has_been_short: side.state.flag(Lasts::Score, false),
+            has_been_short: side.state.flag(Lasts::Campaign, false),
             unit_is_short: side.units.iter_mut().map(|unit| flag(&mut unit.state, "short_of")).collect(),
         }
     }
@@ -151,18 +147,19 @@ impl Stock<'_> {
 
     fn count(&self, view: View, needed: Int, used: Int) {
         let (ledger, store, is_short) = (&view.world.ledger, self.words(), self.is_short.get());
-        let label = |figure: &str, words, scale| view.label(format!("{figure}.{}", self.name), words, scale, TOPIC);
+        let label =
+            |figure: RuleMeasure, words, scale| view.label(figure.about(self.name)).worded(words).counted_in(scale);
         let is_first = is_short & !self.has_been_short.get();
         self.has_been_short.set(self.has_been_short.get() | is_short);
-        ledger.count(label("goes_short", format!("campaigns ever short of {store}"), Scale::Chance), is_short);
+        ledger.count(label(GOES_SHORT, format!("campaigns ever short of {store}"), Scale::Chance), is_short);
         ledger.count_ratio(
-            label("first_turn_short", format!("first turn short of {store}"), Scale::Count),
+            label(FIRST_TURN_SHORT, format!("first turn short of {store}"), Scale::Count),
             view.world.turn.get().only_if(is_first),
             is_first,
         );
-        ledger.count(label("turns_short", format!("turns short of {store}"), Scale::Count), is_short);
-        ledger.count(label("turns_out", format!("turns out of {store}"), Scale::Count), self.is_out.get());
-        ledger.count_ratio(label("need_met", format!("need for {store} that is met"), Scale::Share), used, needed);
+        ledger.count(label(TURNS_SHORT, format!("turns short of {store}"), Scale::Count), is_short);
+        ledger.count(label(TURNS_OUT, format!("turns out of {store}"), Scale::Count), self.is_out.get());
+        ledger.count_ratio(label(NEED_MET, format!("need for {store} that is met"), Scale::Share), used, needed);
     }
 
     pub(super) fn suffer(&self, view: View) {

@@ -1,0 +1,94 @@
+//! Giving each figure of the rules as written one value in a report.
+//!
+//! A study plays fewer runs than the rules as written did, and all its trials share the luck of those few. How that
+//! luck moved the rules as written is known, so it is taken out of every trial. One that plays just as they do then has
+//! their very figure.
+
+use crate::analysis::compare::judge;
+use crate::analysis::{Comparison, Estimate, Metric, Results, Sensitivity, Sweep, Tournament};
+use crate::army::MeasureId;
+
+pub struct Anchor<'a> {
+    /// The rules as written, in all the report's runs.
+    pub in_full: &'a Results,
+    /// The same in the runs of one study.
+    pub in_study: &'a Results,
+}
+
+impl Anchor<'_> {
+    fn place(&self, metric: &Metric, estimate: &mut Option<Estimate>) {
+        let [full, few] = [self.in_full, self.in_study].map(|results| results.of(metric.side.as_deref(), &metric.id));
+        let is_a_turn = metric.id == MeasureId::PointOfNoReturn;
+        match (*estimate, full, few) {
+            (seen, _, _) if seen == few && self.in_study.has(metric) => *estimate = full,
+            (Some(seen), Some(full), Some(few)) if few.half_width() > 0.0 && !is_a_turn => {
+                // A figure that hardly varies owes little to luck.
+                let owed = (seen.half_width() / few.half_width()).min(1.0) * f64::from(!is_fixed(seen));
+                let shift = owed * (full.value - few.value);
+                // Were the trial's luck all its own, this would have added that of the rules as written to it.
+                let added = owed * owed * (few.half_width().powi(2) - full.half_width().powi(2)).max(0.0);
+                let reach = |end: f64| ((end - seen.value).powi(2) + added).sqrt();
+                let (value, (least, most)) = (seen.value + shift, metric.bounds());
+                let [value, low, high] = [value, value - reach(seen.low), value + reach(seen.high)]
+                    .map(|figure| figure.clamp(least.min(seen.low), most.max(seen.high)));
+                *estimate =
+                    Some(Estimate { value: value.clamp(least.min(seen.value), most.max(seen.value)), low, high });
+            }
+            _ => {}
+        }
+    }
+
+    fn results(&self, results: &mut Results) {
+        results.figures.iter_mut().for_each(|figure| self.place(&figure.metric, &mut figure.estimate));
+    }
+
+    pub fn comparison(&self, comparison: &mut Comparison, margin: f64) {
+        let mut contrasts = Vec::new();
+        for variant in &mut comparison.variants {
+            self.results(&mut variant.results);
+            let mut own: Vec<_> = variant.changes.drain(..).map(|change| change.contrast).collect();
+            for contrast in &mut own {
+                self.place(&contrast.metric, &mut contrast.before);
+                self.place(&contrast.metric, &mut contrast.after);
+                let ends = contrast.before.zip(contrast.after);
+                contrast.difference = ends.zip(contrast.difference).map(|((before, after), paired)| {
+                    let value = after.value - before.value;
+                    Estimate { value, low: paired.low + value - paired.value, high: paired.high + value - paired.value }
+                });
+            }
+            contrasts.push(own);
+        }
+        for (variant, changes) in comparison.variants.iter_mut().zip(judge(contrasts, self.in_study, margin)) {
+            variant.changes = changes;
+        }
+        comparison.base = Results { runs: self.in_study.runs, ..self.in_full.clone() };
+        comparison.base.figures.retain(|figure| self.in_study.has(&figure.metric));
+    }
+
+    pub fn tournament(&self, tournament: &mut Tournament) {
+        for seat in &mut tournament.seats {
+            for field in &mut seat.fields {
+                field.results.iter_mut().for_each(|results| self.results(results));
+                field.scores.iter_mut().for_each(|score| self.place(&seat.metric, score));
+            }
+        }
+    }
+
+    pub fn sweep(&self, sweep: &mut Sweep) {
+        for swept in &mut sweep.measures {
+            swept.estimates.iter_mut().for_each(|estimate| self.place(&swept.metric, estimate));
+        }
+    }
+
+    /// The plausible worlds have dice of their own, and are left as they are.
+    pub fn sensitivity(&self, study: &mut Sensitivity) {
+        for world in study.swings.iter_mut().flat_map(|swing| &mut swing.worlds).chain([&mut study.as_written]) {
+            study.metrics.iter().zip(&mut world.estimates).for_each(|(metric, estimate)| self.place(metric, estimate));
+        }
+    }
+}
+
+/// Whether a figure came out at nothing, or at everything, in every run.
+fn is_fixed(seen: Estimate) -> bool {
+    seen.value == 0.0 || (seen.value == 1.0 && seen.high == 1.0)
+}

@@ -1,0 +1,212 @@
+//! What a sound campaign looks like: for each worry of a designer, a measure and the range that it should lie in.
+
+use itertools::Itertools;
+
+use super::balance::FOREGONE;
+use super::interval::{Estimate, Z_95};
+use super::metric::{Figure, Metric};
+use super::results::Results;
+use crate::army::MeasureId;
+use crate::rules::supply::NEED_MET;
+
+const ANY: f64 = f64::INFINITY;
+
+/// Something that can be wrong with a campaign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Concern {
+    /// The best placed player should take no more than 1.25 times the wins of the worst placed: an evenness of 80%.
+    Fairness,
+    /// Players against an enemy that is raised afresh should together take from 15% to 85% of the wins.
+    Difficulty,
+    /// An army should get 90% of what it needs of each store.
+    Supply,
+    /// At halfway, 30% of the result should still be to play for.
+    Suspense,
+    /// Winning the first battle should be worth no more than 10 points in the later ones.
+    Snowball,
+    /// Winning the first battle should never be worse for a player than losing it.
+    LosingPays,
+    /// An army should end under a quarter of its strength in no more than a third of campaigns.
+    Strength,
+    /// No side should draw more than 25% of campaigns.
+    Draws,
+    /// What is really regained should be within 5 points of the printed share.
+    Recovery,
+}
+
+/// Where a figure lies against the range of a [`Standard`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Under its least.
+    Below,
+    /// Inside it.
+    Within,
+    /// Over its greatest.
+    Above,
+}
+
+/// The range in which one measure is sound.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standard {
+    /// What is wrong when the measure lies outside.
+    pub concern: Concern,
+    /// The measure.
+    pub metric: Metric,
+    /// The least that will do, which may be minus infinity.
+    pub low: f64,
+    /// The greatest, which may be infinity.
+    pub high: f64,
+}
+
+impl Standard {
+    /// How far a figure lies outside the range, or if negative inside it.
+    pub fn excess(&self, value: f64) -> f64 {
+        (self.low - value).max(value - self.high)
+    }
+
+    /// Where a figure lies.
+    pub fn standing(&self, value: f64) -> Standing {
+        match value {
+            _ if value < self.low => Standing::Below,
+            _ if value > self.high => Standing::Above,
+            _ => Standing::Within,
+        }
+    }
+
+    /// Where an estimate surely lies. `None` when its interval crosses an end of the range.
+    pub fn sure_standing(&self, estimate: Estimate) -> Option<Standing> {
+        let is_known = !estimate.half_width().is_nan();
+        [estimate.low, estimate.high]
+            .map(|end| self.standing(end))
+            .into_iter()
+            .all_equal_value()
+            .ok()
+            .filter(|_| is_known)
+    }
+
+    /// The figure of a campaign that has nothing at all of this fault.
+    pub fn neutral(&self) -> f64 {
+        match self.concern {
+            Concern::Fairness | Concern::Supply => 1.0,
+            // A few tosses of a coin leave a little over half to play for at halfway.
+            Concern::Suspense => 0.5,
+            Concern::Difficulty | Concern::Recovery => self.low.midpoint(self.high),
+            Concern::Snowball | Concern::LosingPays | Concern::Strength | Concern::Draws => 0.0,
+        }
+    }
+
+    /// Standards with one subject are one question, asked of each side. Each store is a subject of its own.
+    pub(super) fn subject(&self) -> (Concern, Option<&str>) {
+        (self.concern, self.metric.id.subject_of(NEED_MET))
+    }
+}
+
+/// A standard, and the figure that the rules gave for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// What was asked.
+    pub standard: Standard,
+    /// What was found.
+    pub estimate: Estimate,
+}
+
+impl Reading {
+    /// How far the figure lies outside the standard, or if negative inside it.
+    pub fn excess(&self) -> f64 {
+        self.standard.excess(self.estimate.value)
+    }
+
+    /// Where the figure surely lies, if that is clear.
+    pub fn standing(&self) -> Option<Standing> {
+        self.standard.sure_standing(self.estimate)
+    }
+
+    /// Whether the figure surely lies outside the standard.
+    pub fn is_breach(&self) -> bool {
+        self.standing().is_some_and(|standing| standing != Standing::Within)
+    }
+
+    /// Whether it is worth following as settings vary: it decides a verdict or is about a store, or is at fault.
+    pub(super) fn is_worth_following(&self) -> bool {
+        match self.standard.concern {
+            Concern::Recovery => false,
+            Concern::Draws | Concern::LosingPays => self.is_breach(),
+            _ => true,
+        }
+    }
+}
+
+/// Whether no side is all but sure to win.
+pub(super) fn is_contest<'a>(figures: impl Iterator<Item = &'a Figure>) -> bool {
+    let wins = figures.filter(|figure| figure.metric.id == MeasureId::WinShare);
+    wins.filter_map(|wins| wins.estimate).all(|share| share.value <= FOREGONE)
+}
+
+/// Every standard that applies to these results, for every player.
+pub(super) fn readings(results: &Results) -> Vec<Reading> {
+    let players = results.scenario.players();
+    let is_players = |metric: &Metric| metric.side.iter().all(|name| players.iter().any(|side| side.name == *name));
+    let read = |Figure { metric, estimate }: &Figure| {
+        let (mut estimate, side) = ((*estimate)?, metric.side.as_deref());
+        let (concern, low, high) = match metric.id {
+            MeasureId::Evenness => (Concern::Fairness, 0.8, ANY),
+            MeasureId::WinShare if players.len() == 1 => (Concern::Difficulty, 1.0 - FOREGONE, FOREGONE),
+            MeasureId::PlayersWinShare => (Concern::Difficulty, 1.0 - FOREGONE, FOREGONE),
+            MeasureId::ToPlayForAtHalfway if is_contest(results.figures.iter()) => (Concern::Suspense, 0.3, ANY),
+            MeasureId::Snowball => (Concern::Snowball, -ANY, 0.1),
+            MeasureId::FirstBattleWorth => (Concern::LosingPays, 0.0, ANY),
+            MeasureId::WornOut => (Concern::Strength, -ANY, 1.0 / 3.0),
+            MeasureId::Draw if players.len() > 1 => (Concern::Draws, -ANY, 0.25),
+            MeasureId::RegainedAfter(result) => {
+                let printed = results.printed_recovery(side?, result)?;
+                // More than is printed is no surprise where a house rule is there to give it.
+                if estimate.value > printed && results.regains_by_house_rules(side?) {
+                    return None;
+                }
+                (Concern::Recovery, printed - 0.05, printed + 0.05)
+            }
+            ref id => id.subject_of(NEED_MET).map(|_| (Concern::Supply, 0.9, ANY))?,
+        };
+        if concern == Concern::Difficulty && estimate.half_width() == 0.0 {
+            // A few runs that all end alike do not show that every one would.
+            let unseen = Z_95 * Z_95 / (results.runs as f64 + Z_95 * Z_95);
+            (estimate.low, estimate.high) = ((estimate.low - unseen).max(0.0), (estimate.high + unseen).min(1.0));
+        }
+        Some(Reading { standard: Standard { concern, metric: metric.clone(), low, high }, estimate })
+    };
+    results.figures.iter().filter(|figure| is_players(&figure.metric)).filter_map(read).collect()
+}
+
+/// For each subject, the reading that is furthest from sound, with an interval that holds for all of its kind at once.
+/// Among equals it is the first.
+pub(super) fn worst_of_each(readings: &[Reading]) -> Vec<Reading> {
+    let subjects = readings.iter().map(|reading| reading.standard.subject()).unique();
+    let worst = subjects.filter_map(|subject| {
+        let kin = readings.iter().filter(|reading| reading.standard.subject() == subject).collect_vec();
+        let widened = kin.iter().map(|&Reading { standard, estimate }| {
+            let (wide, (least, most)) = (estimate.among(kin.len()), standard.metric.bounds());
+            let (low, high) = (wide.low.max(least.min(estimate.low)), wide.high.min(most.max(estimate.high)));
+            Reading {
+                standard: standard.clone(),
+                estimate: if wide.low.is_nan() { wide } else { Estimate { low, high, ..wide } },
+            }
+        });
+        widened.reduce(worse_of)
+    });
+    worst.collect()
+}
+
+fn worse_of(a: Reading, b: Reading) -> Reading {
+    // Where the limit is on one side, the interval is that of the greatest figure, or the least, whoever's that is.
+    let further: fn(f64, f64) -> f64 = match (a.standard.low, a.standard.high) {
+        (_, ANY) => f64::min,
+        (low, _) if low == -ANY => f64::max,
+        _ => {
+            let badness = |own: &Reading| (own.is_breach(), own.standing().is_none(), own.excess());
+            return if badness(&b) > badness(&a) { b } else { a };
+        }
+    };
+    let (low, high) = (further(a.estimate.low, b.estimate.low), further(a.estimate.high, b.estimate.high));
+    let worse = if b.excess() > a.excess() { b } else { a };
+    Reading { estimate: Estimate { low, high, ..worse.estimate }, ..worse }
+}
