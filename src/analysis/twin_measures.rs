@@ -109,7 +109,9 @@ fn to_play_for(future: &Future, turn: usize, parts: i64) -> Option<Observed> {
     let spread = &future.spread;
     let means = spread.shares.iter().filter_map(|shares| Grouped::ratio(shares, &spread.runs)).collect_vec();
     let squares = Grouped::ratio(&spread.squares, &spread.runs)?;
-    let variance = means.iter().fold(squares, |variance, mean| variance.less(&mean.times(mean)));
+    // In one order, so that the order of the sides cannot show even in the last digit.
+    let means = means.iter().sorted_by(|a, b| a.value.total_cmp(&b.value));
+    let variance = means.fold(squares, |variance, mean| variance.less(&mean.times(mean)));
     let whole = (parts * parts) as f64;
     if variance.value < NO_DOUBT * whole {
         return None;

@@ -45,7 +45,7 @@ fn every_distribution_counts_every_run() {
 #[test]
 fn nothing_is_written_without_out() {
     let desk = desk();
-    assert!(desk.run("run even.toml --runs 1k").starts_with(['B', 'R']));
+    assert!(desk.run("run even.toml --runs 1k").starts_with("Is it fair?"));
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
 }
 

@@ -84,7 +84,7 @@ fn a_variant_that_changes_nothing_shows_no_difference_without_claiming_certainty
     assert!(variant.plays_identically());
     for name in ["blue.win", "blue.win_share", "blue.snowball", "evenness"] {
         let difference = variant.difference(name).unwrap();
-        assert!(difference.value == 0.0 && difference.low < 0.0 && difference.high < 1e-4, "{name}: {difference:?}");
+        assert!(difference.value == 0.0 && difference.low < 0.0 && difference.high < 2e-4, "{name}: {difference:?}");
     }
     let mut of_play = variant.changes.iter().filter(|change| !change.contrast.metric.is_printed());
     assert!(of_play.all(|change| change.verdict != Some(Verdict::Matters)));

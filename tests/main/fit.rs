@@ -144,8 +144,8 @@ fn the_fitted_battle_replaces_overrides_and_leaves_special_battles_whole() {
     let fit = fit_to(scenario, &twelve_in_twenty(), 1).unwrap();
     assert_eq!(fit.unfitted, ["battles.ambush"]);
     assert!(fit.after.scenario.assumptions().iter().all(|guess| guess.key != "values.hits_per_pip"));
-    assert_near(one_battle(&fit, [300, 300], "blue.win_share"), 0.6, 0.02);
-    assert_near(one_battle(&fit, [300, 300], "red.final_strength"), 0.6 * 0.5 + 0.4 * 0.75, 0.01);
+    assert_near(one_battle(&fit, [300, 300], "blue.win_share"), 0.5, 0.02);
+    assert_near(one_battle(&fit, [300, 300], "red.final_strength"), 0.5 * 0.5 + 0.5 * 0.75, 0.01);
 
     let settings = [("first_turn", "2"), ("turns", "2"), ("recovery.enabled", "false")];
     let ambush =

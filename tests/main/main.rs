@@ -27,4 +27,5 @@ mod route;
 mod rulebook;
 mod sections;
 mod tree;
+mod truth;
 mod tutorial;

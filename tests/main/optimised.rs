@@ -12,7 +12,7 @@ fn figures(playable: &Playable, processor: Processor, earlier_seed: u64) -> Vec<
         machine.play(&Luck::new(seed, 0), LANES, None).unwrap();
     }
     let measures = playable.outputs.measures.iter().flat_map(|measure| {
-        let name = format!("{:?} {}", measure.label.side, measure.label.id.to_string());
+        let name = format!("{:?} {}", measure.label.side, measure.label.id);
         [(measure.top, measure.divisor)]
             .into_iter()
             .chain(measure.bottom.map(|bottom| (bottom, 1)))

@@ -40,15 +40,18 @@ fn what_could_have_no_effect_is_refused() {
 }
 
 #[test]
-fn two_level_leaders_are_both_named_as_favourites() {
+fn neither_of_two_level_leaders_is_named_as_the_favourite() {
     let idle_third = "sides.green.units = [{ troops = \"line\" }]\nschedule = [[\"blue\", \"red\"]]";
-    assert_says(&desk(idle_third).run("run more.toml --runs 20k"), "favours Blue and Red.");
+    assert_says(
+        &desk(idle_third).run("run more.toml --runs 20k"),
+        "over five wins for the best placed to every four for Green.",
+    );
 }
 
 #[test]
 fn sides_that_are_all_raised_afresh_still_get_a_verdict() {
     let desk = desk("sides.blue.afresh = true\nsides.red.afresh = true");
-    assert_says(&desk.run("run more.toml"), "That is an even contest.");
+    assert_says(&desk.run("run more.toml"), "Is it fair? Yes.");
 }
 
 #[test]

@@ -59,14 +59,14 @@ fn a_sound_campaign_has_no_findings_and_a_clean_verdict() {
 fn an_extra_unit_is_unfair_and_evening_the_armies_mends_it() {
     let report = report_with(&[("sides.blue.units.1.count", "5")]);
     let (reading, mend) = breach(&report, Concern::Fairness);
-    assert_eq!((reading.standard.metric.side.as_deref(), reading.standing()), (Some("blue"), Some(Standing::Above)));
+    assert_says(&report.to_text(None), "The campaign favours Blue");
     let mend = mend.unwrap();
     assert!(
         [set("sides.blue.units.1.count", "4"), set("sides.red.units.1.count", "5")].contains(&mend.remedy),
         "{mend:?}"
     );
     assert!(mend.cures);
-    assert_near(mend.after.value, 0.5, 0.03);
+    assert_near(mend.after.value, 1.0, 0.06);
     assert!(matches!(&report.findings[0], Finding::Breach { reading: first, .. } if first == reading));
     assert_says(&report.to_text(None), "Is it fair? No.");
 }
@@ -77,7 +77,7 @@ fn a_solo_campaign_against_a_larger_enemy_is_too_hard() {
     let (reading, mend) = breach(&report, Concern::Difficulty);
     assert_eq!(reading.standing(), Some(Standing::Below));
     assert!(mend.unwrap().cures);
-    assert_says(&report.to_text(None), "Is it fair? Too hard.");
+    assert_says(&report.to_text(None), "Is it fair? No, too hard.");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn the_rule_that_drives_a_snowball_is_found_by_switching_each_off() {
     // Without it battles are coin flips again, so nothing of the snowball is left.
     let (driver, left) = report.snowball_driver().unwrap();
     assert_eq!((driver, left.value), ("house_rules.high_spirits", 0.0));
-    assert_says(&report.to_text(None), "The rule `house_rules.high_spirits` drives it most");
+    assert_says(&report.to_text(None), "The rule `house_rules.high_spirits` drives it:");
 }
 
 #[test]
@@ -107,8 +107,9 @@ fn an_army_worn_down_by_every_battle_is_a_remnant() {
     let report = report_with(&[("values.light", "10"), ("values.heavy", "10")]);
     let (reading, mend) = breach(&report, Concern::Strength);
     // Ten battles cost 5 each and the fever 1, of 60. The last battle finds only 14 left, which is still over 10.
-    assert_near(reading.estimate.value, 9.0 / 60.0, 1e-9);
-    assert!(mend.unwrap().after.value >= 0.25);
+    assert_near(report.results.get("blue.final_strength").unwrap().value, 9.0 / 60.0, 1e-9);
+    assert_eq!(reading.estimate.value, 1.0);
+    assert!(mend.unwrap().after.value < 1.0 / 3.0);
 }
 
 #[test]

@@ -34,7 +34,10 @@ fn shortages_are_counted_at_their_exact_odds() {
     assert_near(&results, "blue.goes_short.bread", 31.0 / 32.0);
     assert_near(&results, "blue.need_met.bread", 3.0 / 4.0);
     assert_near(&results, "blue.first_turn_short.bread", (16.0 + 2.0 * 8.0 + 3.0 * 4.0 + 4.0 * 2.0 + 5.0) / 31.0);
-    assert_says(&results.to_text(None), "Blue runs short of bread in 97% of campaigns, from about turn 2: it gets 75%");
+    assert_says(
+        &results.to_text(None),
+        "Blue goes short of bread in 97% of campaigns, from about turn 2. On average it gets 75%",
+    );
 }
 
 #[test]

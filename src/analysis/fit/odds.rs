@@ -69,7 +69,8 @@ impl Odds {
         let edge = |side: usize| {
             let contrast = row(sides, 0.0, [Some(side), yardstick]);
             let variance = dot(&contrast, &covariance.iter().map(|line| dot(line, &contrast)).collect_vec());
-            let fitted = whole(Estimate::normal(dot(&contrast, &weights), variance.sqrt()));
+            let fitted =
+                whole(Estimate::normal(dot(&contrast, &weights), variance.sqrt()).among(named.len().max(2) - 1));
             if (fitted.low..=fitted.high).contains(&0.0) { Estimate { value: 0.0, ..fitted } } else { fitted }
         };
         let leads = leads(&terms, &weights);

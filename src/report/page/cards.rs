@@ -117,11 +117,11 @@ fn breach(report: &Report, cast: &Cast, reading: &Reading) -> Card {
             (Part::Rules, format!("of the need for {} is met", store.replace('_', " ")), text.unwrap_or_default())
         }
         Concern::Suspense => {
-            let text = "Were the second half of its battles played again, it would seldom end another way.".into();
+            let text = "Were the second half of its battles played again, it would usually end the same way.".into();
             (Part::Momentum, "of the result is still to play for at halfway".into(), text)
         }
         Concern::Snowball => {
-            (Part::Momentum, format!("to {side} in each later battle, for winning its first"), driver(report))
+            (Part::Momentum, format!("to {side} in its later battles, for winning its first"), driver(report))
         }
         Concern::LosingPays => {
             let text = "A player who knows that will throw the battle.".into();

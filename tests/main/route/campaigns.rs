@@ -112,14 +112,13 @@ fn a_loser_who_is_let_go_rests_from_the_third_day() {
 }
 
 #[test]
-fn a_route_has_a_chart_of_the_front_and_no_baseline() {
+fn a_route_has_a_chart_of_the_front_and_twins() {
     let results = run(&germany(&[]), 500);
-    assert!(results.get("france.snowball").is_none());
+    assert!(results.get("france.first_battle_worth").unwrap().low > 0.0);
     assert!(
         results.get("france.win_after_first_win").unwrap().low
             > results.get("france.win_after_first_loss").unwrap().high
     );
-    assert!(results.answer().concat().contains("not applicable"));
     assert!(results.charts().iter().any(|(name, _)| name == "front"));
 }
 

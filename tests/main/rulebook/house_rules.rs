@@ -43,7 +43,7 @@ fn tracks_are_charted() {
     let desk = Desk::with(&[("skirmish.toml", super::SKIRMISH)]);
     std::fs::write(desk.path("tracks.toml"), format!("extends = 'skirmish.toml'\n{TRACKS}")).unwrap();
     desk.run("run tracks.toml --runs 10 --out out");
-    assert_says(&desk.read("out/tracks.svg"), "Miles: Blue goes from 0 to 6");
+    assert_says(&desk.read("out/tracks.svg"), "Miles: on average Blue goes from 0 to 6");
 }
 
 #[test]
