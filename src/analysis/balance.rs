@@ -91,7 +91,7 @@ impl Ruling {
         matches!(self.answer, Answer::Yes | Answer::No) && !self.is_fault()
     }
 
-    /// Whether this is a worse answer than `before` gave, or the same fault grown by more than luck or `margin`.
+    /// Whether this is a worse answer than `before` gave, or the same fault grown by more than `margin`.
     pub(super) fn is_worse_than(&self, before: &Ruling, margin: f64) -> bool {
         match (&before.reading, &self.reading) {
             _ if self.is_sound() => false,
@@ -99,7 +99,7 @@ impl Ruling {
             (_, None) => false,
             (None, Some(_)) => true,
             (Some(old), Some(new)) => {
-                let has_grown = new.excess() - old.excess() > margin.max(new.estimate.half_width());
+                let has_grown = new.excess() - old.excess() > margin;
                 has_grown || (self.is_fault() && !before.is_fault())
             }
         }

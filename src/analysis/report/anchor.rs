@@ -92,3 +92,58 @@ impl Anchor<'_> {
 fn is_fixed(seen: Estimate) -> bool {
     seen.value == 0.0 || (seen.value == 1.0 && seen.high == 1.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::{Inquiry, Options, compare, policies, run, sensitivity, sweep};
+    use crate::campaign::Scenario;
+
+    const GAME: &str = r#"
+        turns = 5
+        troops.line = { arm = "infantry", stands = 9 }
+        values = { edge = 1, unused = 0 }
+        decisions.bold = 0
+        sides.blue = { policy = "plain", units = [{ troops = "line" }], battle.roll = "d100 + bold + edge + unused" }
+        sides.red = { policy = "plain", units = [{ troops = "line" }] }
+        policies = { plain.bold = 0, bold.bold = 5 }
+        battle = { roll = "d100", losses = { winner = 0, draw = 0, loser = 1 } }
+        variants = { same.values.unused = 0, more.values.edge = 5, sure.values.edge = 200 }
+    "#;
+
+    #[test]
+    fn the_rules_as_written_have_one_value_in_every_study() {
+        let (game, few) = (Scenario::from_text("game.toml", GAME).unwrap(), Options::with_runs(500));
+        let [in_full, in_study] = [Options::with_runs(50_000), few].map(|options| run(&game, &options).unwrap());
+        let (anchor, written) = (Anchor { in_full: &in_full, in_study: &in_study }, in_full.get("blue.win_share"));
+        assert_ne!(in_study.get("blue.win_share"), written);
+
+        let variants = ["same", "more", "sure"].map(|name| game.with_variant(name).unwrap());
+        let mut comparison = compare(&game, &variants, &few).unwrap();
+        let mut swept = sweep(&game, &["values.edge=1..2".parse().unwrap()], &[], &few).unwrap();
+        let mut tournament = policies(&game, "win_share", &few).unwrap();
+        let mut study = sensitivity(&game, &Inquiry::default(), &few).unwrap();
+        anchor.comparison(&mut comparison, few.margin);
+        anchor.sweep(&mut swept);
+        anchor.tournament(&mut tournament);
+        anchor.sensitivity(&mut study);
+        let elsewhere = [
+            comparison.base.get("blue.win_share"),
+            comparison.variants[0].results.get("blue.win_share"),
+            swept.get("blue.win_share").unwrap().estimates[0],
+            tournament.seats[0].fields[0].scores[0],
+            study.as_written.estimates[0],
+        ];
+        assert_eq!(elsewhere, [written; 5]);
+
+        for contrast in comparison.variants.iter().flat_map(|variant| &variant.changes).map(|change| &change.contrast) {
+            if let (Some(before), Some(after), Some(difference)) =
+                (contrast.before, contrast.after, contrast.difference)
+            {
+                assert!((before.value + difference.value - after.value).abs() < 1e-9, "{contrast:?}");
+            }
+        }
+        // What is certain owes nothing to luck.
+        assert_eq!(comparison.variants[2].results.get("blue.win_share").unwrap().value, 1.0);
+    }
+}

@@ -19,7 +19,8 @@ pub const CONFIRMATIONS: usize = 3;
 /// A change that leaves more of a fault than this is not worth telling.
 const MOST_LEFT: f64 = 0.6;
 
-/// A change brings a fault that is no verdict when that grows by this much, and is no mend at four times that.
+/// A fault is worse when it grows by this much. A change is no mend when it does that to a verdict's fault, or four
+/// times that to any other.
 const WORSE: f64 = 0.05;
 
 /// One change to the rules.
@@ -213,7 +214,7 @@ impl<'a> Search<'a> {
         let balance = self.balance_with(remedy, Depth::Balance, fresh)?;
         let again = self.judge(remedy.clone(), &balance).filter(|again| again.miss <= self.most_left())?;
         let mut verdicts = self.written.verdicts().into_iter().zip(balance.verdicts());
-        if verdicts.any(|(before, after)| after.is_worse_than(&before, self.report.margin)) {
+        if verdicts.any(|(before, after)| after.is_worse_than(&before, WORSE)) {
             return None;
         }
         let mut brings = Vec::new();
