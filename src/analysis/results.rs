@@ -70,17 +70,12 @@ impl Results {
 
     /// A measure by what it is, whatever it is called.
     pub fn of(&self, side: Option<&str>, id: &MeasureId) -> Option<Estimate> {
-        self.figures.iter().find(|figure| figure.metric.key() == (side, id))?.estimate
+        self.figures.iter().find(|Figure { metric, .. }| metric.id == *id && metric.side.as_deref() == side)?.estimate
     }
 
     /// A measure that is taken every turn, by what it is.
     pub fn course_of(&self, side: Option<&str>, id: &MeasureId) -> Option<&Course> {
         self.courses.iter().find(|course| course.metric.key() == (side, id))
-    }
-
-    /// Whether a measure was taken, even if it is blank.
-    pub(super) fn has(&self, metric: &Metric) -> bool {
-        self.figures.iter().any(|figure| figure.metric.key() == metric.key())
     }
 
     /// Whether every measure of every side came out exactly as under other rules on the same dice. One that only

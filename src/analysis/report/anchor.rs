@@ -4,23 +4,32 @@
 //! luck moved the rules as written is known, so it is taken out of every trial. One that plays just as they do then has
 //! their very figure.
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::compare::judge;
-use crate::analysis::{Comparison, Estimate, Metric, Results, Sensitivity, Sweep, Tournament};
+use crate::analysis::{Comparison, Estimate, Figure, Metric, Results, Sensitivity, Sweep, Tournament};
 use crate::army::MeasureId;
 
 pub struct Anchor<'a> {
-    /// The rules as written, in all the report's runs.
-    pub in_full: &'a Results,
-    /// The same in the runs of one study.
-    pub in_study: &'a Results,
+    in_full: &'a Results,
+    in_study: &'a Results,
+    /// Each measure that both have: its figure in all the runs, and in the study's.
+    figures: FxHashMap<(Option<&'a str>, &'a MeasureId), [Option<Estimate>; 2]>,
 }
 
-impl Anchor<'_> {
+impl<'a> Anchor<'a> {
+    /// From the rules as written in all the report's runs, and in those of one study.
+    pub fn new(in_full: &'a Results, in_study: &'a Results) -> Self {
+        let few: FxHashMap<_, _> = in_study.figures.iter().map(|own| (own.metric.key(), own.estimate)).collect();
+        let both = |own: &'a Figure| Some((own.metric.key(), [own.estimate, *few.get(&own.metric.key())?]));
+        Anchor { in_full, in_study, figures: in_full.figures.iter().filter_map(both).collect() }
+    }
+
     fn place(&self, metric: &Metric, estimate: &mut Option<Estimate>) {
-        let [full, few] = [self.in_full, self.in_study].map(|results| results.of(metric.side.as_deref(), &metric.id));
+        let Some(&[full, few]) = self.figures.get(&metric.key()) else { return };
         let is_a_turn = metric.id == MeasureId::PointOfNoReturn;
         match (*estimate, full, few) {
-            (seen, _, _) if seen == few && self.in_study.has(metric) => *estimate = full,
+            (seen, _, _) if seen == few => *estimate = full,
             (Some(seen), Some(full), Some(few)) if few.half_width() > 0.0 && !is_a_turn => {
                 // A figure that hardly varies owes little to luck.
                 let owed = (seen.half_width() / few.half_width()).min(1.0) * f64::from(!is_fixed(seen));
@@ -62,7 +71,7 @@ impl Anchor<'_> {
             variant.changes = changes;
         }
         comparison.base = Results { runs: self.in_study.runs, ..self.in_full.clone() };
-        comparison.base.figures.retain(|figure| self.in_study.has(&figure.metric));
+        comparison.base.figures.retain(|figure| self.figures.contains_key(&figure.metric.key()));
     }
 
     pub fn tournament(&self, tournament: &mut Tournament) {
@@ -115,7 +124,7 @@ mod tests {
     fn the_rules_as_written_have_one_value_in_every_study() {
         let (game, few) = (Scenario::from_text("game.toml", GAME).unwrap(), Options::with_runs(500));
         let [in_full, in_study] = [Options::with_runs(50_000), few].map(|options| run(&game, &options).unwrap());
-        let (anchor, written) = (Anchor { in_full: &in_full, in_study: &in_study }, in_full.get("blue.win_share"));
+        let (anchor, written) = (Anchor::new(&in_full, &in_study), in_full.get("blue.win_share"));
         assert_ne!(in_study.get("blue.win_share"), written);
 
         let variants = ["same", "more", "sure"].map(|name| game.with_variant(name).unwrap());

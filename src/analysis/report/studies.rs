@@ -57,7 +57,7 @@ impl<'a> Studies<'a> {
         if runs < self.sample.runs {
             let sample = Sample { runs, ..self.sample };
             sample.announce(1);
-            place(Anchor { in_full: self.written, in_study: &Entry::new(self.scenario(), depth)?.play(sample)? });
+            place(Anchor::new(self.written, &Entry::new(self.scenario(), depth)?.play(sample)?));
         }
         Ok(())
     }
@@ -81,7 +81,7 @@ impl<'a> Studies<'a> {
         }
         let mut comparison = compare(self.scenario(), &variants, &allowance.options(&self.options))?;
         let in_study = comparison.base.clone();
-        Anchor { in_full: self.written, in_study: &in_study }.comparison(&mut comparison, self.options.margin);
+        Anchor::new(self.written, &in_study).comparison(&mut comparison, self.options.margin);
         Ok(Some(comparison))
     }
 
@@ -125,7 +125,7 @@ impl<'a> Studies<'a> {
         let scheme = Scheme { metrics, factors, worlds: chosen, against: None, runs_a_world: worlds.runs };
         let mut study = scheme.carry_out(self.scenario(), Sample { runs, ..self.sample }, self.options.margin)?;
         let in_study = study.base.clone();
-        Anchor { in_full: self.written, in_study: &in_study }.sensitivity(&mut study);
+        Anchor::new(self.written, &in_study).sensitivity(&mut study);
         Ok(study)
     }
 

@@ -56,7 +56,7 @@ fn recovery(report: &Report) -> Option<Chart> {
     let whole = run::charts::recovery(&results)?;
     if Cast::of(&results.scenario).players().count() > MOST_SIDES {
         let side = report.worst_for(Concern::Recovery)?.standard.metric.side;
-        results.figures.retain(|figure| figure.metric.side == side);
+        results.figures.retain(|figure| figure.metric.topic != Topic::Recovery || figure.metric.side == side);
     }
     Some(Chart { title: whole.title, ..run::charts::recovery(&results)? })
 }

@@ -43,6 +43,11 @@ impl Presentation for Results {
         use MeasureId::*;
         let is_shown = |metric: &Metric| match metric.id {
             Win | FinalHits | BattlesFought | BattlesWon | FirstBattleWorth | FinalGap => true,
+            // Where nothing is regained, "0%" would hide that replacements may make the losses good.
+            Regained => self
+                .figures
+                .iter()
+                .any(|own| own.metric.id == Regained && own.estimate.is_some_and(|seen| seen.value > 0.0)),
             _ => metric.is_headline() || matches!(metric.topic, Topic::Rule(_) | Topic::Track),
         };
         vec![(String::new(), tables::by_side(self, is_shown)), (String::new(), tables::of_campaign(self, is_shown))]

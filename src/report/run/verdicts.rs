@@ -187,7 +187,7 @@ fn worn_out(results: &Results, ruling: &Ruling) -> Option<String> {
     }
     let cast = Cast::of(&results.scenario);
     Some(format!(
-        "{} ends under a quarter of its strength in {} of campaigns{}; over a third is too often.",
+        "{} ends under a quarter of its strength in {} of campaigns{}. The limit is a third.",
         cast.title(reading.standard.metric.side.as_deref()),
         percent(reading.estimate.value),
         if cast.players().count() > 1 { ", and no army does so more often" } else { "" }

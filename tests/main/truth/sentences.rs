@@ -130,3 +130,15 @@ fn no_one_unit_or_arm_is_called_the_worst_among_equals() {
     assert_says(&told, "No arm fares worse than");
     assert_says(&told, "On average an army loses 150 hits in battle that it does not regain");
 }
+
+#[test]
+fn with_many_players_the_chart_of_recovery_shows_the_one_furthest_from_the_print() {
+    let told = titles(&report(
+        "turns = 3
+        battle.losses = { winner = 10, draw = 10, loser = 10 }
+        recovery = { winner = '50%', draw = '50%', loser = '50%' }
+        sides.green.units = [{ troops = 'line' }]
+        sides.white = { units = [{ troops = 'line' }], recovery.loser = '59%' }",
+    ));
+    assert_says(&told, "After a defeat White really regains 50% of its losses, where the rules print 59%");
+}

@@ -43,6 +43,7 @@ fn a_snowball_under_the_limit_is_graded() {
     for (roll, grade) in [
         ("d1000", "No. The first battle gives no lasting edge."),
         ("d1000 + 20 * side.wins", "No, only a little."),
+        ("d1000 - 36 * side.defeats", "No, only a little."),
         ("d6 + side.defeats", "The loser catches up."),
     ] {
         let results = run(&format!("battle.roll = '{roll}'"));
