@@ -1,6 +1,7 @@
 //! The designer's questions, each answered by one function. Nothing here prints.
 
 mod aims;
+mod anchor;
 mod balance;
 mod catalogue;
 mod check;

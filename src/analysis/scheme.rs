@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use super::anchor::Anchor;
 use super::catalogue::Depth;
 use super::factors::{Factor, Origin};
 use super::metric::Metric;
@@ -34,10 +35,11 @@ impl Scheme<'_> {
         let Scheme { metrics, factors, worlds: Worlds { draws, are_listed }, against, runs_a_world } = self;
         let (probe, thrifty) = (Probe { scenario, against, metrics }, Sample { runs: runs_a_world, ..sample });
         let tries = || factors.iter().flat_map(|factor| factor.values.iter().map(move |value| (factor, value)));
+        let shares_dice = are_listed && !draws.is_empty();
         let replays = usize::from(Depth::needed_for(&probe.metrics) < Depth::Balance);
         sample.announce(1 + replays + tries().filter(|(factor, value)| !factor.is_written(scenario, value)).count());
-        thrifty.announce(draws.len());
-        let (as_written, written) = probe.play(Vec::new(), sample, None)?;
+        thrifty.announce(draws.len() + usize::from(shares_dice));
+        let (as_written, written) = probe.play(Vec::new(), sample, Against::Nothing)?;
         let base = if replays == 0 { written.clone() } else { Entry::new(scenario, Depth::Balance)?.play(sample)? };
 
         let mut unplayable = Vec::new();
@@ -50,7 +52,7 @@ impl Scheme<'_> {
             let outcome = if factor.is_written(scenario, value) {
                 Ok(World { settings: settings.clone(), ..as_written.clone() })
             } else {
-                probe.play(settings.clone(), sample, Some(&written)).map(|(world, _)| world)
+                probe.play(settings.clone(), sample, Against::SameRuns(&written)).map(|(world, _)| world)
             };
             (settings, outcome)
         });
@@ -68,10 +70,14 @@ impl Scheme<'_> {
         }
         swings.retain(|swing| !swing.worlds.is_empty());
 
-        // Each world has dice of its own, or one stroke of luck would lean them all the same way.
+        // Worlds that are drawn have dice of their own, or one stroke of luck would lean them all the same way. Those
+        // that are listed share theirs with the rules as written, which are among them.
+        let in_as_few = shares_dice.then(|| probe.play(Vec::new(), thrifty, Against::Nothing)).transpose()?;
+        let anchor = in_as_few.as_ref().map(|(_, few)| Anchor::new(&written, few));
         let together = one_a_thread(&draws.iter().enumerate().collect_vec(), |&(number, settings)| {
-            let seed = sample.seed.wrapping_add(1 + number as u64);
-            (settings.clone(), probe.play(settings.clone(), Sample { seed, ..thrifty }, None).map(|(world, _)| world))
+            let own = (Sample { seed: sample.seed.wrapping_add(1 + number as u64), ..thrifty }, Against::Nothing);
+            let (sample, against) = anchor.as_ref().map_or(own, |anchor| (thrifty, Against::OtherRuns(anchor)));
+            (settings.clone(), probe.play(settings.clone(), sample, against).map(|(world, _)| world))
         });
         let worlds = together.into_iter().filter_map(playable).collect();
         Ok(Sensitivity {
@@ -140,6 +146,14 @@ impl Worlds {
     }
 }
 
+/// What the rules as written gave on a trial's dice, if they were played on them.
+#[derive(Clone, Copy)]
+enum Against<'a> {
+    Nothing,
+    SameRuns(&'a Results),
+    OtherRuns(&'a Anchor<'a>),
+}
+
 /// Plays the scenario, and the variant if there is one, under other settings.
 struct Probe<'a> {
     scenario: &'a Scenario,
@@ -148,8 +162,7 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    /// `written` is what the rules as written gave on the same dice.
-    fn play(&self, settings: Settings, sample: Sample, written: Option<&Results>) -> Result<(World, Results), Error> {
+    fn play(&self, settings: Settings, sample: Sample, against: Against) -> Result<(World, Results), Error> {
         let depth = Depth::needed_for(&self.metrics);
         let mut entries = vec![Entry::new(&self.scenario.with_settings(&settings)?, depth)?];
         if let Some(variant) = self.against {
@@ -161,7 +174,10 @@ impl Probe<'_> {
         let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
         let mut trial =
             play_together(&entries, &pairs, |metric| self.metrics.iter().any(|own| own.key() == metric.key()), sample)?;
-        let results = trial.results.swap_remove(0);
+        let mut results = trial.results.swap_remove(0);
+        if let Against::OtherRuns(anchor) = against {
+            anchor.results(&mut results);
+        }
         let estimate = |metric: &Metric| results.of(metric.side.as_deref(), &metric.id);
         let effects = trial.contrasts.iter().cartesian_product(&self.metrics).map(|(contrasts, metric)| {
             contrasts.iter().find(|contrast| contrast.metric.key() == metric.key())?.difference
@@ -171,7 +187,7 @@ impl Probe<'_> {
             estimates: self.metrics.iter().map(estimate).collect(),
             effects: effects.collect(),
             balance: results.balance(),
-            plays_as_written: written.is_some_and(|written| results.plays_like(written)),
+            plays_as_written: matches!(against, Against::SameRuns(written) if results.plays_like(written)),
         };
         Ok((world, results))
     }

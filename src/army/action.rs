@@ -158,7 +158,8 @@ impl<'a> Call<'a> {
         match (name.as_str(), &arguments[..]) {
             ("lose", [hits]) => {
                 let (unit, hits) = (self.unit()?, self.whole(0, hits));
-                let lost = if view.world.is_in_battle() { unit.lose_in_battle(hits) } else { unit.lose(hits) };
+                let lost =
+                    if view.world.is_in_battle() { unit.lose_in_battle(hits) } else { unit.lose_to_action(hits) };
                 note!(if view.tells(), unit, "{unit} loses {}: {} left", lost.of("hit"), unit.hits.get());
             }
             ("restore", [hits]) => {

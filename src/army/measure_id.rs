@@ -147,7 +147,7 @@ impl MeasureId {
                 is("regained_by_house_rules", "battle losses given back by house rules", Strength, Recovery)
             }
             PrintedRecovery(result) => {
-                is!("printed_recovery_{result}", "recovery printed for {}", Share, Recovery, result.as_noun())
+                is!("printed_recovery_{result}", "recovery as written for {}", Share, Recovery, result.as_noun())
             }
             LostInBattle => is("lost_to_battle", "lost in battle, before recovery", Strength, Losses),
             LostTo(cause) => is!("lost_to_{cause}", "lost to {cause}", Strength, Losses),

@@ -98,8 +98,8 @@ pub struct Race {
 pub struct BattleRecord {
     /// For each turn, the number of the side's [`BattleResult`](super::BattleResult), or `NONE` with no battle.
     pub results: BySide<Vec<ColumnId>>,
-    /// For each turn, how many sides have a battle.
-    pub fighting: Vec<ColumnId>,
+    /// For each turn, the battles that have been played by its end, counting each once for either side.
+    pub fought: Vec<ColumnId>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -44,8 +44,12 @@ pub struct Unit {
     pub temporary: Flag,
     /// Hits on their way to it, by the turns that they have still to wait.
     pub due: Vec<Cell>,
-    /// Hits that actions have given back or sent to it, since they were last set against its side's losses.
+    /// Its losses in battle that have not come back.
+    pub unregained: Cell,
+    /// Hits that actions have given or sent to it, and that have yet to be set against those.
     pub given_back: Cell,
+    /// Hits that actions have just taken from it. Giving those back makes good no loss in battle.
+    pub taken_away: Cell,
     pub is_new: Flag,
     pub stays_out: Flag,
     pub lost_this_battle: Cell,
@@ -112,7 +116,9 @@ impl Unit {
             sitting_out: state.cell(Lasts::Campaign, 0, 0..=100),
             temporary: state.flag(Lasts::Campaign, false),
             due: (0..waits).map(|_| state.cell(Lasts::Campaign, 0, hits)).collect(),
+            unregained: state.cell(Lasts::Campaign, 0, hits),
             given_back: state.cell(Lasts::Campaign, 0, hits),
+            taken_away: state.cell(Lasts::Battle, 0, hits),
             is_new: state.flag(Lasts::Battle, false),
             stays_out: state.flag(Lasts::Battle, false),
             lost_this_battle: state.cell(Lasts::Battle, 0, hits),
@@ -238,8 +244,17 @@ impl Unit {
         is_at_once.select(self.restore(sent.only_if(is_at_once)), sent)
     }
 
+    /// Like [`Unit::lose`], for an action outside a battle.
+    pub fn lose_to_action(&self, hits: Int) -> Int {
+        let lost = self.lose(hits);
+        self.taken_away.set((self.taken_away.get() + lost).min(self.taken_away.declared().high));
+        lost
+    }
+
     pub fn count_given_back(&self, hits: Int) {
-        self.given_back.set((self.given_back.get() + hits).min(self.given_back.declared().high));
+        let undone = hits.min(self.taken_away.get());
+        self.taken_away.take(undone);
+        self.given_back.set((self.given_back.get() + hits.less_part(undone)).min(self.given_back.declared().high));
     }
 
     /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its

@@ -2,7 +2,7 @@
 
 use super::build::Campaign;
 use super::steps::Step;
-use crate::army::{Cause, Unit};
+use crate::army::{BySlot, Cause};
 use crate::program::{Int, note, when};
 
 impl Campaign<'_> {
@@ -32,16 +32,10 @@ impl Campaign<'_> {
     }
 
     pub fn recover(self) {
-        let sides = || self.world.views();
-        // A unit that came for one battle has left, and its losses were never the army's to regain.
-        let own_loss = |unit: &Unit| (unit.lost_this_battle.get() * unit.men_per_hit).only_if(!unit.temporary.get());
-        let lost: Vec<Int> = sides().map(|view| view.total(own_loss)).collect();
-        let before: Vec<Int> = sides().map(|view| view.side.strength()).collect();
+        let before = self.world.sides.iter().map(|side| side.units.iter().map(|unit| unit.hits.get()).collect());
+        let before: BySlot<Int> = before.collect();
         self.step(Step::with_battle("recovery", "recovery"), |rules| rules.recovery, |rule, view| rule.recover(view));
-        for ((view, lost), before) in sides().zip(lost).zip(before) {
-            let recovered = (view.side.strength() - before).assume(0..=lost.range().high);
-            self.figures.unregained[view.side].count_battle(view, lost, recovered);
-        }
+        self.world.views().for_each(|view| self.figures.unregained[view.side].count_battle(view, &before[view.side]));
         self.mark_hits("after recovery");
     }
 

@@ -120,15 +120,14 @@ impl Scenario {
             .collect()
     }
 
-    /// The keys of the sections and house rules that are in play. Setting `KEY.enabled=false` switches one off.
+    /// The keys of the sections, house rules and special battles that are in play. Setting `KEY.enabled=false` switches one off.
     pub fn switches(&self) -> Vec<String> {
+        let is_enabled = |rule: &Node| rule.get("enabled").is_none_or(|on| on.value != Value::Bool(false));
         let within = |path: &str, rules: &Node| {
             let sections = Rules::SWITCHES.iter().map(|&key| key.to_owned());
             let house_rules =
                 rules.get("house_rules").and_then(Node::as_table).into_iter().flat_map(|rules| rules.keys());
-            let is_on = |key: &String| {
-                rules.at(key).is_some_and(|rule| rule.get("enabled").is_none_or(|on| on.value != Value::Bool(false)))
-            };
+            let is_on = |key: &String| rules.at(key).is_some_and(is_enabled);
             let is_general = |key: &String| !path.is_empty() && self.document().get(key).is_some();
             let keys = sections.chain(house_rules.map(|name| join_key("house_rules", name)));
             keys.filter(|key| is_on(key) && !is_general(key)).map(|key| format!("{path}{key}")).collect_vec()
@@ -136,7 +135,9 @@ impl Scenario {
         let sides = self.setup().starts.iter().map(|side| join_key("sides", &side.name));
         let own = sides
             .flat_map(|path| self.document().get(&path).map_or(Vec::new(), |side| within(&format!("{path}."), side)));
-        within("", &self.document().root).into_iter().chain(own).collect()
+        let specials = self.setup().outline.battles.iter().filter(|(_, terms)| is_enabled(terms));
+        let specials = specials.map(|(name, _)| join_key("battles", name));
+        within("", &self.document().root).into_iter().chain(specials).chain(own).collect()
     }
 
     /// The steps of a turn, in order, each with the name that a worked example calls it by.

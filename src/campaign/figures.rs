@@ -85,8 +85,9 @@ impl Campaign<'_> {
             let each_turn = |figure: Int| emit(figure).and_following(self.setup.turn_count() as usize).collect_vec();
             let result = |side: &Side| is_played.select(side.result.get(), BattleResult::NONE);
             let results: BySide<Int> = self.world.sides.iter().map(result).collect();
-            let fighting = each_turn(Bool::count(results.iter().map(|result| result.below(BattleResult::NONE))));
-            self.world.ledger.set_record(BattleRecord { results: results.map(|&result| each_turn(result)), fighting });
+            let played = |side: &Side| side.battles() - side.start.record.iter().sum::<i64>();
+            let fought = each_turn(self.world.sides.iter().map(played).sum());
+            self.world.ledger.set_record(BattleRecord { results: results.map(|&result| each_turn(result)), fought });
         }
     }
 

@@ -3,43 +3,47 @@
 use crate::army::{BattleResult, MeasureId, Side, Unit, View};
 use crate::program::{Cell, Int};
 
-/// A side's losses in battle that have not come back.
-pub struct Unregained {
-    /// By the result of the battle.
-    owed: [Cell; 3],
-    /// Hits that house rules have sent ahead, and that no loss has yet been set against.
-    sent: Cell,
+/// A side's losses in battle that have not come back, by the result of the battle.
+pub struct Unregained([Cell; 3]);
+
+fn add_up_to_limit(cell: Cell, more: Int) {
+    cell.set((cell.get() + more).min(cell.declared().high));
 }
 
 impl Unregained {
     pub fn declare(side: &Side) -> Unregained {
-        let cell = || Cell::new(0, 0..=side.greatest_strength());
-        Unregained { owed: [cell(), cell(), cell()], sent: cell() }
+        Unregained(std::array::from_fn(|_| Cell::new(0, 0..=side.greatest_strength())))
     }
 
-    /// Counts this turn's losses, and what recovery gave back of them.
-    pub fn count_battle(&self, view: View, lost: Int, recovered: Int) {
-        for (result, owed) in BattleResult::ALL.into_iter().zip(self.owed) {
+    /// Counts this turn's losses, and what recovery has given back since each unit had the hits in `before`.
+    pub fn count_battle(&self, view: View, before: &[Int]) {
+        // A unit that came for one battle has left, and its losses were never the army's to regain.
+        let loss = |unit: &Unit| unit.lost_this_battle.get().only_if(!unit.temporary.get());
+        let lost = view.total(|unit| loss(unit) * unit.men_per_hit);
+        let strength_before = view.total(|unit| before[unit.place] * unit.men_per_hit);
+        let recovered = (view.side.strength() - strength_before).assume(0..=lost.range().high);
+        for unit in &view.side.units {
+            add_up_to_limit(unit.unregained, (loss(unit) + before[unit.place] - unit.hits.get()).max(0));
+        }
+        for (result, owed) in BattleResult::ALL.into_iter().zip(self.0) {
             let applies = view.side.has_result(result);
             let label = view.label(MeasureId::RegainedAfter(result));
             view.world.ledger.count_ratio(label, recovered.only_if(applies), lost.only_if(applies));
-            owed.set((owed.get() + (lost - recovered).max(0).only_if(applies)).min(owed.declared().high));
+            add_up_to_limit(owed, (lost - recovered).max(0).only_if(applies));
         }
     }
 
-    /// Sets what house rules have given back against the losses, those of the latest result first. Hits that are
-    /// delayed count as they are sent, so that the end of the campaign does not cut them off.
+    /// Sets what house rules have given each unit against its own losses, those of the latest result first. Hits that
+    /// are delayed count as they are sent, so that the end of the campaign does not cut them off.
     pub fn count_house_rules(&self, view: View) {
         let (side, ledger) = (view.side, &view.world.ledger);
-        let given = |unit: &Unit| (unit.given_back.get() * unit.men_per_hit).only_if(!unit.temporary.get());
-        let mut credit = self.sent.get() + view.total(given);
+        let mut credit = view.total(|unit| settle(unit) * unit.men_per_hit);
         if credit == Int::ZERO {
             return;
         }
-        side.units.iter().for_each(|unit| unit.given_back.set(0));
         let latest = side.result.get().below(BattleResult::NONE).select(side.result.get(), side.last_result.get());
         for is_latest_only in [true, false] {
-            for (result, owed) in BattleResult::ALL.into_iter().zip(self.owed).rev() {
+            for (result, owed) in BattleResult::ALL.into_iter().zip(self.0).rev() {
                 let paid = credit.min(owed.get()).only_if(latest.equals(result.number()) | (!is_latest_only).into());
                 credit = credit.less_part(paid);
                 owed.take(paid);
@@ -47,7 +51,14 @@ impl Unregained {
                 ledger.count_if_any(view.label(MeasureId::RegainedByHouseRules), paid);
             }
         }
-        let due = view.total(|unit| unit.hits_due() * unit.men_per_hit);
-        self.sent.set(credit.min(due).min(self.sent.declared().high));
     }
+}
+
+/// The hits given to a unit that make good its losses in battle. Any more that are still on their way may yet do so.
+fn settle(unit: &Unit) -> Int {
+    let regained = unit.given_back.get().min(unit.unregained.get());
+    unit.unregained.take(regained);
+    unit.given_back.set(unit.given_back.get().less_part(regained).min(unit.hits_due()));
+    unit.taken_away.set(0);
+    regained
 }

@@ -136,12 +136,15 @@ pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
         table.push([name.as_str().into()].into_iter().chain(scores).chain(shares));
     }
     if seat.matters() && solo.is_empty() {
-        table.push(
-            ["Best reply"]
-                .into_iter()
-                .chain(seat.fields.iter().map(|field| &*names[field.best_reply()]))
-                .map(Cell::from),
-        );
+        let replies = |field: &Field| {
+            let unbeaten = (0..names.len()).filter(|&policy| !field.beats(field.best_reply(), policy)).collect_vec();
+            if unbeaten.len() == names.len() {
+                "any".into()
+            } else {
+                unbeaten.iter().map(|&policy| &names[policy]).join(" or ")
+            }
+        };
+        table.push(["Best reply".to_owned()].into_iter().chain(seat.fields.iter().map(replies)).map(Cell::from));
     }
     table
 }

@@ -57,10 +57,18 @@ pub fn strongest(study: &Sensitivity, measure: usize) -> String {
 /// How far a measure moves when all the assumptions vary together.
 pub fn together(study: &Sensitivity, measure: usize) -> Option<String> {
     let (metric, (low, high)) = (&study.metrics[measure], study.plausible_range(measure)?);
+    let luck = study.worlds.iter().filter_map(|world| world.estimates[measure]).map(|seen| seen.half_width());
+    let is_only_luck = !study.worlds_are_listed && high - low <= 2.0 * luck.fold(0.0, f64::max);
     let [written, low, high] =
         [study.as_written.estimates[measure]?.value, low, high].map(|value| amount(metric, value));
     let most = if study.worlds.len() < 20 { "the" } else { "nine of ten" };
-    Some(format!("It is {written} as written, and {low} to {high} in {most} plausible worlds."))
+    Some(match low == high {
+        true if low == written => format!("It is {written} as written, and in {most} plausible worlds."),
+        _ if is_only_luck => {
+            format!("It is {written} as written, and the plausible worlds differ by no more than luck.")
+        }
+        _ => format!("It is {written} as written, and {low} to {high} in {most} plausible worlds."),
+    })
 }
 
 /// Whether a variant's effect on a measure keeps its sign as the assumptions vary.

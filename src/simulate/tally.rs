@@ -68,9 +68,10 @@ impl<'a> Ledger<'a> {
     pub fn enter(&mut self, game: &'a Game) -> usize {
         let number = self.games.len();
         self.games.push(game);
-        for &turn in game.playable.outputs.record.iter().flat_map(|record| &record.fighting) {
-            let fighting = self.column(number, turn);
-            self.want_product(fighting, fighting.one());
+        let fought = game.playable.outputs.record.iter().flat_map(|record| &record.fought);
+        let fought = fought.map(|&turn| self.column(number, turn)).collect_vec();
+        for (&so_far, &in_all) in fought.iter().cartesian_product(fought.last()) {
+            [so_far.one(), so_far, in_all].into_iter().for_each(|other| self.want_product(so_far, other));
         }
         number
     }
@@ -199,11 +200,17 @@ impl Tally<'_> {
 
     /// The last turn, from 0, by which at most half of all the battles have been fought. `None` if none has by then.
     fn halfway(&self, game: usize, watched: &Watched) -> Option<usize> {
-        let each_turn = watched.record.fighting.iter().map(|&turn| self.total(self.ledger.column(game, turn)));
-        let so_far =
-            each_turn.scan(0, |fought, more| Some(*fought + more).inspect(|total| *fought = *total)).collect_vec();
-        let all = *so_far.last()?;
-        so_far.iter().rposition(|&fought| 2 * fought <= all).filter(|&turn| so_far[turn] > 0)
+        let fought = watched.record.fought.iter().map(|&turn| self.ledger.column(game, turn)).collect_vec();
+        let (in_all, runs) = (*fought.last()?, self.runs() as f64);
+        let past_half = |so_far: Operand| 2 * self.total(so_far) - self.total(in_all);
+        let next = fought.iter().position(|&so_far| past_half(so_far) > 0)?;
+        let (over, short) = (past_half(fought[next]), next.checked_sub(1).map(|turn| -past_half(fought[turn])));
+        let squares = 4 * self.product(fought[next], fought[next]) - 4 * self.product(fought[next], in_all)
+            + self.product(in_all, in_all);
+        // Where battles come by chance, a turn may be exactly halfway. Luck alone must not then put it past.
+        let is_luck = (over as f64).powi(2) <= 16.0 * (squares as f64 - (over as f64).powi(2) / runs);
+        let allowed = if is_luck && short.is_some_and(|short| over < short) { over } else { 0 };
+        fought.iter().rposition(|&so_far| past_half(so_far) <= allowed).filter(|&turn| self.total(fought[turn]) > 0)
     }
 
     /// The total of `a` times `b`.

@@ -69,8 +69,10 @@ impl Odds {
         let edge = |side: usize| {
             let contrast = row(sides, 0.0, [Some(side), yardstick]);
             let variance = dot(&contrast, &covariance.iter().map(|line| dot(line, &contrast)).collect_vec());
-            let fitted =
-                whole(Estimate::normal(dot(&contrast, &weights), variance.sqrt()).among(named.len().max(2) - 1));
+            let range = Estimate::normal(dot(&contrast, &weights), variance.sqrt()).among(named.len().max(2) - 1);
+            // Games are won whole, so half of one is allowed each way. Without that, four wins in four would be sure.
+            let half_a_game = variance * evidence(BattleResult::Winner, 0.0, 0.0).0;
+            let fitted = whole(Estimate { low: range.low - half_a_game, high: range.high + half_a_game, ..range });
             if (fitted.low..=fitted.high).contains(&0.0) { Estimate { value: 0.0, ..fitted } } else { fitted }
         };
         let leads = leads(&terms, &weights);

@@ -92,11 +92,15 @@ impl Finding {
 pub(super) fn findings(report: &Report, idle: Vec<String>) -> Vec<Finding> {
     let breaches = report.worst().into_iter().filter(Reading::is_breach);
     let breaches = breaches.map(|reading| Finding::Breach { reading, mend: None });
-    let others = [one_best_policy, rests_on_a_guess, defeat_pays, never_used, doomed];
+    let others = [one_best_policy, defeat_pays, never_used, doomed];
     let idle = (!idle.is_empty() && report.results.runs >= FEWEST_RUNS_FOR_NEVER).then_some(Finding::NoEffect(idle));
     let aims = report.results.scenario.aims();
     let missed = aims.iter().filter_map(|aim| misses(report, aim));
-    let all = breaches.chain(missed).chain(others.into_iter().filter_map(|find| find(report))).chain(idle);
+    let all = breaches
+        .chain(missed)
+        .chain(others.into_iter().filter_map(|find| find(report)))
+        .chain(idle)
+        .chain(rests_on_guesses(report));
     all.sorted_by(|a, b| b.importance().total_cmp(&a.importance())).collect()
 }
 
@@ -139,9 +143,10 @@ fn one_best_policy(report: &Report) -> Option<Finding> {
     })
 }
 
-fn rests_on_a_guess(report: &Report) -> Option<Finding> {
-    let shakiest = report.conclusions().into_iter().max_by_key(|conclusion| conclusion.fails)?;
-    (shakiest.share(shakiest.fails) >= SHAKY).then_some(Finding::RestsOnAGuess(shakiest))
+/// The shakiest first.
+fn rests_on_guesses(report: &Report) -> impl Iterator<Item = Finding> {
+    let shaky = report.conclusions().into_iter().filter(|conclusion| conclusion.share(conclusion.fails) >= SHAKY);
+    shaky.sorted_by_key(|conclusion| std::cmp::Reverse(conclusion.fails)).map(Finding::RestsOnAGuess)
 }
 
 fn defeat_pays(report: &Report) -> Option<Finding> {

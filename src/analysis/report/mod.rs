@@ -1,7 +1,6 @@
 //! All of the designer's questions at once, with no set-up, and what is found wrong.
 
 mod agenda;
-mod anchor;
 mod budget;
 mod conclusions;
 mod findings;

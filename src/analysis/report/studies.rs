@@ -4,10 +4,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::agenda::{Agenda, recovery_dial};
-use super::anchor::Anchor;
 use super::budget::{Budget, Portion};
 use super::mends::{CONFIRMATIONS, MOST_TRIALS, Search};
 use super::{Finding, Omission, Report};
+use crate::analysis::anchor::Anchor;
 use crate::analysis::factors::{Factor, Origin};
 use crate::analysis::policies::{pairings_a_seat, policies_for_first};
 use crate::analysis::scheme::{Scheme, Worlds};
@@ -106,12 +106,15 @@ impl<'a> Studies<'a> {
         Ok(Some(tournament))
     }
 
-    /// Follows the featured measures, every player's wins, and each other standard where it is nearest to failing.
+    /// Follows the featured measures, every player's wins and strength, and each other standard where it is nearest to failing.
     pub fn sensitivity(&mut self, readings: &[Reading]) -> Result<Sensitivity, Error> {
         let standards = worst_of_each(readings).into_iter().filter(Reading::is_worth_following);
-        let wins = self.written.balance().players().map(|wins| wins.metric.clone()).collect_vec();
+        let players = self.scenario().players();
+        let is_a_players = |metric: &&Metric| players.iter().any(|side| metric.side.as_ref() == Some(&side.name));
+        let of_players = self.written.figures.iter().map(|figure| &figure.metric).filter(is_a_players);
+        let fortunes = of_players.filter(|metric| matches!(metric.id, MeasureId::WinShare | MeasureId::FinalStrength));
         let standards = standards.map(|reading| reading.standard.metric);
-        let metrics = self.agenda.featured.iter().cloned().chain(standards).chain(wins);
+        let metrics = self.agenda.featured.iter().cloned().chain(standards).chain(fortunes.cloned());
         let metrics = metrics.unique_by(Metric::full_name).collect_vec();
         let effort = self.effort_for(&metrics);
 

@@ -24,7 +24,10 @@ pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
         let has_moved =
             matches!(metric.topic, Topic::Rule(_) | Topic::Track) && change.verdict == Some(Verdict::Matters);
         let is_a_players = metric.side.iter().all(|side| cast.players().any(|player| player.name == *side));
-        change.verdict.is_some() && (cast.leads_with(metric) || (has_moved && is_a_players))
+        // With a side more, the wins of two no longer mirror each other.
+        let is_unmirrored =
+            metric.id == MeasureId::WinShare && variant.results.scenario.sides().len() != cast.sides.len();
+        change.verdict.is_some() && (cast.leads_with(metric) || ((has_moved || is_unmirrored) && is_a_players))
     };
     variant.changes.iter().filter(is_shown).collect()
 }

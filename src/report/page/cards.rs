@@ -150,7 +150,7 @@ pub fn driver(report: &Report) -> String {
         (Some((rule, left)), _) => {
             format!("The rule `{rule}` drives it: with that switched off, {} are left.", points(left.value))
         }
-        (None, 0) => "No one rule drives it: it comes from the battle itself.".into(),
+        (None, 0) => "No one rule drives it: there is none that can be switched off.".into(),
         (None, all) if tried < all => format!(
             "Of the {tried} of its {all} rules that there was time to switch off, none halves it and leaves a contest."
         ),

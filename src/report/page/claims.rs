@@ -53,9 +53,9 @@ pub fn figure(standard: &Standard, value: f64) -> String {
     if matches!(standard.concern, Concern::Snowball | Concern::LosingPays) { points(value) } else { percent(value) }
 }
 
-/// A gap between shares, in whole points.
+/// A gap between shares, in points and tenths, as two shares that are each rounded may be a whole point from it.
 pub fn points(gap: f64) -> String {
-    let points = (gap * 100.0).round() + 0.0;
+    let points = (gap * 1000.0).round() / 10.0 + 0.0;
     format!("{points} pt{}", if points.abs() == 1.0 { "" } else { "s" }).replace('-', "−")
 }
 

@@ -62,18 +62,25 @@ fn part(heading: &str, blocks: impl IntoIterator<Item = Option<Block>>) -> Vec<O
 }
 
 /// Each featured measure that has a figure with a rule switched off: as written, without the rule, and whether the two
-/// clearly differ.
+/// clearly differ. Where none does, any other measure that was followed and does comes last.
 fn effects<'a>(report: &'a Report, key: &str) -> Vec<(&'a Metric, [f64; 2], bool)> {
     let study = &report.sensitivity;
-    let featured = study.metrics.iter().enumerate().take(report.featured);
-    let effects = featured.filter_map(|(measure, metric)| {
+    let effects = study.metrics.iter().enumerate().filter_map(|(measure, metric)| {
         let (_, off) = report.without_each_rule(metric).into_iter().find(|(rule, _)| *rule == key)?;
         let on = study.as_written.estimates[measure]?;
         let is_clear = (off.value - on.value).abs()
             > study.margins[measure].max(sensitivity::luck(study, measure)).max(off.half_width());
         Some((metric, [on.value, off.value], is_clear))
     });
-    effects.collect()
+    let (mut featured, others): (Vec<_>, Vec<_>) =
+        effects.partition(|(metric, ..)| study.metrics[..report.featured].contains(metric));
+    if !featured.iter().any(|(.., is_clear)| *is_clear) {
+        let size = |[on, off]: [f64; 2]| (on - off).abs();
+        featured.extend(
+            others.into_iter().filter(|(.., is_clear)| *is_clear).max_by(|a, b| size(a.1).total_cmp(&size(b.1))),
+        );
+    }
+    featured
 }
 
 /// What switching a rule off does.
@@ -104,12 +111,16 @@ fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Block>> {
     let featured = &study.metrics[..report.featured];
     let headings = featured.iter().map(|metric| capital(&cast.describe(metric)));
     let mut table = Table::new(["Switched off".to_owned()].into_iter().chain(headings));
+    let mut elsewhere = Vec::new();
     for key in keys {
         let effects = effects(report, key);
         let cell = |metric: &Metric| {
             let (_, [_, off], is_clear) = effects.iter().find(|(own, ..)| *own == metric)?;
             Some(if *is_clear { amount(metric, *off) } else { "≈".into() })
         };
+        if effects.iter().any(|(metric, ..)| !featured.contains(metric)) {
+            elsewhere.push(without(report, key));
+        }
         if !effects.is_empty() {
             let name = key.trim_start_matches("sides.").replace("house_rules.", "");
             table.push([name.into()].into_iter().chain(featured.iter().map(cell).map(Cell::from)));
@@ -121,8 +132,9 @@ fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Block>> {
     let written = featured.iter().zip(&study.as_written.estimates);
     let written = written.map(|(metric, seen)| seen.map(|seen| amount(metric, seen.value)).into());
     table.rows.insert(0, ["Nothing (as written)".into()].into_iter().chain(written).collect());
-    let note = format!("Each row is {}. The sign ≈ means no clear change.", count(study.base.runs, "campaign"));
-    vec![Block::table("", table), Some(Block::Note(note))]
+    let note =
+        format!("Each row is {}. The sign ≈ means no clear change in that figure.", count(study.base.runs, "campaign"));
+    vec![Block::table("", table), Some(Block::Note(note)), Block::text(elsewhere)]
 }
 
 /// The rarest first.

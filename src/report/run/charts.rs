@@ -154,8 +154,11 @@ pub fn recovery(results: &Results) -> Option<Chart> {
         let is_within = |row: &BarRow| row.values[1] - row.values[0] <= worst.standard.high - worst.standard.neutral();
         worst.standing() == Some(Standing::Within) && rows.iter().all(is_within)
     });
-    let otherwise =
-        if is_as_printed { "Armies regain about what the rules print" } else { "What armies regain, by every rule" };
+    let otherwise = if is_as_printed {
+        "Where the rules print a share, armies regain about that"
+    } else {
+        "What armies regain, by every rule"
+    };
     let series = vec![Key::new("as printed", Colour::Baseline), Key::new("really regained", Colour::Category(0))];
     let plot = Bars {
         axis: Axis::new("Share of losses regained", Unit::Percent),

@@ -44,7 +44,10 @@ pub fn edge(results: &Results) -> Option<Chart> {
     let [first, last] = [own.first()?, own.last()?].map(|edge| whole_points(edge.value));
     let later = if own.len() > 1 { format!(", and {last} in battle {}", own.len() + 1) } else { String::new() };
     let title = format!("Winning its first battle is worth {first} to {side} in battle 2{later}");
-    Some(chart(results, &title, "The edge from the first battle, battle by battle", Plot::Curves(plot)))
+    let shows = ["The edge from the first battle, battle by battle.".to_owned()]
+        .into_iter()
+        .chain(verdicts::counted_from(results));
+    Some(chart(results, &title, { shows }.join(" ").trim_end_matches('.'), Plot::Curves(plot)))
 }
 
 /// How much of the result is still open after each turn.

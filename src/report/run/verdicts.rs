@@ -109,7 +109,7 @@ pub fn clear_of_the_rest<'a>(mut shares: impl Iterator<Item = &'a Figure>) -> Op
 }
 
 /// What the first battle does to the later ones.
-pub fn later_battles(results: &Results, snowball: &Reading) -> Option<String> {
+fn later_battles(results: &Results, snowball: &Reading) -> Option<String> {
     let side = snowball.standard.metric.side.as_deref();
     let [won, lost] =
         [MeasureId::LaterBattlesAfterWin, MeasureId::LaterBattlesAfterLoss].map(|id| results.of(side, &id));
@@ -141,21 +141,28 @@ fn snowball(results: &Results, balance: &Balance) -> Vec<Option<String>> {
         },
     );
     let figures = reading.filter(|reading| reading.estimate.value != 0.0).and_then(|own| later_battles(results, own));
-    let is_small = reading.is_none_or(|reading| reading.standing() == Some(Standing::Within));
+    let is_small = reading.is_none_or(|own| own.estimate.high.max(-own.estimate.low) <= own.standard.high);
     let is_settled = balance.reading(Concern::Suspense).is_some_and(Reading::is_breach);
-    let elsewhere = "Yet little is left to play for at halfway: later battles may feed back, unless something other \
-        than the battles settles it.";
+    let elsewhere =
+        "Yet little is left to play for at halfway: later battles may feed back, or something else may settle it.";
     let pays = balance.reading(Concern::LosingPays).filter(|worth| worth.is_breach());
     vec![
         figures,
         Some(grade),
+        reading.and_then(|_| counted_from(results)),
         (is_small && is_settled).then(|| elsewhere.into()),
         pays.map(|own| losing_pays(results, own)),
     ]
 }
 
+/// Which battle is the first, in a campaign that starts part-way.
+pub fn counted_from(results: &Results) -> Option<String> {
+    let (noun, first) = (results.scenario.turn_noun(), results.scenario.first_turn());
+    (first > 1).then(|| format!("Battles are counted from {noun} {first}, where play starts."))
+}
+
 /// What a player gains by losing its first battle.
-pub fn losing_pays(results: &Results, worth: &Reading) -> String {
+fn losing_pays(results: &Results, worth: &Reading) -> String {
     format!(
         "Losing pays: {} takes {} more of the wins after losing its first battle than after winning it.",
         Cast::of(&results.scenario).title(worth.standard.metric.side.as_deref()),
@@ -183,13 +190,13 @@ pub fn suspense(results: &Results, balance: &Balance) -> String {
 fn worn_out(results: &Results, ruling: &Ruling) -> Option<String> {
     let reading = ruling.reading.as_ref()?;
     if reading.estimate.value == 0.0 {
-        return Some("In these runs no army ends under a quarter of its strength.".into());
+        return Some("In these runs no player's army ends under a quarter of its strength.".into());
     }
     let cast = Cast::of(&results.scenario);
     Some(format!(
         "{} ends under a quarter of its strength in {} of campaigns{}. The limit is a third.",
         cast.title(reading.standard.metric.side.as_deref()),
         percent(reading.estimate.value),
-        if cast.players().count() > 1 { ", and no army does so more often" } else { "" }
+        if cast.players().count() > 1 { ", and no player does so more often" } else { "" }
     ))
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use musterroll::parts::{Answer, Concern, Finding, Mend, Remedy};
-use musterroll::{Inquiry, Options, Report};
+use musterroll::{Inquiry, Options, Presentation, Report};
 
 use super::{answers, assert_never_says, coins, coins_as_toml, figure, report, run, words};
 use crate::binary::{Desk, assert_near, assert_says};
@@ -56,6 +56,7 @@ fn a_rule_makes_no_difference_only_if_no_measure_of_any_side_moves() {
         house_rules.mood = { at = 'turn_end', do = ['set(side.mood, turn == 2)'] }";
     let needless_surgeon = "house_rules.surgeon = { at = 'turn_end', each = 'unit', do = ['restore(7)'] }";
     assert_eq!([plague, passing_mood, needless_surgeon].map(is_idle), [false, false, true]);
+    assert_says(&report(plague).to_markdown(), "Red's strength left at the end rises from 65.0% to 100.0%");
 }
 
 const TWO_GUESSES: &str = r#"values = { idle = 0, a = 0, b = 0 }
@@ -83,6 +84,8 @@ fn few_combinations_of_assumptions_are_each_played_once() {
     let worlds = study.worlds.iter().map(|world| world.settings.iter().map(|(_, value)| value).join(" "));
     assert_eq!(worlds.collect_vec(), ["0 1", "0 2", "1 1", "1 2", "2 1", "2 2"]);
     assert_never_says(&words(&study), "nine of ten");
+    // With `b` at 0 none of them does anything.
+    assert!(study.worlds.iter().all(|world| world.estimates[0] == study.as_written.estimates[0]));
 }
 
 #[test]
@@ -134,6 +137,7 @@ fn what_is_regained_counts_every_way_back() {
         ("50%", rule("after_recovery", "restore(3)"), 0.8),
         ("50%", rule("after_battle", "restore_after(2, 2)"), 0.7),
         ("50%", rule("turn_end", "restore(if turn == 3 then 99 else 0)"), 1.0),
+        ("50%", rule("turn_start", "lose(5)', 'restore(5)"), 0.5),
         // Fresh men are not the lost ones come back.
         ("50%", "replacements.any = 3".into(), 0.5),
     ] {
@@ -175,7 +179,7 @@ fn hands(bonus: &str) -> String {
         battle.roll = 'd100 + {bonus}'
         policies = {{ rock.hand = 0, paper.hand = 1, scissors.hand = 2 }}"
     );
-    words(&musterroll::policies(&coins(&game), "win_share", &Options::default()).unwrap())
+    musterroll::policies(&coins(&game), "win_share", &Options::default()).unwrap().to_text(None)
 }
 
 #[test]
@@ -190,6 +194,7 @@ fn no_policy_does_best_in_a_circle() {
 fn two_policies_that_are_as_good_as_each_other_tie() {
     let told = hands("30 * (side.h > 0)");
     assert_says(&told, "For Blue paper and scissors tie at the top");
+    assert_says(&told, "paper or scissors");
     assert_never_says(&told, "does best");
 }
 
@@ -203,8 +208,8 @@ fn the_best_on_average_is_retested_against_all_the_opponents() {
 
 #[test]
 fn eleven_wins_in_twenty_give_no_edge_and_eighteen_do() {
-    let fitted = |wins: u32| {
-        let rows = (1..=20).map(|game| {
+    let fitted = |wins: u32, games: u32| {
+        let rows = (1..=games).map(|game| {
             let [winner, loser] = if game <= wins { ["blue", "red"] } else { ["red", "blue"] };
             format!("{game},{winner},win,100,{}\n{game},{loser},loss,100,{}\n", 1 + game % 3, 4 + game % 5)
         });
@@ -215,10 +220,12 @@ fn eleven_wins_in_twenty_give_no_edge_and_eighteen_do() {
         let range = overlay["assumptions"]["values.fitted_edge_blue"]["range"].as_str().unwrap().to_owned();
         (overlay["values"]["fitted_edge_blue"].as_integer().unwrap(), range, desk.run("run fit/fitted.toml --runs 20k"))
     };
-    let (edge, range, told) = fitted(11);
+    let (edge, range, told) = fitted(11, 20);
     assert!(edge == 0 && range.starts_with('-') && !range.contains("..-"), "{edge}, {range}");
     assert_says(&told, "Is it fair? Yes.");
-    assert_says(&fitted(18).2, "over five wins for Blue");
+    assert_says(&fitted(18, 20).2, "over five wins for Blue");
+    // Even sides give a clean sweep of four one time in 8, and of seven one time in 64.
+    assert!(fitted(4, 4).0 == 0 && fitted(7, 7).0 > 0);
 }
 
 #[test]
@@ -238,4 +245,33 @@ fn a_mend_makes_no_other_verdict_worse() {
     assert_eq!(mend.balance.wins.len(), 2);
     mend.balance.wins.iter().for_each(|wins| assert_near(wins.estimate.unwrap().value, 0.5, 0.02));
     assert_says(told.split_once("Played so on fresh dice").unwrap().1, " campaigns in 100 and ");
+}
+
+#[test]
+fn a_special_battle_can_drive_a_snowball() {
+    let report = report(
+        "battle.roll = 'd6'
+        battles.pursuit = { when = 'side.last_result == winner', roll = 'd6 + 3 * (side.last_result == winner)' }",
+    );
+    assert_eq!(report.snowball_driver().unwrap().0, "battles.pursuit");
+}
+
+#[test]
+fn hits_given_to_a_unit_that_never_fought_are_not_regained() {
+    let results = run("battle.losses = { winner = 5, draw = 5, loser = 5 }
+        sides.blue.units = [{ troops = 'line' }, { troops = 'line', hits = 10, reserve = true }]
+        house_rules.depot = { at = 'turn_end', each = 'unit', when = 'unit.reserve', do = ['restore(10)'] }");
+    assert_eq!(figure(&results, "blue.effective_recovery"), 0.0);
+}
+
+#[test]
+fn every_answer_that_rests_on_a_guess_is_a_finding() {
+    let told = words(&report(
+        "values = { bonus = 10, loss = 0 }
+        battle = { roll = 'd100 + bonus * side.wins', losses = { winner = 'loss', draw = 'loss', loser = 'loss' } }
+        assumptions.'values.bonus' = { why = 'A guess.', range = [0, 10] }
+        assumptions.'values.loss' = { why = 'A guess.', range = [0, 16] }",
+    ));
+    assert_says(&told, "is reversed in 50%. It rests on `values.bonus`.");
+    assert_says(&told, "is reversed in 50%. It rests on `values.loss`.");
 }

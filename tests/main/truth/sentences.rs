@@ -142,3 +142,19 @@ fn with_many_players_the_chart_of_recovery_shows_the_one_furthest_from_the_print
     ));
     assert_says(&told, "After a defeat White really regains 50% of its losses, where the rules print 59%");
 }
+
+#[test]
+fn a_campaign_that_starts_part_way_says_which_battle_is_its_first() {
+    assert_says(
+        &words(&run("first_turn = 2\nsides = { blue.wins = 1, red.defeats = 1 }")),
+        "Battles are counted from turn 2",
+    );
+    assert_never_says(&words(&run("")), "counted from");
+}
+
+#[test]
+fn a_third_side_that_takes_its_wins_from_the_second_is_seen_to() {
+    let game = "variants.other = { sides.green.units = [{ troops = 'line' }], schedule = [['blue', 'red']], \
+        victory.points = 'if side.name == green then red.wins else side.wins' }";
+    assert_says(&compared(game, 20_000), "lowers Red's share of the wins from");
+}

@@ -150,3 +150,16 @@ fn they_can_be_swept_and_tuned_for() {
         assert_eq!(tuning.nearest().unwrap().value, "1", "{name}");
     }
 }
+
+#[test]
+fn luck_does_not_move_a_halfway_that_falls_exactly_on_a_turn() {
+    let halfway = |game: &str, seed| {
+        musterroll::run(&coins(game), &Options { seed, ..Options::with_runs(2000) }).unwrap().halfway
+    };
+    for seed in 0..20 {
+        assert_eq!(halfway("turns = 8\nbattle.when = 'd6 >= 4'", seed), Some(4));
+        // One campaign in ten misses its last battle, so more than half are over by turn 4.
+        assert_eq!(halfway("turns = 8\nbattle.when = 'turn < 8 or d10 > 1'", seed), Some(3));
+    }
+    assert_eq!(halfway("first_turn = 4\nturns = 7\nsides = { blue.wins = 3, red.defeats = 3 }", 1), Some(5));
+}

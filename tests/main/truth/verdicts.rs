@@ -10,6 +10,11 @@ use crate::binary::{Desk, assert_near, assert_says};
 
 const BONUS_FOR_WINS: &str = r#"battle.roll = "d6 + side.wins""#;
 
+/// The first loser wins every later battle.
+const LOSING_PAYS: &str = r#"tracks.side.fury = 0
+    house_rules.fury = { at = "after_battle", when = "turn == 1 and side.result == loser", do = ["set(side.fury, 6)"] }
+    battle.roll = "d6 + side.fury""#;
+
 fn eight_sides(more: &str) -> String {
     let others = ["c", "d", "e", "f", "g", "h"].map(|side| format!(r#"sides.{side}.units = [{{ troops = "line" }}]"#));
     format!("turns = 7\nbattle.roll = 'd100'\n{}\n{more}", others.join("\n"))
@@ -82,7 +87,7 @@ fn a_plague_on_turn_one_decides_it_early_with_no_snowball() {
         house_rules.plague = { at = "turn_start", each = "unit", when = "turn == 1", do = ["lose(d50)"] }
         endings.stronger = { at = "campaign_end", when = "side.hits > enemy.hits", winner = "side" }"#);
     assert_eq!(answers(&results), [Yes, No, Yes, Yes]);
-    assert_says(&words(&results), "unless something other than the battles settles it");
+    assert_says(&words(&results), "something else may settle it");
 }
 
 #[test]
@@ -94,6 +99,7 @@ fn feedback_that_spares_the_first_battle_is_pointed_out() {
     assert_eq!(answers(&results)[1..3], [No, Yes]);
     assert_says(&words(&results), "later battles may feed back");
     assert_never_says(&words(&run("")), "feed back");
+    assert_never_says(&words(&run(LOSING_PAYS)), "feed back");
 }
 
 #[test]
@@ -172,10 +178,7 @@ fn players_against_an_umpire_are_judged_together_too() {
 
 #[test]
 fn losing_that_pays_is_a_finding() {
-    let game = r#"tracks.side.fury = 0
-        house_rules.fury = { at = "after_battle", when = "turn == 1 and side.result == loser", do = ["set(side.fury, 6)"] }
-        battle.roll = "d6 + side.fury""#;
-    let report = report(game);
+    let report = report(LOSING_PAYS);
     assert_eq!(figure(&report.results, "blue.first_battle_worth"), -1.0);
     let pays = |finding: &Finding| matches!(finding, Finding::Breach { reading, .. } if reading.standard.concern == Concern::LosingPays);
     assert!(report.findings.iter().any(pays));

@@ -1,4 +1,4 @@
-//! Giving each figure of the rules as written one value in a report.
+//! Giving each figure of the rules as written one value.
 //!
 //! A study plays fewer runs than the rules as written did, and all its trials share the luck of those few. How that
 //! luck moved the rules as written is known, so it is taken out of every trial. One that plays just as they do then has
@@ -47,7 +47,7 @@ impl<'a> Anchor<'a> {
         }
     }
 
-    fn results(&self, results: &mut Results) {
+    pub fn results(&self, results: &mut Results) {
         results.figures.iter_mut().for_each(|figure| self.place(&figure.metric, &mut figure.estimate));
     }
 
@@ -89,9 +89,11 @@ impl<'a> Anchor<'a> {
         }
     }
 
-    /// The plausible worlds have dice of their own, and are left as they are.
+    /// Worlds that were drawn have dice of their own, and are left as they are.
     pub fn sensitivity(&self, study: &mut Sensitivity) {
-        for world in study.swings.iter_mut().flat_map(|swing| &mut swing.worlds).chain([&mut study.as_written]) {
+        let listed = study.worlds.iter_mut().filter(|_| study.worlds_are_listed);
+        let alone = study.swings.iter_mut().flat_map(|swing| &mut swing.worlds);
+        for world in alone.chain(listed).chain([&mut study.as_written]) {
             study.metrics.iter().zip(&mut world.estimates).for_each(|(metric, estimate)| self.place(metric, estimate));
         }
     }
