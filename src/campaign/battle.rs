@@ -48,7 +48,7 @@ impl Field {
         };
         let volleys_fired = side.units.iter_mut().map(volleys).collect();
         for (_, terms) in setup.battle_kinds() {
-            terms[side.id].melee.settings.iter().for_each(|melee| melee.loser.declare(side));
+            terms[side.id].melee.settings.iter().for_each(|melee| melee.declare(side));
         }
         Field { kind, margin, round, volleys_fired }
     }

@@ -14,18 +14,36 @@ impl<'a> Fight<'a> {
         let Fight { campaign, engaged, .. } = self;
         engaged.each_side(|view| self.field(view).round.set(round));
         campaign.world.heading(2, || format!("Round {round}"));
-        campaign.house_rules_for(Moment::RoundStart, |side| engaged.sides[side]);
-        let on_table = self.bring_on(round, arrivals);
-        let in_action = engaged.by_slot(|unit, _| on_table[unit] & !unit.is_broken());
-        let lines = Lines::new(&in_action);
-        self.count_remnants(&in_action);
-        let orders = self.give_orders(&in_action, &lines);
-        let shot = self.land_fire(&orders, &lines);
-        let struck = self.melee(&orders, &lines);
+        let (on_table, shot, struck) = self.without_foragers(round, |away| {
+            campaign.house_rules_for(Moment::RoundStart, |side| engaged.sides[side]);
+            let on_table = self.bring_on(round, arrivals, away);
+            let in_action = engaged.by_slot(|unit, _| on_table[unit] & !unit.is_broken());
+            let lines = Lines::new(&in_action);
+            self.count_remnants(&in_action);
+            let orders = self.give_orders(&in_action, &lines);
+            (on_table, self.land_fire(&orders, &lines), self.melee(&orders, &lines))
+        });
         self.test_morale(&on_table, |unit| shot[unit] + struck[unit]);
-        campaign.house_rules_for(Moment::RoundEnd, |side| engaged.sides[side]);
+        self.without_foragers(round, |_| campaign.house_rules_for(Moment::RoundEnd, |side| engaged.sides[side]));
         self.phase("End of the round");
         breaking::test_armies(engaged, standings, round, |view, result| self.decide(view.side, result));
+    }
+
+    /// Foragers who have yet to arrive can neither strike nor be struck, so `play` finds each unit without those hits,
+    /// and is told how many they are. They still count when morale is tested and armies break.
+    fn without_foragers<T>(self, round: Int, play: impl FnOnce(&BySlot<Int>) -> T) -> T {
+        let away = self.engaged.by_slot(|unit, view| {
+            let foragers = self.rules(view).supply.as_ref().and_then(|train| train.foragers.as_ref());
+            let hits = foragers.map_or(Int::ZERO, |foragers| foragers.hits_away(unit, round));
+            if hits == Int::ZERO { hits } else { unit.lose(hits.only_if(self.engaged.sides[view.side])) }
+        });
+        let played = play(&away);
+        self.engaged.each_side(|view| {
+            for unit in view.side.units.iter().filter(|&unit| away[unit] != Int::ZERO) {
+                unit.restore(away[unit].only_if(unit.is_alive()));
+            }
+        });
+        played
     }
 
     /// Opens a part of the round in the trace.
@@ -71,12 +89,18 @@ impl<'a> Fight<'a> {
         round
     }
 
-    /// Lets in the units that are due, and says which are on the table, broken or not.
-    fn bring_on(self, round: Int, arrivals: &BySlot<Int>) -> BySlot<Bool> {
+    /// Lets in the units that are due, and says which are on the table, broken or not. One that has only foragers
+    /// left is due when they are.
+    fn bring_on(self, round: Int, arrivals: &BySlot<Int>, away: &BySlot<Int>) -> BySlot<Bool> {
         self.phase("Arrivals");
         self.engaged.by_slot(|unit, view| {
-            let (is_engaged, is_due) =
-                (self.engaged.sides[view.side], (arrivals[unit] + unit.delay.get()).at_most(round));
+            let is_engaged = self.engaged.sides[view.side];
+            let is_all_away = away[unit].above(0) & unit.hits.get().equals(0);
+            let is_due = (arrivals[unit] + unit.delay.get()).at_most(round) & !is_all_away;
+            note!(
+                if away[unit].above(0) & unit.is_fielded(), unit,
+                "{unit} is still without its foragers: {}", away[unit].of("hit")
+            );
             note!(if unit.is_standing() & is_due & unit.is_awaited.get(), unit, "{unit} comes into action");
             when(is_engaged, || unit.is_awaited.set(!is_due));
             is_engaged & unit.is_standing() & is_due

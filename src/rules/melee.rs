@@ -2,7 +2,7 @@
 //!
 //! Each unit strikes once, and loses the melee if it has lost more whole hits in it than the unit that it struck.
 
-use crate::army::{Actions, Decision, Scale, Unit, View};
+use crate::army::{Actions, Decision, Scale, Side, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Int, Lookup, note, when};
 use crate::source::settings;
@@ -14,6 +14,8 @@ settings! {
         when: Formula = "true",
         /// What a unit inflicts in melee.
         attack: Formula,
+        /// What becomes of each unit that fights a melee, whether it charged or was charged, as a list of actions.
+        r#do: Actions = "[]",
         /// What becomes of a unit that loses, as a list of actions.
         loser: Actions = "[]",
     }
@@ -42,6 +44,11 @@ pub struct Tally {
 }
 
 impl Melee {
+    pub fn declare(&self, side: &mut Side) {
+        self.r#do.declare(side);
+        self.loser.declare(side);
+    }
+
     pub fn charges(&self, view: View) -> Bool {
         view.test("battle.melee.when", &self.when).and_then(|| view.decides(&CHARGE))
     }
@@ -50,6 +57,7 @@ impl Melee {
         let loses = own.lost.above(foe_lost);
         let outcome = (Int::ONE + loses - own.lost.below(foe_lost)).named(["wins", "draws", "loses"]);
         note!(unit, "{unit} {outcome} its melee, losing {} against {foe_lost}", own.lost);
+        self.r#do.take("battle.melee.do", view);
         when(loses & unit.hits.get().above(0), || self.loser.take("battle.melee.loser", view));
         let ledger = &view.world.ledger;
         ledger.count(view.rule_label("melees", "melees fought", Scale::Count, "melee"), Int::ONE);

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use crate::army::{Decision, Field, Lasts, Scale, Side, Unit, Values, View, is_played};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Int, Range, note, report, when};
+use crate::program::{Bool, Cell, Flag, Int, Range, note, report, when};
 use crate::source::{Diagnostic, Problems, Spanned, Switch, keywords, settings};
 use career::Career;
 pub use combining::COMBINE;
@@ -69,6 +69,8 @@ pub struct Roll<'a> {
     rule: &'a Promotion,
     careers: Vec<Career>,
     recruited: Cell,
+    /// Whether it has yet to give up a promotion for a recruit that it has had.
+    owes: Flag,
     turns: i64,
 }
 
@@ -89,7 +91,7 @@ impl Promotion {
         let recruited = side.state.cell(Lasts::Campaign, 0, 0..=turns);
         side.state.name("recruited", Field::shown(move || recruited.get()));
         self.recruits.settings.iter().for_each(|recruits| recruits.declare(side));
-        Roll { rule: self, careers, recruited, turns }
+        Roll { rule: self, careers, recruited, owes: side.state.flag(Lasts::Campaign, false), turns }
     }
 
     /// The cell of each attribute. A name that is not one is reported.
@@ -130,6 +132,10 @@ impl<'a> Roll<'a> {
         career.lacks_a_stand() & (self.rule.stand_returns == Returns::ByPromotion).into()
     }
 
+    fn can_gain(&self, view: View, career: &Career) -> Bool {
+        self.can_be_promoted(view, career) | self.must_buy_back(career)
+    }
+
     /// Settles, before recovery, what the battle has made of each unit that was in it.
     pub fn judge(&self, view: View<'a>) {
         let rule = self.rule;
@@ -138,8 +144,7 @@ impl<'a> Roll<'a> {
                 let (is_cut, is_raw) = (view.test("promotion.loses_stand", &rule.loses_stand), career.is_raw.get());
                 when(!is_cut & is_raw, || self.try_recruit(view, career));
                 when(!is_cut & !is_raw, || {
-                    let can_gain = self.can_be_promoted(view, career) | self.must_buy_back(career);
-                    let earns = can_gain.and_then(|| view.test("promotion.earns", &rule.earns));
+                    let earns = self.can_gain(view, career).and_then(|| view.test("promotion.earns", &rule.earns));
                     career.is_due.set(career.is_due.get() | earns);
                     note!(if earns, unit, "{unit} earns a promotion");
                 });

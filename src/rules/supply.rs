@@ -64,7 +64,7 @@ pub struct Train<'a> {
     stocks: Vec<Stock<'a>>,
     names: Arc<[String]>,
     issue: Issue<'a>,
-    foragers: Option<Foragers<'a>>,
+    pub foragers: Option<Foragers<'a>>,
     wagons: Option<Wagons<'a>>,
 }
 

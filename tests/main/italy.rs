@@ -44,6 +44,45 @@ fn every_worked_example_holds() {
 }
 
 #[test]
+fn absent_bases_late_arrivals_and_recruits_follow_the_published_rules() {
+    assert_examples_hold(&Scenario::from_text("rulings.toml", include_str!("italy_rulings.toml")).unwrap());
+}
+
+#[test]
+fn the_other_readings_of_lost_bases_and_recruits_are_variants() {
+    let failing = |variant: &str| {
+        let examples = play_examples(&AS_WRITTEN.with_variant(variant).unwrap()).unwrap();
+        examples.into_iter().filter(|example| !example.failures.is_empty()).map(|example| example.name).collect_vec()
+    };
+    assert_eq!(failing("only_bases_present_count"), ["pickets_miss_the_battle"]);
+    assert_eq!(failing("free_recruits"), ["no_promotion_no_recruit", "recruit_in_stage_1"]);
+}
+
+#[test]
+fn no_general_recruits_without_a_promotion_unless_recruits_are_free() {
+    let recruits = |scenario: &Scenario, policy: &str| {
+        let unpromoted = [("sides.austria.policy", policy), ("sides.austria.promotion.earns", "false")];
+        let scenario = scenario.with_settings(&unpromoted).unwrap().with_settings(&[("turns", "2")]).unwrap();
+        played(&scenario).value(Some("austria"), "units_recruited").unwrap_or(0.0)
+    };
+    for policy in ["obedient", "recruiter"] {
+        assert_eq!(recruits(&AS_WRITTEN, policy), 0.0, "{policy}");
+        assert!(recruits(&AS_WRITTEN.with_variant("free_recruits").unwrap(), policy) > 1.0, "{policy}");
+    }
+}
+
+#[test]
+fn a_trace_tells_of_absent_foragers_and_of_what_recruits_cost() {
+    let eager = "extends = 'italy-1809'\nvalues.horse_charges_from = 1\nsides.austria.promotion.earns = false\n\
+        policies.obedient = { recruit = 'insurrectio', picket_from = '-unit.recruit' }";
+    let story = Desk::with(&[("eager.toml", eager)]).run("trace eager.toml");
+    assert_says(&story, "Hussars 1 is still without its foragers: 2 hits");
+    assert_says(&story, "Austria owes its next promotion for the recruit");
+    assert_says(&story, "Austria has no promotion to give up for a recruit");
+    assert_eq!(story.matches("has fought its first melee").count(), 1);
+}
+
+#[test]
 fn pickets_the_convoy_powder_and_raids_come_at_their_odds() {
     let third = 1.0 / 3.0;
     assert_odds(&[("one_picket", third), ("three_pickets", third), ("small_convoy", third), ("large_convoy", third)]);

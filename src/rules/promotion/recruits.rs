@@ -11,9 +11,10 @@ use crate::program::{Bool, Int, at, least, note, report, when};
 use crate::source::{Diagnostic, Named, keywords, settings};
 
 const NO_RECRUIT: &str = "none";
+const WITH_NONE_DUE: [&str; 3] = ["free", "owed", "barred"];
 
 keywords! {
-    /// What a side gives up to recruit. With no promotion due, it gives up nothing.
+    /// What a side gives up to recruit.
     pub enum Costs {
         /// The promotion that the policy ranks last.
         OnePromotion = "one_promotion",
@@ -33,6 +34,10 @@ settings! {
         when: Formula = "true",
         /// What it gives up.
         costs: Costs = r#""one_promotion""#,
+        /// Whether the promotion that is due to a unit may be given up.
+        can_give_up: Formula = "true",
+        /// With no promotion to give up, whether a recruit is `free`, `barred`, or `owed` out of the next one.
+        with_none_due: Formula = r#""free""#,
         /// What else comes of recruiting, as a list of actions for the side.
         r#do: Actions = "[]",
         /// Whether the battle just fought has tried a raw unit that was in it and lost no stand.
@@ -61,9 +66,17 @@ impl Roll<'_> {
     pub(super) fn recruit(&self, view: View) {
         let Some(rule) = part(&self.rule.recruits) else { return };
         let options = [NO_RECRUIT].into_iter().chain(rule.troops.names()).map(String::from).collect_vec();
+        when(self.owes.get(), || self.pay(view, rule.costs, &self.promotions_to_give_up(view, rule)));
+        let due = self.promotions_to_give_up(view, rule);
+        let can_pay = Bool::any(due.iter().copied()) | (rule.costs == Costs::Nothing).into();
+        let words = WITH_NONE_DUE.map(String::from);
+        let terms = view.rolling("promotion.recruits.with_none_due", || rule.with_none_due.option(&view, &words));
+        let [is_free, is_owed] = [0, 1].map(|place| terms.equals(place));
+        let can_afford = can_pay | is_free | (is_owed & !self.owes.get());
         let may = view.test("promotion.recruits.when", &rule.when);
         note!(if !may, view, "{} may not recruit", view.side);
-        when(may, || {
+        note!(if may & !can_afford, view, "{} has no promotion to give up for a recruit", view.side);
+        when(may & can_afford, || {
             let chosen = view.picks(RECRUIT.name, &options);
             for ((name, _), place) in rule.troops.iter().zip(1..) {
                 let all_troops = &view.world.library.troops;
@@ -73,7 +86,9 @@ impl Roll<'_> {
                 when(chosen.equals(place), || at(name.span, || self.enlist(view, troops)));
             }
             when(chosen.above(0), || {
-                self.pay(view, rule.costs);
+                self.pay(view, rule.costs, &due);
+                self.owes.set(self.owes.get() | (is_owed & !can_pay));
+                note!(if is_owed & !can_pay, view, "{} owes its next promotion for the recruit", view.side);
                 self.recruited.add_within_range(1);
                 count(view, "units_recruited", "units recruited", 1);
                 rule.r#do.take("promotion.recruits.do", view);
@@ -94,16 +109,26 @@ impl Roll<'_> {
         }
     }
 
-    fn pay(&self, view: View, costs: Costs) {
-        let units = || view.side.units.iter().zip(&self.careers);
-        let due = units().map(|(unit, career)| unit.is_alive() & career.is_due.get());
+    /// For each slot, whether it has one. A promotion that could bring its unit nothing is no price to pay.
+    fn promotions_to_give_up(&self, view: View, rule: &Recruits) -> Vec<Bool> {
+        let has_one = |((unit, view), career): ((&Unit, View), &Career)| {
+            let may_go = || self.can_gain(view, career) & view.test("promotion.recruits.can_give_up", &rule.can_give_up);
+            (unit.is_alive() & career.is_due.get()).and_then(may_go)
+        };
+        view.units().zip(&self.careers).map(has_one).collect()
+    }
+
+    /// Gives up what a recruit costs of the promotions in `due`. If there is any, that settles what the side owes.
+    fn pay(&self, view: View, costs: Costs, due: &[Bool]) {
+        let due = due.iter().copied();
+        self.owes.set(self.owes.get() & !Bool::any(due.clone()));
         let ranks = view.ranks(PROMOTE.name, &view.answer(&PROMOTE));
         let passed_over = match costs {
             Costs::OnePromotion => least(&due.zip(ranks).map(|(is_due, rank)| (is_due, -rank)).collect_vec()),
             Costs::AllPromotions => due.collect(),
             Costs::Nothing => return,
         };
-        for ((unit, career), passed_over) in units().zip(passed_over) {
+        for ((unit, career), passed_over) in view.side.units.iter().zip(&self.careers).zip(passed_over) {
             career.is_due.set(career.is_due.get() & !passed_over);
             note!(if passed_over, unit, "{unit} gives up its promotion for the recruit");
         }

@@ -11,6 +11,7 @@ use crate::program::{Bool, Cell, Claim, Int, note, share_out, when};
 use crate::source::settings;
 
 const MOST_STANDS: i64 = 10_000;
+const LATEST: i64 = 1000;
 
 settings! {
     /// Sending stands out to add to a store.
@@ -21,6 +22,8 @@ settings! {
         most: Formula,
         /// What they bring in, all together. It may read `side.foraging` and `store`.
         yields: Formula,
+        /// The rounds that they miss of the next battle, if it is fought by rounds. The rest of their unit is on time.
+        late_by: Option<Formula>,
         /// What becomes of each unit that sends any, as a list of actions.
         r#do: Actions = "[]",
     }
@@ -39,6 +42,7 @@ pub struct Foragers<'a> {
     rule: &'a Foraging,
     total: Cell,
     sent: Vec<Cell>,
+    rounds_late: Cell,
 }
 
 impl Foraging {
@@ -50,7 +54,8 @@ impl Foraging {
         };
         self.r#do.declare(side);
         let sent = side.units.iter_mut().map(|unit| count(&mut unit.state)).collect();
-        Foragers { rule: self, total: count(&mut side.state), sent }
+        let rounds_late = side.state.cell(Lasts::Campaign, 0, 0..=LATEST);
+        Foragers { rule: self, total: count(&mut side.state), sent, rounds_late }
     }
 }
 
@@ -69,10 +74,18 @@ impl Foragers<'_> {
                     note!(view, "{} forages {found} {}: now {}", view.side, stock.words(), stock.held.get());
                 });
             }
+            if let Some(late_by) = &self.rule.late_by {
+                self.rounds_late.set(view.whole("supply.foraging.late_by", late_by).clamp(0, LATEST));
+            }
             for ((_, view), sent) in view.units().zip(&self.sent) {
                 when(sent.get().above(0), || self.rule.r#do.take("supply.foraging.do", view));
             }
         });
+    }
+
+    /// The hits that a unit's foragers have yet to bring back in this round of a battle.
+    pub fn hits_away(&self, unit: &Unit, round: Int) -> Int {
+        (self.sent[unit.place].get() * unit.hits_per_stand).only_if(round.at_most(self.rounds_late.get()))
     }
 
     fn send(&self, view: View) {
