@@ -112,7 +112,8 @@ impl Roll<'_> {
     /// For each slot, whether it has one. A promotion that could bring its unit nothing is no price to pay.
     fn promotions_to_give_up(&self, view: View, rule: &Recruits) -> Vec<Bool> {
         let has_one = |((unit, view), career): ((&Unit, View), &Career)| {
-            let may_go = || self.can_gain(view, career) & view.test("promotion.recruits.can_give_up", &rule.can_give_up);
+            let may_go =
+                || self.can_gain(view, career) & view.test("promotion.recruits.can_give_up", &rule.can_give_up);
             (unit.is_alive() & career.is_due.get()).and_then(may_go)
         };
         view.units().zip(&self.careers).map(has_one).collect()
