@@ -164,8 +164,8 @@ fn the_losses_of_help_are_not_counted_against_recovery() {
 #[test]
 fn as_written_the_division_starves_from_the_first_stage() {
     let answer = played(&AS_WRITTEN).answer().join(" ");
-    assert_says(&answer, "Austria is starved of food in every campaign, from stage 1:");
-    assert_says(&answer, "is out of it in 3 of the 5 stages");
+    assert_says(&answer, "Austria is starved of food in every campaign, from stage 1.");
+    assert_says(&answer, "is out of it for 3 stages");
 }
 
 #[test]
