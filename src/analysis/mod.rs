@@ -34,7 +34,7 @@ pub use catalogue::{Depth, HOPELESS};
 pub use check::{Checkup, check};
 pub use compare::{Change, Compared, Comparison, compare};
 pub use factors::Origin;
-pub use fit::{Cost, FITTED_FILE, Fit, Frequency, Happening, fit};
+pub use fit::{Cost, FITTED_FILE, Fit, Frequency, Happening, fit, fit_to_sheet, games_as_rows};
 pub use interval::Estimate;
 pub use metric::{Figure, Metric, NO_SIDE};
 pub use options::{MOST_RUNS, MOST_RUNS_FOR_PRECISION, Options, Runs};

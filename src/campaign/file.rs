@@ -11,7 +11,9 @@ use crate::army::{Decision, Library, UnitEntry};
 use crate::formula::Formula;
 use crate::rules::measures::OwnMeasure;
 use crate::rules::victory::Ending;
-use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned, Steps, Switch, closest, join_schemas, settings};
+use crate::source::{
+    Diagnostic, Named, Node, Problems, Read, RosterSettings, Spanned, Steps, Switch, closest, join_schemas, settings,
+};
 
 settings! {
     /// A campaign for musterroll to play.
@@ -136,8 +138,7 @@ impl Read for SideFile {
 
     fn schema() -> Json {
         let mut schema = join_schemas(Army::schema(), Rules::schema());
-        let about = "A spreadsheet of units (CSV, TSV, xlsx or ods), which are added to `units`.";
-        schema["properties"]["roster"] = json!({ "type": "string", "description": about });
+        schema["properties"]["roster"] = RosterSettings::schema_of_key();
         schema
     }
 }

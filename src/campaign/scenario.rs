@@ -34,6 +34,7 @@ impl Scenario {
     /// Checks a document. `variant` is what results call it.
     #[doc(hidden)]
     pub fn new(mut document: Document, variant: &str) -> Result<Scenario, Error> {
+        document.check_sheets()?;
         let dropped = migration::drop_baseline_measures(&mut document.root);
         Scenario::check(document, variant, dropped)
     }

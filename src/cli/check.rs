@@ -17,7 +17,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let opened = self.shared.open()?;
+        let opened = self.shared.ask("check")?.open()?;
         let (checkup, seed) =
             opened.analyse_by_default(USUAL_RUNS, |scenario, options| Ok((check(scenario, options)?, options.seed)))?;
         opened.deliver(&checkup, seed, checkup.runs)?;

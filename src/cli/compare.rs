@@ -20,8 +20,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let opened = self.shared.open()?;
-        let mut names = self.others;
+        let mut asking = self.shared.ask("compare")?;
+        let mut names = asking.list("others", self.others)?;
+        let mut opened = asking.open()?;
         if names.is_empty() {
             names.extend(
                 opened
@@ -34,10 +35,7 @@ impl Arguments {
         }
         let mut variants: Vec<Scenario> = Vec::new();
         for name in names.iter().unique() {
-            let rules = opened.other_rules(name)?;
-            // Two files in different folders may have one name.
-            let is_taken = variants.iter().any(|earlier| earlier.variant() == rules.variant());
-            variants.push(if is_taken { Scenario::new(rules.document().clone(), name)? } else { rules });
+            variants.push(opened.other_rules("others", name, &variants)?);
         }
         let comparison = opened.analyse(|base, options| compare(base, &variants, options))?;
         opened.deliver(&comparison, comparison.base.seed, comparison.base.runs)

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::shared::Shared;
 use super::{Finish, terminal};
-use crate::analysis::{FITTED_FILE, fit};
+use crate::analysis::{FITTED_FILE, fit_to_sheet, games_as_rows};
 use crate::report::Presentation;
-use crate::source::Error;
+use crate::source::{Error, Sheet};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,20 +17,27 @@ pub struct Arguments {
     shared: Shared,
 
     /// A CSV, TSV, xlsx or ods file with the columns game, side, result, strength and lost
-    games: PathBuf,
+    games: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let opened = self.shared.open()?;
-        let base = match opened.folder() {
-            Some(folder) if Path::new(opened.name()).is_file() => seen_from(folder, Path::new(opened.name()))?,
-            _ => opened.name().to_owned(),
+        let mut asking = self.shared.ask("fit")?;
+        let given = self.games.map(Sheet::open).transpose()?;
+        let games = match (asking.argument("games", given.as_ref().map(games_as_rows))?, given) {
+            (_, Some(sheet)) => sheet,
+            (Some(rows), None) => Sheet::of_rows("games", &rows)?,
+            (None, None) => return Err(asking.lacks("a sheet of games", "games.csv")),
         };
-        if base == FITTED_FILE && opened.folder().is_some() {
+        let base = match asking.folder() {
+            Some(folder) if Path::new(asking.name()).is_file() => seen_from(folder, Path::new(asking.name()))?,
+            _ => asking.name().to_owned(),
+        };
+        if base == FITTED_FILE && asking.folder().is_some() {
             return Err(Error::new("the new overlay would replace the scenario itself: give --out another folder"));
         }
-        let fit = opened.analyse(|scenario, options| fit(scenario, &self.games, options))?;
+        let opened = asking.open()?;
+        let fit = opened.analyse(|scenario, options| fit_to_sheet(scenario, &games, options))?;
         opened.warn(fit.after.scenario.warnings());
         if !opened.scenario.document().changed().is_empty() {
             terminal::remark(

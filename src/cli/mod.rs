@@ -1,10 +1,12 @@
 //! The command line: arguments, progress and exit codes.
 
+mod asking;
 mod check;
 mod compare;
 mod fit;
 mod list;
 mod new;
+mod opened;
 mod policies;
 mod progress;
 mod report;

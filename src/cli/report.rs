@@ -16,8 +16,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut opened = self.shared.open()?;
-        let page = opened.choose_folder("report").join("report.html");
+        let mut asking = self.shared.ask("report")?;
+        let page = asking.choose_folder().join("report.html");
+        let opened = asking.open()?;
         let scenario = Scenario::new(opened.as_played()?, opened.scenario.variant())?;
         let report = opened.analyse(|_, options| report(&scenario, options))?;
         let finish = opened.deliver(&report, report.results.seed, report.results.runs)?;

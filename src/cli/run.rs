@@ -13,7 +13,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let opened = self.shared.open()?;
+        let opened = self.shared.ask("run")?.open()?;
         let results = opened.analyse(run)?;
         opened.deliver(&results, results.seed, results.runs)
     }

@@ -2,7 +2,7 @@
 
 use super::Finish;
 use super::shared::Shared;
-use crate::analysis::{Dial, Inquiry, sensitivity};
+use crate::analysis::{Inquiry, sensitivity};
 use crate::source::Error;
 
 #[derive(clap::Args)]
@@ -22,17 +22,21 @@ pub struct Arguments {
     #[arg(long, value_name = "VARIANT")]
     against: Option<String>,
 
-    /// How many times to draw all the assumptions together
-    #[arg(long, value_name = "N", default_value_t = Inquiry::default().worlds)]
-    worlds: usize,
+    /// How many times to draw all the assumptions together [default: 100]
+    #[arg(long, value_name = "N")]
+    worlds: Option<usize>,
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let dials = self.dials.iter().map(|dial| dial.parse()).collect::<Result<Vec<Dial>, _>>()?;
-        let opened = self.shared.open()?;
-        let against = self.against.map(|name| opened.other_rules(&name)).transpose()?;
-        let inquiry = Inquiry { measures: self.measures, dials, against, worlds: self.worlds };
+        let mut asking = self.shared.ask("sensitivity")?;
+        let dials = asking.dials(self.dials)?;
+        let measures = asking.list("measures", self.measures)?;
+        let against = asking.argument("against", self.against)?;
+        let worlds = asking.or_usual("worlds", self.worlds, Inquiry::default().worlds)?;
+        let mut opened = asking.open()?;
+        let against = against.map(|name| opened.other_rules("against", &name, &[])).transpose()?;
+        let inquiry = Inquiry { measures, dials, against, worlds };
         let study = opened.analyse(|scenario, options| sensitivity(scenario, &inquiry, options))?;
         opened.deliver(&study, study.base.seed, study.base.runs)
     }

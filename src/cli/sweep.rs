@@ -2,7 +2,7 @@
 
 use super::Finish;
 use super::shared::Shared;
-use crate::analysis::{Dial, sweep};
+use crate::analysis::sweep;
 use crate::source::Error;
 
 #[derive(clap::Args)]
@@ -11,7 +11,7 @@ pub struct Arguments {
     shared: Shared,
 
     /// One setting or two, each with a range or a list: recovery.loser=30%..70%:5% or turns=5,8,12
-    #[arg(value_name = "KEY=VALUES", required = true)]
+    #[arg(value_name = "KEY=VALUES")]
     dials: Vec<String>,
 
     /// A measure to show, such as blue.final_strength or snowball; may be repeated
@@ -21,9 +21,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let dials = self.dials.iter().map(|dial| dial.parse()).collect::<Result<Vec<Dial>, _>>()?;
-        let opened = self.shared.open_for(&dials)?;
-        let swept = opened.analyse(|scenario, options| sweep(scenario, &dials, &self.measures, options))?;
+        let mut asking = self.shared.ask("sweep")?;
+        let (dials, measures) = (asking.dials(self.dials)?, asking.list("measures", self.measures)?);
+        if dials.is_empty() {
+            return Err(asking.lacks("a setting and its values", "recovery.loser=30%..70%:5%"));
+        }
+        let opened = asking.open_for(&dials)?;
+        let swept = opened.analyse(|scenario, options| sweep(scenario, &dials, &measures, options))?;
         opened.warn(&swept.warnings);
         opened.deliver(&swept, swept.seed, swept.runs)
     }

@@ -1,5 +1,7 @@
 //! `musterroll trace`.
 
+use serde::{Deserialize, Serialize};
+
 use super::Finish;
 use super::shared::Shared;
 use super::{shared::read_runs, terminal};
@@ -37,19 +39,30 @@ pub struct Arguments {
     against: Option<String>,
 }
 
+/// A [`Pick`] as `run.json` holds it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Picked {
+    Run(u64),
+    Typical,
+    Best,
+    Worst,
+}
+
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let pick = if self.typical {
-            Pick::Typical
-        } else if self.best {
-            Pick::Best(self.side)
-        } else if self.worst {
-            Pick::Worst(self.side)
-        } else {
-            Pick::Run(self.run.unwrap_or(1))
+        let flagged = [(self.typical, Picked::Typical), (self.best, Picked::Best), (self.worst, Picked::Worst)];
+        let given = flagged.into_iter().find_map(|(is_given, pick)| is_given.then_some(pick));
+        let mut asking = self.shared.ask("trace")?;
+        let pick = match asking.or_usual("pick", given.or(self.run.map(Picked::Run)), Picked::Run(1))? {
+            Picked::Run(run) => Pick::Run(read_runs(&run.to_string()).map_err(Error::new)?),
+            Picked::Typical => Pick::Typical,
+            Picked::Best => Pick::Best(asking.argument("side", self.side)?),
+            Picked::Worst => Pick::Worst(asking.argument("side", self.side)?),
         };
-        let opened = self.shared.open()?;
-        let against = self.against.map(|name| opened.other_rules(&name)).transpose()?;
+        let against = asking.argument("against", self.against)?;
+        let mut opened = asking.open()?;
+        let against = against.map(|name| opened.other_rules("against", &name, &[])).transpose()?;
         let told = opened.analyse(|scenario, options| trace(scenario, &pick, against.as_ref(), options))?;
         let diary = told.to_string();
         terminal::print(&diary)?;

@@ -2,7 +2,7 @@
 
 use super::Finish;
 use super::shared::Shared;
-use crate::analysis::{Dial, Reach, Target, tune};
+use crate::analysis::{Reach, Target, tune};
 use crate::source::Error;
 
 #[derive(clap::Args)]
@@ -12,18 +12,23 @@ pub struct Arguments {
 
     /// The setting and the values that a rulebook could print: recovery.loser=30%..70%:5%
     #[arg(value_name = "KEY=LOW..HIGH:STEP")]
-    dial: String,
+    dial: Option<String>,
 
     /// The figure or range wanted of a measure: blue.win_share=50% or battles=3..4
     #[arg(long, value_name = "MEASURE=FIGURE")]
-    target: String,
+    target: Option<String>,
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let (dial, target): (Dial, Target) = (self.dial.parse()?, self.target.parse()?);
-        let opened = self.shared.open_for(std::slice::from_ref(&dial))?;
-        let tuning = opened.analyse(|scenario, options| tune(scenario, &dial, &target, options))?;
+        let mut asking = self.shared.ask("tune")?;
+        let (dials, target) = (asking.dials(self.dial.into_iter().collect())?, asking.argument("target", self.target)?);
+        let [dial] = &dials[..] else {
+            return Err(asking.lacks("one setting and its values", "recovery.loser=30%..70%:5%"));
+        };
+        let target: Target = target.ok_or_else(|| asking.lacks("a target", "--target blue.win_share=50%"))?.parse()?;
+        let opened = asking.open_for(&dials)?;
+        let tuning = opened.analyse(|scenario, options| tune(scenario, dial, &target, options))?;
         opened.warn(&tuning.sweep.warnings);
         opened.deliver(&tuning, tuning.sweep.seed, tuning.sweep.runs)?;
         Ok(if tuning.reach == Reach::Missed { Finish::FellShort } else { Finish::Done })

@@ -1,9 +1,25 @@
 //! What checking a scenario found.
 
+use itertools::Itertools;
+
 use super::Presentation;
 use super::table::{Cell, Table};
 use super::wording::{count, listed, named};
 use crate::analysis::Checkup;
+use crate::campaign::Scenario;
+use crate::source::UnreadColumns;
+
+/// A sentence for each roster, of the scenario or a variant, that has columns which play no part.
+fn unread_columns(scenario: &Scenario) -> Vec<String> {
+    let document = scenario.document();
+    let variants = scenario.variants().into_iter().filter_map(|(name, _)| document.with_variant(&name).ok());
+    let unread = document.unread_columns().into_iter().chain(variants.flat_map(|varied| varied.unread_columns()));
+    let sentence = |UnreadColumns { file, headings }| {
+        let (noun, verb) = if headings.len() == 1 { ("column", "is") } else { ("columns", "are") };
+        format!("In `{file}`, the {noun} {} {verb} not read.", listed(headings.iter().map(|it| format!("`{it}`"))))
+    };
+    unread.unique().map(sentence).collect()
+}
 
 impl Presentation for Checkup {
     fn heading(&self) -> String {
@@ -22,10 +38,12 @@ impl Presentation for Checkup {
         let scenario = &self.scenario;
         let sides = listed(scenario.sides().iter().map(|side| &side.title));
         let length = count(scenario.turns().into(), scenario.turn_noun());
-        vec![
+        let mut answer = vec![
             format!("The scenario loads and plays: {sides}, over {length}. {examples}"),
             format!("Each {} runs in this order: {}.", scenario.turn_noun(), scenario.turn_order().join(", ")),
-        ]
+        ];
+        answer.extend(unread_columns(scenario));
+        answer
     }
 
     fn tables(&self) -> Vec<(String, Table)> {

@@ -1,18 +1,22 @@
-//! Writing results into the `--out` folder without harming anything else that is there.
+//! Writing a result into the `--out` folder, which holds one result and never a mixture.
 //!
 //! A manifest in the folder lists what musterroll wrote, with a checksum of each file. Only a file that still matches
-//! its entry is ever replaced, and nothing is removed.
+//! its entry is ever replaced or removed, and only for a result of the same kind.
 
-use crate::source::Error;
-use atomic_write_file::AtomicWriteFile;
+mod manifest;
+mod swap;
+
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Component, Path};
 
-const MANIFEST: &str = ".musterroll";
-const MANIFEST_HEADER: &str =
-    "# Files written by musterroll. It replaces only these, and only while they are unchanged.";
+use self::manifest::{Lock, MANIFEST, Manifest, entry};
+use self::swap::{STAGING, Swap, speaks_for_others};
+use crate::source::Error;
+
+/// The file that repeats a result.
+pub const RUN_FILE: &str = "run.json";
 
 /// Files waiting to be written.
 #[derive(Clone, Debug, Default)]
@@ -30,41 +34,76 @@ impl Files {
         self.files.iter().map(|(name, contents)| (name.as_str(), contents.as_slice()))
     }
 
-    /// Writes each file whole or not at all, making the folder if need be. If any would replace a file that is not
-    /// musterroll's own, none is written.
+    /// Writes all the files or none, making the folder if need be.
+    ///
+    /// They replace an earlier result whose every sheet and page is among them. Any other result, or a file in the way
+    /// that is not musterroll's own, is an error.
     pub fn write_to(&self, folder: &Path) -> Result<(), Error> {
+        self.write_for(None, folder)
+    }
+
+    /// [`write_to`](Self::write_to) for a command, which replaces its own earlier result whole, and no other's.
+    pub(crate) fn write_for(&self, command: Option<&str>, folder: &Path) -> Result<(), Error> {
         self.check_names()?;
-        let mut manifest = Manifest::read(folder)?;
-        let mut changed = Vec::new();
-        for (name, contents) in self.iter() {
-            match read_existing(&folder.join(name))? {
-                Some(existing) if existing == contents => {}
-                Some(existing) if !manifest.vouches_for(name, &existing) => {
-                    let edited = manifest.entries.iter().any(|(listed, _)| listed == name);
-                    let why = if edited { "has been changed since musterroll wrote it" } else { NOT_OURS };
-                    return Err(clash(&folder.join(name), why));
-                }
-                _ => changed.push((name, contents)),
-            }
-        }
+        let mut lock = match Lock::existing(folder)? {
+            Some(lock) => lock,
+            // A refusal leaves no manifest behind. What looks like one may be another command that has just begun.
+            None => match self.plan(command, folder, &Manifest::default()) {
+                Ok(_) => Lock::new(folder)?,
+                Err(refusal) => Lock::existing(folder)?.ok_or(refusal)?,
+            },
+        };
+        let earlier = lock.read()?;
+        let swap = self.plan(command, folder, &earlier)?;
+        let entries = self.iter().map(|(name, contents)| entry(name, contents)).collect();
+        let fresh = Manifest { command: command.map(str::to_owned), entries };
 
         // Until the last file lands the manifest vouches for both old and new, so an interruption leaves no clash.
-        let fresh: BTreeSet<_> = self.iter().map(|(name, contents)| (name.to_owned(), checksum(contents))).collect();
-        manifest.entries.extend(fresh.iter().cloned());
-        manifest.write(folder)?;
-        for (name, contents) in changed {
-            write_whole(&folder.join(name), contents)?;
+        lock.write(&Manifest { command: fresh.command.clone(), entries: &earlier.entries | &fresh.entries })?;
+        swap.carry_out(folder).inspect_err(|_| drop(lock.write(&earlier)))?;
+        lock.write(&fresh)
+    }
+
+    /// What must leave the folder and come into it, unless that would lose something.
+    fn plan(&self, command: Option<&str>, folder: &Path, earlier: &Manifest) -> Result<Swap<'_>, Error> {
+        refuse_another_command(folder, earlier, command)?;
+        let (listed, mut swap, mut alike) = (earlier.names(), Swap::default(), Vec::new());
+        let give_up = |name: &str, existing: &[u8]| match (earlier.vouches_for(name, existing), listed.contains(name)) {
+            (true, _) => Ok(name.to_owned()),
+            (false, true) => Err(clash(&folder.join(name), "has been changed since musterroll wrote it")),
+            (false, false) => Err(clash(&folder.join(name), NOT_OURS)),
+        };
+        let is_same_command = command.is_some() && command == earlier.command.as_deref();
+        for name in listed.iter().filter(|&name| self.iter().all(|(own, _)| own != *name)) {
+            let Some(existing) = read_existing(&folder.join(name))? else { continue };
+            // Charts only picture the sheets, and so go with them.
+            if !is_same_command && !name.ends_with(".svg") && !name.ends_with(".png") {
+                return Err(mixture(folder, &format!("`{name}` from another result")));
+            }
+            swap.leaving.push(give_up(name, &existing)?);
         }
-        manifest.entries.retain(|entry| fresh.contains(entry) || self.iter().all(|(name, _)| name != entry.0));
-        manifest.write(folder)
+        for (name, contents) in self.iter() {
+            match read_existing(&folder.join(name))? {
+                Some(existing) if existing == contents => alike.push((name, contents)),
+                existing => {
+                    swap.leaving.extend(existing.map(|existing| give_up(name, &existing)).transpose()?);
+                    swap.coming.push((name, contents));
+                }
+            }
+        }
+        if !swap.leaving.is_empty() {
+            alike.retain(|(name, _)| speaks_for_others(name));
+            swap.leaving.extend(alike.iter().map(|(name, _)| (*name).to_owned()));
+            swap.coming.extend(alike);
+        }
+        Ok(swap)
     }
 
     fn check_names(&self) -> Result<(), Error> {
         // Windows and macOS take names that differ only in letter case for the same file.
-        let mut taken = BTreeSet::from([MANIFEST.to_owned()]);
+        let mut taken = BTreeSet::from([MANIFEST, STAGING].map(String::from));
         for (name, _) in self.iter() {
-            let stays_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            if name.is_empty() || !stays_inside || name.contains(char::is_control) {
+            if !stays_inside(name) {
                 return Err(Error::new(format!("{name:?} cannot be the name of a file in the output folder")));
             }
             if !taken.insert(name.to_lowercase()) {
@@ -75,47 +114,24 @@ impl Files {
     }
 }
 
-/// Names and checksums. A name has more than one entry after an interrupted write.
-#[derive(Default)]
-struct Manifest {
-    entries: BTreeSet<(String, String)>,
-    on_disk: String,
+/// Refuses a folder that holds another command's result, which is known before anything is played.
+pub(crate) fn check_free(folder: &Path, command: &str) -> Result<(), Error> {
+    let Some(mut lock) = Lock::existing(folder)? else { return Ok(()) };
+    refuse_another_command(folder, &lock.read()?, Some(command))
 }
 
-impl Manifest {
-    fn read(folder: &Path) -> Result<Manifest, Error> {
-        if folder.exists() && !folder.is_dir() {
-            let folder = folder.display();
-            return Err(Error::new(format!("`{folder}` is a file, not a folder: give --out a folder")));
+fn refuse_another_command(folder: &Path, earlier: &Manifest, command: Option<&str>) -> Result<(), Error> {
+    match earlier.command.as_deref().zip(command) {
+        Some((other, own)) if other != own && earlier.names().iter().any(|name| folder.join(name).exists()) => {
+            Err(mixture(folder, &format!("the result of `{other}`")))
         }
-        let path = folder.join(MANIFEST);
-        let Some(bytes) = read_existing(&path)? else { return Ok(Manifest::default()) };
-        let on_disk = String::from_utf8_lossy(&bytes).into_owned();
-        let mut lines = on_disk.lines();
-        if lines.next() != Some(MANIFEST_HEADER) {
-            return Err(clash(&path, NOT_OURS));
-        }
-        let entries = lines.filter_map(|line| line.split_once(' ')).map(|(sum, name)| (name.into(), sum.into()));
-        Ok(Manifest { entries: entries.collect(), on_disk })
-    }
-
-    fn vouches_for(&self, name: &str, contents: &[u8]) -> bool {
-        self.entries.contains(&(name.to_owned(), checksum(contents)))
-    }
-
-    fn write(&mut self, folder: &Path) -> Result<(), Error> {
-        let lines: String = self.entries.iter().map(|(name, sum)| format!("{sum} {name}\n")).collect();
-        let text = format!("{MANIFEST_HEADER}\n{lines}");
-        if text != self.on_disk {
-            write_whole(&folder.join(MANIFEST), text.as_bytes())?;
-            self.on_disk = text;
-        }
-        Ok(())
+        _ => Ok(()),
     }
 }
 
-fn checksum(contents: &[u8]) -> String {
-    format!("{:08x}-{}", crc32fast::hash(contents), contents.len())
+fn stays_inside(name: &str) -> bool {
+    let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    is_plain && !name.is_empty() && !name.contains(char::is_control)
 }
 
 /// What the file holds, or `None` if the name is free. A link, folder or pipe is never one of ours.
@@ -128,14 +144,12 @@ fn read_existing(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-fn write_whole(path: &Path, contents: &[u8]) -> Result<(), Error> {
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(contents)?;
-        file.commit()
-    };
-    write().map_err(|cause| unwritable(path, &cause))
+fn mixture(folder: &Path, held: &str) -> Error {
+    Error::new(format!(
+        "`{}` holds {held}, and a folder holds only one, so nothing was written: give --out another folder, or delete \
+         the files of that result",
+        folder.display()
+    ))
 }
 
 const NOT_OURS: &str = "is already there and was not written by musterroll";
@@ -150,93 +164,4 @@ fn unwritable(path: &Path, cause: &std::io::Error) -> Error {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use tempfile::tempdir;
-
-    fn write(folder: &Path, named: &[(&str, &str)]) -> Result<(), Error> {
-        let mut files = Files::default();
-        named.iter().for_each(|&(name, contents)| files.add(name, contents));
-        files.write_to(folder)
-    }
-
-    fn read(folder: &Path, name: &str) -> String {
-        fs::read_to_string(folder.join(name)).unwrap()
-    }
-
-    #[test]
-    fn our_own_files_are_replaced_and_nothing_else_is_left() {
-        let home = tempdir().unwrap();
-        let out = &home.path().join("new/out");
-        write(out, &[("a.csv", "1"), ("charts/b.svg", "1")]).unwrap();
-        write(out, &[("a.csv", "2")]).unwrap();
-        write(out, &[("charts/b.svg", "3")]).unwrap();
-        assert_eq!([read(out, "a.csv"), read(out, "charts/b.svg")], ["2", "3"]);
-        assert_eq!(fs::read_dir(out).unwrap().count(), 3);
-        assert_eq!(Manifest::read(out).unwrap().entries.len(), 2);
-    }
-
-    #[test]
-    fn a_users_file_stops_everything_before_anything_is_written() {
-        for name in ["summary.csv", MANIFEST] {
-            let out = tempdir().unwrap();
-            fs::write(out.path().join(name), "mine").unwrap();
-            let refusal = write(out.path(), &[("a.csv", "1"), ("summary.csv", "1")]).unwrap_err().to_string();
-            assert!(refusal.contains(name) && refusal.contains("another folder"), "{refusal}");
-            assert_eq!(read(out.path(), name), "mine");
-            assert_eq!(fs::read_dir(out.path()).unwrap().count(), 1);
-        }
-    }
-
-    #[test]
-    fn a_file_edited_since_we_wrote_it_is_kept() {
-        let out = tempdir().unwrap();
-        write(out.path(), &[("a.csv", "1")]).unwrap();
-        fs::write(out.path().join("a.csv"), "7").unwrap();
-        assert!(write(out.path(), &[("a.csv", "2")]).unwrap_err().to_string().contains("has been changed"));
-        assert_eq!(read(out.path(), "a.csv"), "7");
-    }
-
-    #[test]
-    fn a_file_that_already_holds_the_result_is_no_clash() {
-        let out = tempdir().unwrap();
-        fs::write(out.path().join("a.csv"), "1").unwrap();
-        write(out.path(), &[("a.csv", "1"), ("b.csv", "2")]).unwrap();
-        assert_eq!(read(out.path(), "b.csv"), "2");
-    }
-
-    #[test]
-    fn a_write_that_stops_half_way_does_not_block_the_next() {
-        let out = tempdir().unwrap();
-        write(out.path(), &[("a", "1"), ("b", "1")]).unwrap();
-        // `c/x` fails only once `c` has landed as a file.
-        write(out.path(), &[("a", "2"), ("c", "2"), ("c/x", "2"), ("b", "2")]).unwrap_err();
-        assert_eq!([read(out.path(), "a"), read(out.path(), "b")], ["2", "1"]);
-        write(out.path(), &[("a", "3"), ("b", "3"), ("c", "3")]).unwrap();
-        assert_eq!(["a", "b", "c"].map(|name| read(out.path(), name)), ["3"; 3]);
-    }
-
-    #[test]
-    fn names_that_leave_the_folder_or_collide_are_refused() {
-        let home = tempdir().unwrap();
-        let out = &home.path().join("out");
-        assert!(write(out, &[("../a.csv", "1")]).is_err());
-        assert!(write(out, &[("Blue.svg", "1"), ("blue.svg", "2")]).is_err());
-        assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
-    }
-
-    #[test]
-    fn a_file_given_as_the_folder_is_named() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        assert!(write(file.path(), &[("a.csv", "1")]).unwrap_err().to_string().contains("not a folder"));
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_link_is_not_replaced() {
-        let out = tempdir().unwrap();
-        std::os::unix::fs::symlink("elsewhere.csv", out.path().join("a.csv")).unwrap();
-        assert!(write(out.path(), &[("a.csv", "1")]).is_err());
-        assert!(out.path().join("a.csv").is_symlink());
-    }
-}
+mod tests;

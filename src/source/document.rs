@@ -1,16 +1,18 @@
 //! A scenario as a tree of values, and the layers that can be laid over it.
 
-use std::collections::HashSet;
+mod keeping;
+
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::extends::{Loader, Resolved};
 use super::file::unify_line_ends;
 use super::key::split_key;
-use super::roster::Rosters;
+use super::roster::{self, Rosters};
 use super::sources::Origin;
 use super::toml_text::TomlText;
 use super::{
-    Diagnostic, Error, Node, Problems, Sources, Span, Spanned, Stored, Table, Value, join_key, mismatch, stored,
+    Diagnostic, Error, Node, Question, Sources, Span, Spanned, Stored, Table, UnreadColumns, Value, join_key, mismatch,
 };
 
 /// A scenario with every layer so far resolved into one tree, not yet checked against the rules.
@@ -23,7 +25,10 @@ pub struct Document {
     /// The tree with its rosters unread, until a layer is put on. As an overlay, this document needs them read
     /// against the troops of the one beneath.
     as_written: Option<Arc<Node>>,
-    stored: Option<Stored>,
+    rosters: Rosters,
+    stored: Option<Arc<(Stored, Question)>>,
+    /// Under `KEY=VALUE`, the units that a setting gave when its sheet was at hand.
+    swept_units: Option<Arc<BTreeMap<String, Node>>>,
     /// The variants that have been laid on.
     variants: Vec<String>,
     changed: Vec<String>,
@@ -48,9 +53,18 @@ impl Document {
     }
 
     fn new(Resolved { sources, root, stored }: Resolved) -> Result<Document, Error> {
-        let as_written = Some(Arc::new(root.clone()));
-        Document { sources, root, as_written, stored, variants: Vec::new(), changed: Vec::new(), added: Vec::new() }
-            .with_rosters(&Node::empty())
+        let document = Document {
+            sources,
+            as_written: Some(Arc::new(root.clone())),
+            root,
+            rosters: Rosters::default(),
+            stored: stored.map(Arc::new),
+            swept_units: None,
+            variants: Vec::new(),
+            changed: Vec::new(),
+            added: Vec::new(),
+        };
+        Ok(document.with_rosters(&Node::empty()))
     }
 
     /// This with `[variants.NAME]` laid over it, less the variant's `about`.
@@ -68,7 +82,7 @@ impl Document {
         next.variants.push(name.to_owned());
         next.record(layer.replacements(String::new()));
         next.root.merge(&layer);
-        Ok(next)
+        Ok(next.with_rosters(&self.root))
     }
 
     /// This with one `--set KEY=VALUE` laid over it.
@@ -77,8 +91,12 @@ impl Document {
     /// a variant that has already been laid on takes effect too.
     pub fn with_setting(&self, key: &str, value: &str) -> Result<Document, Error> {
         let mut next = self.layered();
-        next.set(key.trim(), value.trim()).map_err(|problem| next.sources.error(&problem))?;
-        next.with_rosters(&self.root)
+        if !next.recall_units(key, value) {
+            // A unit cannot be reached in a sheet that could not be read, and the sheet is then what to mend.
+            let set = next.set(key.trim(), value.trim());
+            set.or_else(|problem| self.check_sheets().and(Err(next.sources.error(&problem))))?;
+        }
+        Ok(next.with_rosters(&self.root))
     }
 
     fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
@@ -106,6 +124,9 @@ impl Document {
         };
         for parts in [&parts[..], inside_laid_variant].into_iter().filter(|parts| !parts.is_empty()) {
             self.record(value.replacements(parts.iter().fold(String::new(), |path, part| join_key(&path, part))));
+            let mut layer = Node::empty();
+            layer.reach(parts)?.merge(&value);
+            roster::make_way(&mut self.root, &layer);
             self.root.reach(parts)?.merge(&value);
         }
         Ok(())
@@ -119,8 +140,9 @@ impl Document {
         next.record(replacements);
         let mut layer = other.as_written.as_deref().unwrap_or(&other.root).clone();
         layer.shift(next.sources.append(&other.sources));
+        roster::make_way(&mut next.root, &layer);
         next.root.merge(&layer);
-        next.with_rosters(&self.root)
+        Ok(next.with_rosters(&self.root))
     }
 
     /// A copy to put one more layer on.
@@ -129,19 +151,26 @@ impl Document {
     }
 
     /// This with its rosters turned into units, given the tree before the last layer.
-    fn with_rosters(mut self, before: &Node) -> Result<Document, Error> {
-        let mut problems = Problems::default();
-        let mut rosters = Rosters { sources: &mut self.sources, problems: &mut problems };
-        rosters.expand_sides(&mut self.root, before);
-        rosters.expand_variants(&mut self.root, before);
-        problems.finish(&self.sources)?;
-        Ok(self)
+    fn with_rosters(mut self, before: &Node) -> Document {
+        self.rosters.expand(&mut self.root, before, &mut self.sources);
+        self
     }
 
-    /// Notes the keys of a layer, before it is merged.
+    /// The faults of its rosters. They are no error until the last layer is on, as any layer may mend or drop a sheet.
+    pub fn check_sheets(&self) -> Result<(), Error> {
+        self.rosters.faults().finish(&self.sources).map(drop)
+    }
+
+    /// The columns of its rosters that play no part.
+    pub fn unread_columns(&self) -> Vec<UnreadColumns> {
+        self.rosters.unread().cloned().collect()
+    }
+
+    /// Notes the keys of a layer, before it is merged. A change to a roster is a change to its side's `units`.
     fn record(&mut self, replacements: Vec<(String, &Node)>) {
-        let earlier: HashSet<String> = self.changed.iter().cloned().collect();
-        for (key, _) in replacements.into_iter().filter(|(key, _)| !earlier.contains(key)) {
+        let mut seen: HashSet<String> = self.changed.iter().cloned().collect();
+        let keys = replacements.into_iter().map(|(key, _)| roster::units_key(&key).unwrap_or(key));
+        for key in keys.filter(|key| seen.insert(key.clone())) {
             if self.get(&key).is_none() {
                 self.added.push(key.clone());
             }
@@ -162,15 +191,5 @@ impl Document {
     /// Those of [`changed`](Self::changed) that had no value before.
     pub fn added(&self) -> &[String] {
         &self.added
-    }
-
-    /// The text of a `run.json`, which [`open`](Self::open) reads back to an equal tree.
-    pub fn to_run_json(&self, seed: u64, runs: u64, variant: &str) -> String {
-        stored::write(&self.root, seed, runs, variant)
-    }
-
-    /// The seed, runs and variant, if this was opened from a `run.json`.
-    pub fn stored(&self) -> Option<&Stored> {
-        self.stored.as_ref()
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::file::read_text;
 use super::sources::Origin;
 use super::toml_text::TomlText;
-use super::{Diagnostic, Error, Node, OneOrMany, Problems, Read, Sources, Spanned, Stored, stored};
+use super::{Diagnostic, Error, Node, OneOrMany, Problems, Question, Read, Sources, Spanned, Stored, roster, stored};
 
 const MOST_DEPTH: usize = 16;
 const MOST_FILES: usize = 100;
@@ -17,7 +17,7 @@ const MOST_FILES: usize = 100;
 pub(super) struct Resolved {
     pub sources: Sources,
     pub root: Node,
-    pub stored: Option<Stored>,
+    pub stored: Option<(Stored, Question)>,
 }
 
 pub(super) struct Loader<'a> {
@@ -98,6 +98,7 @@ impl<'a> Loader<'a> {
             self.open.pop();
         }
         self.resolved.sources.raise(layer.span);
+        roster::make_way(&mut self.resolved.root, &layer);
         self.resolved.root.merge(&layer);
         self.resolved.root.span = layer.span;
     }

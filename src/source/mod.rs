@@ -4,6 +4,7 @@ mod diagnostic;
 mod document;
 mod extends;
 mod file;
+mod foreign;
 mod key;
 mod named;
 mod node;
@@ -25,6 +26,7 @@ pub use key::join_key;
 pub use named::Named;
 pub use node::{Node, Table, Value};
 pub use read::{Either, OneOrMany, Read, mismatch};
+pub use roster::{RosterSettings, UnreadColumns};
 pub use section::{Section, SectionSchema, join_schemas, keyword_schema, read_keyword};
 #[allow(unused_imports)]
 pub(crate) use section::{keywords, settings};
@@ -32,7 +34,7 @@ pub use sheet::{Cell, Row, Sheet};
 pub use sources::Sources;
 pub use span::{Span, Spanned};
 pub use steps::{MOST_POINTS, Steps};
-pub use stored::Stored;
+pub use stored::{Question, Rival, Stored};
 pub use switch::Switch;
 
 #[cfg(test)]

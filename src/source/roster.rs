@@ -2,53 +2,73 @@
 //!
 //! The key is replaced by entries at the end of the side's `units`, so nothing above this layer knows of rosters.
 //! Across layers the two still behave as two keys: a later `roster` replaces only the units that came from a sheet,
-//! and a later `units` only those that did not.
+//! and a later `units` only those that did not. A sheet's faults wait until the last layer, which may mend or drop it.
 
+mod columns;
+mod rows;
+mod settings;
+mod units;
+
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::diagnostic::fold_name;
-use super::{Cell, Diagnostic, Node, Problems, Row, Sheet, Sources, Span, Table, Value, mismatch};
+pub use settings::RosterSettings;
 
-/// The optional columns, each with its way of reading a cell.
-const COLUMNS: [(&str, Reading); 6] = [
-    ("name", |cell| Ok(Value::Text(cell.text.clone()))),
-    ("count", amount),
-    ("stands", amount),
-    ("hits", amount),
-    ("morale", amount),
-    ("reserve", |cell| cell.truth().map(Value::Bool)),
-];
+use self::columns::Columns;
+use self::units::Names;
+use super::key::split_key;
+use super::sheet::{Shelf, fold};
+use super::{Diagnostic, Node, Problems, Sources, Span, Table, Value, join_key};
 
-type Reading = fn(&Cell) -> Result<Value, Diagnostic>;
-
-/// Expands rosters, adding their sheets to `sources`.
-pub(super) struct Rosters<'a> {
-    pub sources: &'a mut Sources,
-    pub problems: &'a mut Problems,
+/// The columns of a roster that play no part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct UnreadColumns {
+    /// The sheet, as the scenario names it.
+    pub file: String,
+    /// Their headings.
+    pub headings: Vec<String>,
 }
 
-impl Rosters<'_> {
+/// The rosters of a scenario, by side.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rosters {
+    sides: IndexMap<String, Roster>,
+    shelf: Shelf,
+}
+
+#[derive(Clone, Debug)]
+struct Roster {
+    /// The `roster` key, with every layer so far laid on.
+    written: Node,
+    faults: Problems,
+    unread: UnreadColumns,
+}
+
+impl Rosters {
     /// Expands the rosters of the sides in `root`, which is `before` with one more layer on it.
-    pub fn expand_sides(&mut self, root: &mut Node, before: &Node) {
-        let troops = root.get("troops").and_then(Node::as_table).cloned().unwrap_or_default();
+    pub fn expand(&mut self, root: &mut Node, before: &Node, sources: &mut Sources) {
+        if self.sides.is_empty() && !names_a_roster(root) {
+            return;
+        }
+        let names = Names::of(root);
         for (name, side) in sections(root, "sides") {
-            let is_rostered = |unit: &Node| self.sources.is_in_sheet(unit.span);
-            let mut listed = units_of(side.get("units")).to_vec();
-            let roster = side.remove("roster");
-            let span = side.get("units").or(roster.as_ref()).map_or_else(Span::default, |node| node.span);
-            let rostered = match roster {
-                Some(roster) => {
-                    listed.retain(|unit| !is_rostered(unit));
-                    self.read(&roster, &troops).unwrap_or_default()
-                }
-                None => {
-                    let earlier = units_of(before.get("sides").and_then(|sides| sides.get(name)?.get("units")));
-                    if listed.iter().any(is_rostered) || !earlier.iter().any(is_rostered) {
-                        continue;
-                    }
-                    earlier.iter().filter(|unit| is_rostered(unit)).cloned().collect()
-                }
-            };
+            let (layer, before) = (side.remove("roster"), before.get("sides").and_then(|sides| sides.get(name)));
+            let span = side.get("units").or(layer.as_ref()).map_or_else(Span::default, |node| node.span);
+            let is_rostered = |unit: &Node| sources.is_in_sheet(unit.span);
+            let (mut rostered, listed): (Vec<_>, Vec<_>) = units_of(side.get("units")).partition(is_rostered);
+            if let Some(layer) = &layer {
+                rostered.clear();
+                self.lay(name, layer);
+            } else if rostered.is_empty() {
+                rostered.extend(units_of(before.and_then(|side| side.get("units"))).filter(is_rostered));
+            }
+            let Some(roster) = self.sides.get_mut(name) else { continue };
+            if layer.is_some() || roster.is_outdated(&names) {
+                let mut fresh = roster.read(name, &names, &self.shelf, sources).unwrap_or_default();
+                // What `--set` has changed in the units stays.
+                fresh.iter_mut().zip(&rostered).for_each(|(fresh, earlier)| fresh.merge(earlier));
+                rostered = fresh;
+            }
             // A `units` that is not a list is left for the reader of the side to refuse.
             if let Value::Array(units) = &mut side.get_or_insert("units", span, Value::Array(Vec::new())).value {
                 *units = listed.into_iter().chain(rostered).collect();
@@ -56,78 +76,99 @@ impl Rosters<'_> {
         }
     }
 
-    /// Gives each new variant that changes a side's units the whole list, so that a `run.json` needs no sheet for it.
-    pub fn expand_variants(&mut self, root: &mut Node, before: &Node) {
-        let mut base = root.clone();
-        base.as_table_mut().map(|base| base.remove("variants"));
-        let changes_units = |side: &Table| side.get("roster").or(side.get("units")).is_some();
-        for (name, variant) in sections(root, "variants") {
-            if before.get("variants").and_then(|variants| variants.get(name)?.as_table()) == Some(variant) {
-                continue;
-            }
-            let mut layer = Node { value: Value::Table(variant.clone()), span: Span::default() };
-            if !sections(&mut layer, "sides").any(|(_, side)| changes_units(side)) {
-                continue;
-            }
-            let mut varied = base.clone();
-            varied.merge(&layer);
-            self.expand_sides(&mut varied, &base);
-            for (name, side) in sections(&mut layer, "sides").filter(|(_, side)| changes_units(side)) {
-                side.remove("roster");
-                if let Some(units) = varied.get("sides").and_then(|sides| sides.get(name)?.get("units")) {
-                    side.get_or_insert("units", units.span, Value::Bool(false)).clone_from(units);
-                }
-            }
-            *variant = layer.as_table().cloned().unwrap_or_default();
-        }
+    fn lay(&mut self, side: &str, layer: &Node) {
+        let unwritten = || Roster { written: layer.clone(), faults: Problems::default(), unread: Default::default() };
+        let written = &mut self.sides.entry(side.to_owned()).or_insert_with(unwritten).written;
+        widen(written, layer);
+        written.merge(layer);
     }
 
-    fn read(&mut self, roster: &Node, troops: &Table) -> Option<Vec<Node>> {
-        let file =
-            self.problems.keep(roster.as_text().ok_or_else(|| mismatch(roster, "roster", "a file name in quotes")))?;
-        if file.is_empty() {
-            return Some(Vec::new());
-        }
-        let sheet = Sheet::open_after(&self.sources.resolve(file, roster.span), self.sources.clone());
-        let sheet = self.problems.keep(sheet.map_err(|problem| problem.at(roster.span)))?;
-        self.sources.clone_from(&sheet.sources);
-        let columns = COLUMNS.map(|(name, _)| name);
-        let attributes = troops.iter().filter_map(|(_, kind)| kind.get("attributes")?.as_table()).flat_map(Table::keys);
-        let attributes = attributes.unique().filter(|name| *name != "troops" && !columns.contains(name)).collect_vec();
-        let rows = sheet.rows(&["troops"], &[&columns[..], &attributes].concat(), self.problems)?;
-        if rows.is_empty() {
-            let error = Diagnostic::error(format!("`{file}` lists no units")).at(roster.span);
-            self.problems.push(error.mend("put a row for each unit under its header"));
-        }
-        Some(rows.iter().filter_map(|row| self.unit(row, troops, &attributes)).collect())
+    /// The sides that have had a roster.
+    pub fn sides(&self) -> impl Iterator<Item = &str> {
+        self.sides.keys().map(String::as_str)
     }
 
-    fn unit(&mut self, row: &Row, troops: &Table, attributes: &[&str]) -> Option<Node> {
-        let typed = self.problems.keep(row.require("troops"))?;
-        let mut unit = Table::default();
-        unit.insert(
-            "troops",
-            typed.span,
-            Node { value: Value::Text(troops_named(&typed.text, troops)), span: typed.span },
-        );
-        self.fill(&mut unit, row, COLUMNS);
-        let mut own = Table::default();
-        self.fill(&mut own, row, attributes.iter().map(|name| (*name, attribute as Reading)));
-        if !own.is_empty() {
-            unit.insert("attributes", row.span, Node { value: Value::Table(own), span: row.span });
-        }
-        Some(Node { value: Value::Table(unit), span: row.span })
+    pub fn faults(&self) -> Problems {
+        let mut all = Problems::default();
+        self.sides.values().flat_map(|roster| roster.faults.clone()).for_each(|fault| all.push(fault));
+        all
     }
 
-    fn fill<'c>(&mut self, table: &mut Table, row: &Row, columns: impl IntoIterator<Item = (&'c str, Reading)>) {
-        for (column, reading) in columns {
-            if let Some(cell) = row.get(column)
-                && let Some(value) = self.problems.keep(reading(cell))
-            {
-                table.insert(column, cell.span, Node { value, span: cell.span });
-            }
+    pub fn unread(&self) -> impl Iterator<Item = &UnreadColumns> {
+        self.sides.values().map(|roster| &roster.unread).filter(|unread| !unread.headings.is_empty())
+    }
+}
+
+impl Roster {
+    /// Whether the scenario may now have what the sheet lacked, such as its troops, or an attribute for a column.
+    fn is_outdated(&self, names: &Names) -> bool {
+        let is_attribute = |heading: &String| names.attributes.iter().any(|name| fold(name) == fold(heading));
+        self.faults.has_errors() || self.unread.headings.iter().any(is_attribute)
+    }
+
+    fn read(&mut self, side: &str, names: &Names, shelf: &Shelf, sources: &mut Sources) -> Option<Vec<Node>> {
+        (self.faults, self.unread) = Default::default();
+        let (key, problems) = (join_key("sides", side) + ".roster", &mut self.faults);
+        let settings = RosterSettings::of(&self.written, &key, problems).filter(|_| !problems.has_errors())?;
+        let file = Some(&settings.file).filter(|file| !file.is_empty())?;
+        let sheet = shelf.open(&sources.resolve(file, file.span), sources.clone());
+        let sheet = problems.keep(sheet.map_err(|problem| problem.at(file.span)))?;
+        sources.clone_from(&sheet.sources);
+
+        let columns = Columns::new(&settings, &key, names, problems)?;
+        let listing = columns.listing(&sheet, problems)?;
+        let rows = rows::pick(listing.rows, &columns, side, names, problems);
+        let headings = columns.unread(&listing.headings, &rows, names, problems);
+        self.unread = UnreadColumns { file: file.value.clone(), headings };
+        if rows.is_empty() && !problems.has_errors() {
+            let error = Diagnostic::error(format!("`{file}` lists no units for `{side}`")).at(file.span);
+            problems.push(error.mend("put a row for each unit under its header, and check any `rows` and `skip`"));
+        }
+        let units = units::read(&rows, &columns, names, problems);
+        (!problems.has_errors()).then_some(units)
+    }
+}
+
+/// Before a table is laid on it, turns `roster = "a.csv"` into `roster.file = "a.csv"`, which a merge keeps.
+fn widen(roster: &mut Node, layer: &Node) {
+    if layer.as_table().is_some() && roster.as_text().is_some() {
+        *roster = settings::as_table(roster);
+    }
+}
+
+/// Readies the rosters of a tree and its variants to have `layer` merged over them.
+pub(super) fn make_way(root: &mut Node, layer: &Node) {
+    let in_layer = |section, name: &str| layer.get(section)?.get(name);
+    for (name, side) in sections(root, "sides") {
+        if let Some((roster, over)) =
+            side.get_mut("roster").zip(in_layer("sides", name).and_then(|it| it.get("roster")))
+        {
+            widen(roster, over);
         }
     }
+    let variants = root.as_table_mut().and_then(|root| root.get_mut("variants")?.as_table_mut());
+    for (name, variant) in variants.into_iter().flat_map(Table::iter_mut) {
+        in_layer("variants", name).inspect(|over| make_way(variant, over));
+    }
+}
+
+/// Whether any side of a scenario or variant has a `roster` key.
+pub(super) fn names_a_roster(root: &Node) -> bool {
+    root.get("sides")
+        .and_then(Node::as_table)
+        .is_some_and(|sides| sides.iter().any(|(_, it)| it.get("roster").is_some()))
+}
+
+/// For a dotted key in a side's `roster`, the key of the `units` that it changes.
+pub(super) fn units_key(key: &str) -> Option<String> {
+    let parts = split_key(key, Span::default()).ok()?;
+    let parts = parts.iter().map(|part| part.as_str()).collect_vec();
+    let side = match parts[..] {
+        ["sides", _, "roster", ..] => &parts[..2],
+        ["variants", _, "sides", _, "roster", ..] => &parts[..4],
+        _ => return None,
+    };
+    Some(side.iter().chain(&["units"]).fold(String::new(), |path, part| join_key(&path, part)))
 }
 
 /// The tables `[KEY.NAME]`, each with its name.
@@ -136,24 +177,6 @@ fn sections<'a>(root: &'a mut Node, key: &str) -> impl Iterator<Item = (&'a str,
     named.into_iter().flat_map(Table::iter_mut).filter_map(|(name, node)| Some((name, node.as_table_mut()?)))
 }
 
-fn units_of(units: Option<&Node>) -> &[Node] {
-    if let Some(Node { value: Value::Array(units), .. }) = units { units } else { &[] }
-}
-
-/// The `[troops.NAME]` that a cell means. With no match, or several, it is left as typed for the side to refuse.
-fn troops_named(typed: &str, troops: &Table) -> String {
-    let folded = fold_name(typed);
-    troops.keys().filter(|name| fold_name(name) == folded).exactly_one().unwrap_or(typed).to_owned()
-}
-
-/// A whole number, or else a formula.
-fn amount(cell: &Cell) -> Result<Value, Diagnostic> {
-    Ok(if cell.is_numeric() { Value::Number(cell.whole()?.to_string()) } else { Value::Text(cell.text.clone()) })
-}
-
-fn attribute(cell: &Cell) -> Result<Value, Diagnostic> {
-    if cell.is_numeric() {
-        return cell.decimal().map(Value::Number);
-    }
-    Ok(cell.truth().map_or_else(|_| Value::Text(cell.text.clone()), Value::Bool))
+fn units_of(units: Option<&Node>) -> impl Iterator<Item = Node> {
+    if let Some(Node { value: Value::Array(units), .. }) = units { &units[..] } else { &[] }.iter().cloned()
 }

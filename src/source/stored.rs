@@ -1,11 +1,13 @@
-//! `run.json`: a resolved scenario with its seed and runs, which is enough to repeat a run.
+//! `run.json`: a resolved scenario with its seed, its runs and the question that was put, which is enough to repeat a run.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{MapAccess, Visitor};
 use serde::ser::Error as _;
 use serde::{Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
+use serde_json::{Map, Value as Json};
 
 use super::node::MOST_NESTING;
 use super::toml_text::{between_quotes, plain_decimal, too_deep};
@@ -24,6 +26,37 @@ pub struct Stored {
     pub variant: String,
 }
 
+/// All else that decides a command's result. A `run.json` may have none of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Question {
+    /// The command, such as `sweep`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The least change in a share that a player would notice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f64>,
+    /// The command's own arguments.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub arguments: Map<String, Json>,
+    /// The other rules that were played, where the scenario's own variants do not give them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub compared: Vec<Rival>,
+    /// Under `KEY=VALUE`, a side's units at each swept value that needs its sheet.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub swept_units: BTreeMap<String, Node>,
+}
+
+/// Rules that a scenario was compared with.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rival {
+    /// The file or variant, as typed.
+    pub name: String,
+    /// What results call it.
+    pub label: String,
+    /// Every setting, with all layers laid on.
+    pub scenario: Node,
+}
+
 #[derive(Serialize)]
 struct StoredRun<'a> {
     format: u32,
@@ -31,6 +64,8 @@ struct StoredRun<'a> {
     seed: u64,
     runs: u64,
     variant: &'a str,
+    #[serde(flatten)]
+    question: &'a Question,
     scenario: &'a Node,
 }
 
@@ -46,13 +81,13 @@ impl Serialize for Node {
     }
 }
 
-pub(super) fn write(scenario: &Node, seed: u64, runs: u64, variant: &str) -> String {
-    let run = StoredRun { format: FORMAT, version: env!("CARGO_PKG_VERSION"), seed, runs, variant, scenario };
+pub(super) fn write(scenario: &Node, seed: u64, runs: u64, variant: &str, question: &Question) -> String {
+    let run = StoredRun { format: FORMAT, version: env!("CARGO_PKG_VERSION"), seed, runs, variant, question, scenario };
     serde_json::to_string_pretty(&run).expect("a number node holds decimal text") + "\n"
 }
 
 /// The scenario and the settings in the text of a `run.json`, which lies at `span`.
-pub(super) fn read(text: &str, span: Span) -> Result<(Node, Stored), Diagnostic> {
+pub(super) fn read(text: &str, span: Span) -> Result<(Node, (Stored, Question)), Diagnostic> {
     let json = JsonText { text, span };
     let whole: &RawValue = serde_json::from_str(text).map_err(|error| json.damaged(text, &error))?;
     let run = json.node(whole.get(), 0)?;
@@ -71,7 +106,38 @@ pub(super) fn read(text: &str, span: Span) -> Result<(Node, Stored), Diagnostic>
     }
     let stored = Stored { seed: number("seed")?, runs: number("runs")?, variant: text_of("variant")?.to_owned() };
     let scenario = run.get("scenario").filter(|node| node.as_table().is_some()).ok_or_else(|| foreign("scenario"))?;
-    Ok((scenario.clone(), stored))
+    Ok((scenario.clone(), (stored, Question::of(&run).map_err(foreign)?)))
+}
+
+impl Question {
+    /// The question in a run, or else the key that is wrong.
+    fn of(run: &Node) -> Result<Question, &'static str> {
+        fn optional<T>(run: &Node, key: &'static str, read: fn(&Node) -> Option<T>) -> Result<Option<T>, &'static str> {
+            run.get(key).map(|node| read(node).ok_or(key)).transpose()
+        }
+        let margin = |node: &Node| node.as_text()?.parse().ok().filter(|&margin| margin > 0.0 && margin < 0.5);
+        let rivals = |node: &Node| match &node.value {
+            Value::Array(rivals) => rivals.iter().map(Rival::of).collect(),
+            _ => None,
+        };
+        let units =
+            |node: &Node| Some(node.as_table()?.iter().map(|(key, it)| (key.to_string(), it.clone())).collect());
+        Ok(Question {
+            command: optional(run, "command", |node| node.as_text().map(str::to_owned))?,
+            margin: optional(run, "margin", margin)?,
+            arguments: optional(run, "arguments", |node| node.to_json().as_object().cloned())?.unwrap_or_default(),
+            compared: optional(run, "compared", rivals)?.unwrap_or_default(),
+            swept_units: optional(run, "swept_units", units)?.unwrap_or_default(),
+        })
+    }
+}
+
+impl Rival {
+    fn of(node: &Node) -> Option<Rival> {
+        let text = |key| node.get(key)?.as_text().map(str::to_owned);
+        let scenario = node.get("scenario").filter(|scenario| scenario.as_table().is_some())?.clone();
+        Some(Rival { name: text("name")?, label: text("label")?, scenario })
+    }
 }
 
 /// JSON read one level at a time as slices of its text, which keeps each value's place and each number's digits.
@@ -84,7 +150,8 @@ struct JsonText<'a> {
 impl JsonText<'_> {
     fn node(self, typed: &str, depth: usize) -> Result<Node, Diagnostic> {
         let mut span = self.span.of_slice(self.text, typed);
-        if depth > MOST_NESTING + 1 {
+        // A compared scenario starts three levels down.
+        if depth > MOST_NESTING + 3 {
             return Err(too_deep().at(span));
         }
         let damaged = |error| self.damaged(typed, &error);

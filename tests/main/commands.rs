@@ -15,7 +15,7 @@ fn desk() -> Desk {
 fn each_file_starts_with_its_fixed_columns() {
     let desk = desk();
     desk.run("compare duel.toml --runs 1k --out out");
-    desk.run("sweep duel.toml recovery.loser=50%..60%:5% turns=2,3 --runs 1k --out out");
+    desk.run("sweep duel.toml recovery.loser=50%..60%:5% turns=2,3 --runs 1k --out swept");
     for (name, columns) in [
         ("summary", "variant,side,metric,estimate,low,high\nbase,blue,"),
         (
@@ -26,7 +26,7 @@ fn each_file_starts_with_its_fixed_columns() {
         ("differences", "variant,side,metric,difference,low,high,"),
         ("sweep", "recovery.loser,turns,side,metric,estimate,low,high\n50%,2,blue,"),
     ] {
-        let text = desk.read(&format!("out/{name}.csv"));
+        let text = desk.read(&format!("{}/{name}.csv", if name == "sweep" { "swept" } else { "out" }));
         assert!(text.starts_with(columns), "{name}: {}", &text[..200]);
     }
     assert!(desk.path("out/attrition.png").exists() && desk.path("out/differences.svg").exists());
@@ -51,9 +51,8 @@ fn nothing_is_written_without_out() {
 
 #[test]
 fn every_command_copes_with_a_single_run() {
-    let desk = desk();
     for command in ["run", "compare", "sensitivity", "policies", "check", "trace --typical"] {
-        assert!(!desk.run(&format!("{command} even.toml --runs 1 --out out")).contains("NaN"), "{command}");
+        assert!(!desk().run(&format!("{command} even.toml --runs 1 --out out")).contains("NaN"), "{command}");
     }
 }
 

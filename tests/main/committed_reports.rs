@@ -20,7 +20,10 @@ fn committed(name: &str, file: &str) -> String {
 fn each_committed_report_was_made_from_todays_scenario() {
     for name in CAMPAIGNS {
         let today = Scenario::open(name).unwrap().document().to_run_json(1, 100_000, "base");
-        assert!(committed(name, "run.json") == today, "the scenario has changed: run `reports/remake {name}`");
+        let stored = Scenario::from_text("run.json", &committed(name, "run.json")).unwrap();
+        let stored =
+            stored.document().stored().map(|run| stored.document().to_run_json(run.seed, run.runs, &run.variant));
+        assert!(stored == Some(today), "the scenario has changed: run `reports/remake {name}`");
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use crate::binary::{Desk, EVEN_ARMIES, assert_says};
 
 /// Every file in a folder, but for hidden ones.
-fn files(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
+pub fn files(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
     let names = fs::read_dir(desk.path(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let read = |name: String| (name.clone(), fs::read(desk.path(folder).join(name)).unwrap());
     names.filter(|name| !name.starts_with('.')).map(read).collect()

@@ -1,7 +1,6 @@
 //! A sheet of played games: two rows to a game, one for each side.
 
 use std::cmp::Ordering;
-use std::path::Path;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -53,14 +52,29 @@ pub struct Games {
     pub strangers: Vec<String>,
 }
 
-pub fn read(path: &Path, sides: &[SideSummary]) -> Result<Games, Error> {
-    let (sheet, mut problems) = (Sheet::open(path)?, Problems::default());
-    let rows = sheet.rows(&COLUMNS, &[], &mut problems).unwrap_or_default();
+/// The games of a sheet that has been [`read`], as rows from which [`Sheet::of_rows`] gives the same ones again.
+pub fn games_as_rows(sheet: &Sheet) -> Vec<Vec<String>> {
+    let plain = |row: &Row, column| {
+        let cell = row.get(column)?;
+        Some(match (column, cell.percentage()) {
+            ("lost", Some(percent)) => format!("{}%", percent.ok()?),
+            ("lost" | "strength", _) => cell.amount().ok()?.to_string(),
+            _ => cell.text.clone(),
+        })
+    };
+    let rows = sheet.rows(&COLUMNS, &mut Problems::default()).unwrap_or_default();
+    let rows = rows.iter().map(|row| COLUMNS.map(|column| plain(row, column).unwrap_or_default()).into());
+    [COLUMNS.map(String::from).into()].into_iter().chain(rows).collect()
+}
+
+pub fn read(sheet: &Sheet, sides: &[SideSummary]) -> Result<Games, Error> {
+    let mut problems = Problems::default();
+    let rows = sheet.rows(&COLUMNS, &mut problems).unwrap_or_default();
     let mut by_game: IndexMap<String, Vec<(&Row, Option<Army>)>> = IndexMap::new();
     for row in &rows {
         let army = read_army(row, sides, &mut problems);
-        if let Some(game) = problems.keep(row.require("game")) {
-            by_game.entry(game.text.to_lowercase()).or_default().push((row, army));
+        if let Some(game) = problems.keep(row.require("game").and_then(Cell::label)) {
+            by_game.entry(game.to_lowercase()).or_default().push((row, army));
         }
     }
     let games = by_game.values().filter_map(|rows| problems.keep(pair(rows)).flatten()).collect_vec();
@@ -69,14 +83,14 @@ pub fn read(path: &Path, sides: &[SideSummary]) -> Result<Games, Error> {
 
     if games.iter().flat_map(|game| &game.0).all(|army| army.lost.is_none()) {
         let missing = if games.is_empty() { "lists no games" } else { "gives no losses" };
-        let error = Diagnostic::error(format!("`{}` {missing}", path.display()));
+        let error = Diagnostic::error(format!("`{}` {missing}", sheet.name()));
         return Err(error.mend("give each game two rows, such as `1,blue,win,120,30` and `1,red,loss,110,55`").into());
     }
     Ok(Games { games, strangers })
 }
 
 fn read_army(row: &Row, sides: &[SideSummary], problems: &mut Problems) -> Option<Army> {
-    let side = problems.keep(row.require("side")).map(|cell| side_named(&cell.text, sides));
+    let side = problems.keep(row.require("side").and_then(Cell::words)).map(|typed| side_named(typed, sides));
     let result = problems.keep(row.require("result").and_then(read_result));
     let strength = problems.keep(row.require("strength").and_then(read_strength));
     let lost = problems.keep(row.get("lost").map(|cell| read_loss(cell, strength.unwrap_or(f64::MAX))).transpose());
@@ -89,12 +103,17 @@ fn side_named(typed: &str, sides: &[SideSummary]) -> Option<usize> {
 }
 
 fn read_result(cell: &Cell) -> Result<BattleResult, Diagnostic> {
-    let typed = cell.text.to_lowercase();
+    let typed = cell.words()?.to_lowercase();
     let known = RESULTS.iter().find(|(_, words)| words.contains(&typed.as_str()));
     known.map(|(result, _)| *result).ok_or_else(|| cell.error("is not a result", "write `win`, `draw` or `loss`"))
 }
 
 fn read_strength(cell: &Cell) -> Result<f64, Diagnostic> {
+    if cell.percentage().is_some() {
+        return Err(
+            cell.error("is a percentage, not a strength", "give what the side brought: hits, figures or points")
+        );
+    }
     let strength = cell.amount()?;
     let none = || cell.error("is no strength to fight with", "give what the side brought: hits, figures or points");
     (strength > 0.0).then_some(strength).ok_or_else(none)
@@ -105,9 +124,8 @@ fn read_loss(cell: &Cell, strength: f64) -> Result<f64, Diagnostic> {
     let share = match cell.percentage() {
         Some(percent) => percent? / 100.0,
         None => match cell.amount()? {
-            // A workbook stores 35% as 0.35.
             lost if lost > 0.0 && lost < 1.0 => {
-                return Err(cell.error("looks like a share", "give the number lost, or a percentage typed as text"));
+                return Err(cell.error("looks like a share", "give the number lost, or a percentage with its `%`"));
             }
             lost => lost / strength,
         },

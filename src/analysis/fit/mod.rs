@@ -9,6 +9,7 @@ mod overlay;
 
 use std::path::Path;
 
+pub use games::games_as_rows;
 pub use likeness::{Cost, Frequency, Happening};
 
 use self::games::Games;
@@ -17,7 +18,7 @@ use self::odds::Odds;
 use self::overlay::{Overlay, quoted};
 use super::{Depth, Estimate, Options, Results, Runs, run_to_depth};
 use crate::campaign::{BUILT_IN, Scenario};
-use crate::source::{Document, Error};
+use crate::source::{Document, Error, Sheet};
 
 /// The name of the overlay's file.
 pub const FITTED_FILE: &str = "fitted.toml";
@@ -59,8 +60,13 @@ impl Fit {
 /// Fits a battle's odds and losses to a sheet of games with the columns `game`, `side`, `result`, `strength` and
 /// `lost`, and plays the campaign with it.
 pub fn fit(scenario: &Scenario, games: impl AsRef<Path>, options: &Options) -> Result<Fit, Error> {
+    fit_to_sheet(scenario, &Sheet::open(games)?, options)
+}
+
+/// [`fit`], for a sheet that is already open.
+pub fn fit_to_sheet(scenario: &Scenario, games: &Sheet, options: &Options) -> Result<Fit, Error> {
     let sides = scenario.sides();
-    let Games { games, strangers } = games::read(games.as_ref(), &sides)?;
+    let Games { games, strangers } = games::read(games, &sides)?;
     let (odds, losses) = (Odds::fit(&games, sides.len()), Losses::fit(&games));
 
     let mut overlay = Overlay::default();

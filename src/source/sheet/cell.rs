@@ -9,12 +9,27 @@ use crate::source::{Diagnostic, Span};
 /// The marks that only ever part thousands.
 const GROUPING: [char; 3] = [' ', '\'', '’'];
 
+const FOOTNOTES: [char; 3] = ['*', '†', '‡'];
+
+/// Characters of no width, which come along with text that is copied from a web page.
+const UNSEEN: [char; 4] = ['\u{200b}', '\u{2060}', '\u{feff}', '\u{ad}'];
+
 /// What the file says of its decimal mark. Spreadsheets part cells with `;` where the comma marks decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Notation {
     DecimalPoint,
     DecimalComma,
     Unknown,
+}
+
+/// Why a cell does not hold what its author meant, or may not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Date,
+    Error,
+    UnsavedFormula,
+    /// It lies under a merged cell that starts further left.
+    MergedAcross,
 }
 
 /// The text of a cell and its place.
@@ -25,11 +40,56 @@ pub struct Cell {
     /// Its file, row and column.
     pub span: Span,
     pub(super) notation: Notation,
+    pub(super) flaw: Option<Flaw>,
+    /// Whether it lies under a merged cell that starts further up.
+    pub(super) is_merged_down: bool,
 }
 
 impl Cell {
     pub(super) fn new(text: &str, notation: Notation) -> Self {
-        Self { text: text.split_whitespace().join(" ").nfc().collect(), span: Span::default(), notation }
+        let text: String = text.replace(UNSEEN, "").split_whitespace().join(" ").nfc().collect();
+        let flaw = is_error_code(&text).then_some(Flaw::Error);
+        Self { text, span: Span::default(), notation, flaw, is_merged_down: false }
+    }
+
+    pub(super) fn flawed(text: &str, flaw: Flaw) -> Self {
+        Self { flaw: Some(flaw), ..Self::new(text, Notation::Unknown) }
+    }
+
+    /// What it holds, unless the spreadsheet has spoilt that.
+    pub fn words(&self) -> Result<&str, Diagnostic> {
+        let (fault, mend) = match self.flaw {
+            None => return Ok(&self.text),
+            Some(Flaw::Date) => (
+                "is a date or a time: the spreadsheet made one of what was typed",
+                "format the cell as text or as a number, and type it again",
+            ),
+            Some(Flaw::Error) => ("is a spreadsheet's error", "mend the cell's formula, or type the value itself"),
+            Some(Flaw::UnsavedFormula) => (
+                "is a formula whose result was not saved",
+                "open the file in a spreadsheet, recalculate and save it, or type the value itself",
+            ),
+            Some(Flaw::MergedAcross) => {
+                ("is in a cell that is merged across columns", "unmerge it, and give each column its own value")
+            }
+        };
+        Err(self.error(fault, mend))
+    }
+
+    /// The same, for a cell that only tells rows apart, as a date can.
+    pub fn label(&self) -> Result<&str, Diagnostic> {
+        if self.flaw == Some(Flaw::Date) { Ok(&self.text) } else { self.words() }
+    }
+
+    /// Whether something was written in this very cell.
+    pub(super) fn is_own(&self) -> bool {
+        !self.text.is_empty() && !self.is_merged_down && self.flaw != Some(Flaw::MergedAcross)
+    }
+
+    /// This without the marks that lead from a number to a footnote, as in `12*`.
+    pub fn without_footnote(&self) -> Cell {
+        let bare = Cell { text: self.text.trim_end_matches(FOOTNOTES).trim_end().to_owned(), ..*self };
+        if bare.is_numeric() { bare } else { self.clone() }
     }
 
     /// Whether it holds only what numbers are made of, and so is no name or formula.
@@ -76,7 +136,7 @@ impl Cell {
 
     /// The yes or no that it holds.
     pub fn truth(&self) -> Result<bool, Diagnostic> {
-        match self.text.to_lowercase().as_str() {
+        match self.words()?.to_lowercase().as_str() {
             "yes" | "y" | "true" | "x" | "1" => Ok(true),
             "no" | "n" | "false" | "0" => Ok(false),
             _ => Err(self.error("is neither yes nor no", "write `yes` or `no`")),
@@ -99,6 +159,7 @@ impl Cell {
     /// Plain decimal text. `is_decimal` settles, if it can, what the lone mark in the like of `4,000` means.
     fn digits(&self, is_decimal: impl Fn(char) -> Option<bool>) -> Result<String, Diagnostic> {
         let not_a_number = || self.error("is not a number", "write plain digits, such as `4000` or `0.5`");
+        self.words()?;
         if !self.is_numeric() {
             return Err(not_a_number());
         }
@@ -129,6 +190,15 @@ impl Cell {
         let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
         let sign = if is_negative { "-" } else { "" };
         Ok(format!("{sign}{whole:0>1}.{fraction}").trim_end_matches('.').to_owned())
+    }
+}
+
+/// Whether this is what a spreadsheet shows for a formula that failed, in any language: `#REF!`, `#WERT!`, `Err:502`.
+fn is_error_code(text: &str) -> bool {
+    match text.strip_prefix('#') {
+        Some(code) if code.ends_with(['!', '?']) => !code.contains(|c: char| c == ' ' || c.is_lowercase()),
+        Some(code) => ["N/A", "NV", "N/D", "N/B"].contains(&code) || code.starts_with("##"),
+        None => text.strip_prefix("Err:").is_some_and(is_plain),
     }
 }
 

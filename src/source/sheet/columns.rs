@@ -1,123 +1,122 @@
-//! Finding the header row, and reading the rows under it by column name.
+//! Reading the rows under a header by the names of their columns.
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::cell::thousands;
-use super::{Cell, Line, Notation, Tab};
-use crate::source::diagnostic::fold_name;
+use super::header::{Header, fold, resembles};
+use super::{Cell, Flaw, Line, Notation};
 use crate::source::{Diagnostic, Problems, Span};
 
-/// How many filled rows may come above the header.
-const MOST_TITLE_ROWS: usize = 50;
+/// A header and the rows under it.
+pub struct Listing {
+    pub headings: Vec<Cell>,
+    pub rows: Vec<Row>,
+}
 
 /// A row under the header.
 #[derive(Clone, Debug)]
 pub struct Row {
     /// Its file and row.
     pub span: Span,
-    cells: Vec<(String, Cell)>,
+    cells: Vec<Cell>,
+    columns: Arc<HashMap<String, usize>>,
 }
 
 impl Row {
-    /// The cell in a column, unless it is blank or the sheet has no such column.
-    pub fn get(&self, column: &str) -> Option<&Cell> {
-        self.cells.iter().find(|(name, _)| name == column).map(|(_, cell)| cell)
+    /// The cell under a heading, unless it is blank or the sheet has no such column.
+    pub fn get(&self, heading: &str) -> Option<&Cell> {
+        self.cells.get(*self.columns.get(&fold(heading))?).filter(|cell| !cell.text.is_empty())
     }
 
     /// The cell in a column that may not be blank.
-    pub fn require(&self, column: &str) -> Result<&Cell, Diagnostic> {
-        self.get(column).ok_or_else(|| {
-            Diagnostic::error(format!("this row has nothing under `{column}`"))
+    pub fn require(&self, heading: &str) -> Result<&Cell, Diagnostic> {
+        self.get(heading).ok_or_else(|| {
+            Diagnostic::error(format!("this row has nothing under `{heading}`"))
                 .at(self.span)
                 .mend("fill it in, or delete the row")
         })
     }
-}
 
-/// The columns that a reader knows.
-#[derive(Clone, Copy)]
-pub(super) struct Wanted<'a> {
-    pub required: &'a [&'a str],
-    pub optional: &'a [&'a str],
-}
-
-/// The row of a tab that most looks like its header.
-pub(super) struct Header<'a> {
-    pub tab: &'a Tab,
-    /// Whether it has every required column.
-    pub is_whole: bool,
-    wanted: Wanted<'a>,
-    index: usize,
-}
-
-impl<'a> Wanted<'a> {
-    fn all(self) -> impl Iterator<Item = &'a str> {
-        self.required.iter().chain(self.optional).copied()
+    /// Whether all that it holds is one cell merged across columns, such as the name of a brigade.
+    pub fn is_banner(&self) -> bool {
+        let is_across = |cell: &Cell| cell.flaw == Some(Flaw::MergedAcross) && !cell.text.is_empty();
+        let own = self.cells.iter().positions(Cell::is_own).exactly_one();
+        own.is_ok_and(|own| self.cells.get(own + 1).is_some_and(is_across))
     }
 
-    pub fn header_in(self, tab: &'a Tab) -> Option<Header<'a>> {
-        let scores = tab.lines.iter().take(MOST_TITLE_ROWS + 1).map(|line| {
-            let headings = line.cells.iter().map(|cell| fold(&cell.text)).collect_vec();
-            self.all().map(fold).filter(|name| headings.iter().any(|heading| resembles(heading, name))).count()
-        });
-        let (index, _) =
-            scores.enumerate().filter(|(_, score)| *score > 0).min_by_key(|(_, score)| std::cmp::Reverse(*score))?;
-        let is_whole = self.required.iter().all(|name| tab.lines[index].columns_named(name).next().is_some());
-        Some(Header { tab, is_whole, wanted: self, index })
+    /// Whether all that it holds under these headings comes from merged cells that start in a row above.
+    pub fn only_continues<'h>(&self, headings: impl IntoIterator<Item = &'h str>) -> bool {
+        headings.into_iter().filter_map(|heading| self.get(heading)).all(|cell| cell.is_merged_down)
     }
-}
 
-impl Line {
-    fn columns_named(&self, name: &str) -> impl Iterator<Item = usize> {
-        let name = fold(name);
-        self.cells.iter().positions(move |cell| fold(&cell.text) == name)
+    /// Puts a cell from another row under a heading.
+    pub fn put(&mut self, heading: &str, cell: Cell) {
+        if let Some(&column) = self.columns.get(&fold(heading)) {
+            self.cells.resize(self.cells.len().max(column + 1), Cell::new("", Notation::Unknown));
+            self.cells[column] = cell;
+        }
     }
 }
 
 impl Header<'_> {
-    fn line(&self) -> &Line {
-        &self.tab.lines[self.index]
-    }
-
-    pub fn span(&self) -> Span {
-        self.line().span
-    }
-
-    pub fn rows(&self, problems: &mut Problems) -> Option<Vec<Row>> {
+    pub fn listing(&self, problems: &mut Problems) -> Option<Listing> {
         let found = self.wanted.all().map(|name| problems.keep(self.column(name))).collect_vec();
-        let columns = found.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect_vec();
-        let lines = &self.tab.lines[self.index + 1..];
-        let spilled = lines.iter().filter_map(|line| self.spill(line)).map(|spill| problems.push(spill)).count();
-        let rows = lines.iter().map(|line| {
-            let cells =
-                columns.iter().filter_map(|&(name, column)| Some((name.to_owned(), line.cells.get(column)?.clone())));
-            Row { span: line.span, cells: cells.filter(|(_, cell)| !cell.text.is_empty()).collect() }
-        });
-        (spilled == 0).then(|| rows.filter(|row| !row.cells.is_empty()).collect())
+        let read = found.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect_vec();
+        let (header, lines) = (self.line(), &self.tab.lines[self.index + 1..]);
+        let strays = lines.iter().filter_map(|line| self.spill(line).or_else(|| self.second_value(line, &read)));
+        if strays.map(|stray| problems.push(stray)).count() > 0 {
+            return None;
+        }
+        let headings = header.headings().unique_by(|(_, cell)| fold(&cell.text)).collect_vec();
+        let columns: Arc<HashMap<_, _>> = Arc::new(headings.iter().map(|(at, cell)| (fold(&cell.text), *at)).collect());
+        let is_filled =
+            |line: &&Line| read.iter().any(|&at| line.cells.get(at).is_some_and(|cell| !cell.text.is_empty()));
+        let repeats_header = |line: &Line| {
+            headings.iter().all(|(at, heading)| line.cells.get(*at).is_some_and(|cell| cell.text == heading.text))
+        };
+        let rows = lines.iter().filter(is_filled).filter(|line| !repeats_header(line));
+        let rows =
+            rows.map(|line| Row { span: line.span, cells: line.cells.clone(), columns: columns.clone() }).collect();
+        Some(Listing { headings: headings.into_iter().map(|(_, cell)| cell.clone()).collect(), rows })
     }
 
     /// Where the column of this name is, if the sheet has it.
-    fn column<'n>(&self, name: &'n str) -> Result<Option<(&'n str, usize)>, Diagnostic> {
-        let cells = &self.line().cells;
+    fn column(&self, name: &str) -> Result<Option<usize>, Diagnostic> {
+        let (header, wanted) = (self.line(), self.wanted);
         let is_slip = |cell: &&Cell| {
             let heading = fold(&cell.text);
-            resembles(&heading, &fold(name)) && self.wanted.all().all(|known| fold(known) != heading)
+            let mut known = wanted.all().chain(wanted.known.iter().copied());
+            resembles(&heading, &fold(name)) && known.all(|known| fold(known) != heading)
         };
-        match (&self.line().columns_named(name).collect_vec()[..], cells.iter().find(is_slip)) {
-            (&[only], _) => Ok(Some((name, only))),
+        match (&header.columns_named(name).collect_vec()[..], header.cells.iter().find(is_slip)) {
+            (&[only], _) => Ok(Some(only)),
             (&[_, second, ..], _) => Err(Diagnostic::error(format!("there are two columns called `{name}`"))
-                .at(cells[second].span)
+                .at(header.cells[second].span)
                 .mend("rename or delete one")),
-            ([], Some(slip)) => Err(Diagnostic::error(format!("unknown column `{}`", slip.text))
-                .at(slip.span)
-                .mend(format!("did you mean `{name}`? If not, give it a name less like that"))),
-            ([], None) if self.wanted.required.contains(&name) => {
-                Err(Diagnostic::error(format!("there is no column called `{name}`"))
-                    .at(self.span())
-                    .mend("add it to this row"))
+            ([], Some(slip)) => {
+                let otherwise = match wanted.required.contains(&name) {
+                    true => wanted.advice.for_missing(name, &header.cells),
+                    false => wanted.advice.for_unwanted(&slip.text),
+                };
+                let error = Diagnostic::error(format!("unknown column `{}`", slip.text)).at(slip.span);
+                Err(error.mend(format!("did you mean `{name}`? If not, {otherwise}")))
             }
+            ([], None) if wanted.required.contains(&name) => Err(wanted.missing(self.sheet, name, header)),
             ([], None) => Ok(None),
         }
+    }
+
+    /// The error for a value that lies under the further part of a merged heading, where it would not be read.
+    fn second_value(&self, line: &Line, read: &[usize]) -> Option<Diagnostic> {
+        let header = &self.line().cells;
+        let is_across = |at: &usize| header.get(*at).is_some_and(|cell| cell.flaw == Some(Flaw::MergedAcross));
+        let mut further = read.iter().flat_map(|&at| (at + 1..).take_while(is_across));
+        let at = further.find(|&at| line.cells.get(at).is_some_and(Cell::is_own))?;
+        let fault = format!("is in a second column under the merged heading `{}`", header[at].text);
+        Some(line.cells[at].error(&fault, "unmerge the heading, and give each column its own"))
     }
 
     /// The error for a line of a text file that a stray separator has pushed past the header's last column.
@@ -135,19 +134,4 @@ impl Header<'_> {
         let filled = extra.iter().find(|cell| !cell.text.is_empty())?;
         Some(error.at(filled.span).mend("give this column a heading, or put quotes round text that has a comma in it"))
     }
-}
-
-fn fold(heading: &str) -> String {
-    fold_name(heading.trim_end_matches([':', '?', ' ']))
-}
-
-/// Whether a heading is `name` or a slip of the finger for it. Strict, as `game` and `country` are not slips for
-/// `name` and `count`.
-fn resembles(heading: &str, name: &str) -> bool {
-    let most_slips = name.len().div_ceil(7);
-    heading == name
-        || name.len() >= 4
-            && heading.len().abs_diff(name.len()) <= most_slips
-            && heading.chars().next() == name.chars().next()
-            && strsim::osa_distance(heading, name) <= most_slips
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Cell, Grid, Notation, Tab};
+use super::grid::Grid;
+use super::{Cell, Flaw, Notation, Tab};
 use crate::source::Diagnostic;
 use crate::source::file::read_text;
 
@@ -33,7 +34,9 @@ pub(super) fn read(path: &Path) -> Result<Tab, Diagnostic> {
             return Err(Diagnostic::error(message).mend("close it, or it swallows the rows below"));
         }
         for (column, field) in record.iter().enumerate() {
-            grid.set(row, column, Cell::new(field, notation))?;
+            let is_formula = field.strip_prefix('=').is_some_and(|rest| rest.starts_with(|c: char| c != '='));
+            let cell = if is_formula { Cell::flawed(field, Flaw::UnsavedFormula) } else { Cell::new(field, notation) };
+            grid.set(row, column, cell)?;
         }
         row += typed.matches('\n').count();
         start += consumed.len();

@@ -3,23 +3,24 @@
 mod cell;
 mod columns;
 mod delimited;
+mod grid;
+mod header;
+mod markup;
 mod workbook;
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
-use itertools::Itertools;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use cell::Cell;
+pub(super) use columns::Listing;
 pub use columns::Row;
+pub(super) use header::{Advice, Wanted, fold};
 
-use self::cell::Notation;
+use self::cell::{Flaw, Notation};
+use self::grid::Grid;
 use super::sources::Origin;
 use super::{Diagnostic, Error, Problems, Sources, Span};
-
-const MOST_ROWS: usize = 100_000;
-const MOST_COLUMNS: usize = 1_000;
-const MOST_CELLS: usize = 2_000_000;
 
 /// A CSV, TSV, xlsx, xls or ods file.
 #[derive(Clone, Debug)]
@@ -47,54 +48,80 @@ struct Line {
     span: Span,
 }
 
-impl Sheet {
-    /// Reads a file. `armies.xlsx#Austria` means one tab of a workbook.
-    pub fn open(path: impl AsRef<Path>) -> Result<Sheet, Error> {
-        Ok(Self::open_after(path.as_ref(), Sources::default())?)
-    }
+/// The sheets that have been read, so that every side, variant and swept value sees a file as it first was.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shelf(Arc<Mutex<HashMap<PathBuf, Result<Vec<Tab>, Diagnostic>>>>);
 
-    /// Reads a file, whose spans follow those of `sources`.
-    pub(super) fn open_after(path: &Path, mut sources: Sources) -> Result<Sheet, Diagnostic> {
-        let (path, wanted_tab) = match path.to_str().and_then(|path| path.rsplit_once('#')) {
+impl Shelf {
+    /// The sheet at a path, whose spans follow those of `sources`.
+    pub fn open(&self, path: &Path, sources: Sources) -> Result<Sheet, Diagnostic> {
+        let (file, wanted_tab) = match path.to_str().and_then(|path| path.rsplit_once('#')) {
             Some((file, tab)) if workbook::is_workbook(Path::new(file)) => (Path::new(file), Some(tab)),
             _ => (path, None),
         };
-        let mut tabs =
-            if workbook::is_workbook(path) { workbook::read(path, wanted_tab)? } else { vec![delimited::read(path)?] };
-        let name = path.display().to_string();
-        let names_tabs = wanted_tab.is_some() || tabs.len() > 1;
+        let read = || match workbook::is_workbook(file) {
+            true => workbook::read(file, wanted_tab),
+            false => Ok(vec![delimited::read(file)?]),
+        };
+        let tabs =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(read).clone();
+        Ok(Sheet::new(file, tabs?, wanted_tab.is_some(), sources))
+    }
+}
+
+impl Sheet {
+    /// Reads a file. `armies.xlsx#Austria` means one tab of a workbook.
+    pub fn open(path: impl AsRef<Path>) -> Result<Sheet, Error> {
+        Ok(Shelf::default().open(path.as_ref(), Sources::default())?)
+    }
+
+    /// A sheet of these rows, whose numbers have decimal points. Messages call it `name`.
+    pub fn of_rows(name: &str, rows: &[Vec<String>]) -> Result<Sheet, Error> {
+        let mut grid = Grid::new(Path::new(name));
+        for (row, cells) in rows.iter().enumerate() {
+            let mut cells = cells.iter().map(|text| Cell::new(text, Notation::DecimalPoint)).enumerate();
+            cells.try_for_each(|(column, cell)| grid.set(row, column, cell))?;
+        }
+        Ok(Sheet::new(Path::new(name), vec![grid.finish(String::new())], false, Sources::default()))
+    }
+
+    fn new(path: &Path, mut tabs: Vec<Tab>, is_one_of_several: bool, mut sources: Sources) -> Sheet {
+        let (name, names_tabs) = (path.display().to_string(), is_one_of_several || tabs.len() > 1);
         for tab in &mut tabs {
             tab.place(if names_tabs { format!("{name}#{}", tab.name) } else { name.clone() }, &mut sources);
         }
-        Ok(Sheet { sources, name, tabs })
+        Sheet { sources, name, tabs }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The rows under the header that names these columns, in any order and letter case.
     ///
     /// Other columns are passed over, and so are rows with nothing in these ones. `None` means that an error has
     /// gone to `problems`.
-    pub fn rows(&self, required: &[&str], optional: &[&str], problems: &mut Problems) -> Option<Vec<Row>> {
-        let wanted = columns::Wanted { required, optional };
-        let headers = self.tabs.iter().filter_map(|tab| wanted.header_in(tab)).max_set_by_key(|header| header.is_whole);
-        match &headers[..] {
-            [first, second, ..] if first.is_whole => {
-                let tabs = headers.iter().map(|header| format!("`{}`", header.tab.name)).join(", ");
-                let error = Diagnostic::error(format!("more than one tab could be meant: {tabs}"));
-                problems
-                    .push(error.at(second.span()).mend(format!("name one, as in `{}#{}`", self.name, first.tab.name)));
-                None
-            }
-            [header, ..] => header.rows(problems),
-            [] => {
-                let first = self.tabs.iter().flat_map(|tab| &tab.lines).next();
-                let needed = required.iter().map(|column| format!("`{column}`")).join(", ");
-                let fault = if first.is_some() { "has no header row" } else { "is empty" };
-                let error = Diagnostic::error(format!("`{}` {fault}", self.name));
-                let mend = format!("one row must name the columns, each in a cell of its own, and include {needed}");
-                problems.push(error.at(first.map(|line| line.span).unwrap_or_default()).mend(mend));
-                None
-            }
-        }
+    pub fn rows(&self, required: &[&str], problems: &mut Problems) -> Option<Vec<Row>> {
+        Some(self.listing(Wanted { required, optional: &[], known: &[], advice: &EditTheSheet }, problems)?.rows)
+    }
+
+    /// The header that best matches `wanted`, and the rows under it.
+    pub(super) fn listing(&self, wanted: Wanted, problems: &mut Problems) -> Option<Listing> {
+        problems.keep(wanted.header_of(self))?.listing(problems)
+    }
+}
+
+/// For a sheet whose columns no setting can name.
+struct EditTheSheet;
+
+impl Advice for EditTheSheet {
+    fn for_missing(&self, heading: &str, _: &[Cell]) -> String {
+        format!("change the heading of the column that holds it to `{heading}`, or add that column")
+    }
+
+    fn for_unwanted(&self, _: &str) -> String {
+        "give it a name less like that".to_owned()
     }
 }
 
@@ -116,38 +143,5 @@ impl Tab {
             line.span = whole.part(start..text.len());
         }
         sources.add(Origin::Sheet(name), &text);
-    }
-}
-
-/// Gathers the cells of a tab, refusing one that is too large before it is held in memory.
-struct Grid<'a> {
-    path: &'a Path,
-    rows: BTreeMap<usize, Vec<Cell>>,
-    cells: usize,
-}
-
-impl<'a> Grid<'a> {
-    fn new(path: &'a Path) -> Self {
-        Self { path, rows: BTreeMap::new(), cells: 0 }
-    }
-
-    /// Sets the cell in this row and column, which both count from 0.
-    fn set(&mut self, row: usize, column: usize, cell: Cell) -> Result<(), Diagnostic> {
-        let cells = self.rows.entry(row).or_default();
-        self.cells += (column + 1).saturating_sub(cells.len());
-        if row >= MOST_ROWS || column >= MOST_COLUMNS || self.cells > MOST_CELLS {
-            let message = format!("`{}` is too large at row {}, column {}", self.path.display(), row + 1, column + 1);
-            let mend = format!("the limit is {MOST_ROWS} rows, {MOST_COLUMNS} columns and {MOST_CELLS} cells");
-            return Err(Diagnostic::error(message).mend(mend));
-        }
-        cells.resize(cells.len().max(column + 1), Cell::new("", Notation::Unknown));
-        cells[column] = cell;
-        Ok(())
-    }
-
-    fn finish(self, name: String) -> Tab {
-        let filled = self.rows.into_iter().filter(|(_, cells)| cells.iter().any(|cell| !cell.text.is_empty()));
-        let lines = filled.map(|(row, cells)| Line { number: row + 1, cells, span: Span::default() }).collect();
-        Tab { name, is_delimited: !workbook::is_workbook(self.path), lines }
     }
 }

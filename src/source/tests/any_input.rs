@@ -39,7 +39,7 @@ proptest! {
 
     #[test]
     fn any_sheet_is_refused_or_survives_being_stored(text in soup(CSV)) {
-        let folder = Folder::with(&[("my.toml", "sides.a.roster = 'a.csv'"), ("a.csv", &text)]);
+        let folder = Folder::with(&[("my.toml", "troops.line = {}\nsides.a.roster = 'a.csv'"), ("a.csv", &text)]);
         if let Ok(loaded) = folder.open("my.toml") {
             folder.write("run.json", loaded.to_run_json(1, 1, "base"));
             prop_assert_eq!(folder.open("run.json").unwrap().root, loaded.root);
@@ -56,7 +56,7 @@ proptest! {
         ][file];
         let mut bytes = bytes.to_vec();
         *at.get_mut(&mut bytes) = byte;
-        let folder = Folder::with(&[("my.toml", &format!("sides.a.roster = '{name}'"))]);
+        let folder = Folder::with(&[("my.toml", &format!("troops = {{ line = {{}}, light_infantry = {{}} }}\nsides.a.roster = '{name}'"))]);
         folder.write(name, bytes);
         if let Err(error) = folder.open(if file == 0 { name } else { "my.toml" }) {
             prop_assert!(error.to_string().contains(name), "{error}");

@@ -37,7 +37,8 @@ impl Folder {
     }
 
     fn open(&self, name: &str) -> Result<Document, Error> {
-        Document::open(&self.path(name), &BUILTINS)
+        let document = Document::open(&self.path(name), &BUILTINS)?;
+        document.check_sheets().map(|()| document)
     }
 }
 

@@ -139,7 +139,8 @@ fn a_later_layer_replaces_the_roster_or_the_listed_units_but_not_both() {
 
 #[test]
 fn a_stored_run_needs_no_sheet_even_for_its_variants() {
-    let base = layered_folder().open("my.toml").unwrap();
+    let folder = layered_folder();
+    let base = folder.open("my.toml").unwrap();
     let stored = Folder::with(&[("run.json", &base.to_run_json(1, 1, "base"))]).open("run.json").unwrap();
     for document in [base, stored] {
         assert_eq!(names(document.with_variant("swapped")), ["listed", "two"]);

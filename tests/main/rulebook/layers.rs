@@ -19,8 +19,9 @@ fn desk() -> Desk {
 
 /// What blue and red are left with.
 fn left(desk: &Desk, command: &str, sheet: &str) -> Vec<f64> {
-    desk.run(&format!("{command} --runs 10 --out out"));
-    let rows = desk.rows(&format!("out/{sheet}.csv"));
+    let out = command.split(' ').next().unwrap();
+    desk.run(&format!("{command} --runs 10 --out {out}"));
+    let rows = desk.rows(&format!("{out}/{sheet}.csv"));
     rows.iter().filter(|row| row["metric"] == "final_hits").map(|row| row["estimate"].parse().unwrap()).collect()
 }
 
