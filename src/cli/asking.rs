@@ -29,6 +29,10 @@ pub struct Asking {
 
 impl Shared {
     pub fn ask(self, command: &'static str) -> Result<Asking, Error> {
+        // With this thread as one of the pool, there is one fewer that holds on to the memory it has compiled in.
+        // Reading a sheet uses the pool, so it comes first.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).use_current_thread();
+        pool.build_global().map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
         let mut document = Document::open(&self.scenario, BUILT_IN)?;
         let mut label = document.stored().map_or("base".to_owned(), |stored| stored.variant.clone());
         if let Some(variant) = self.variant.as_ref().filter(|&variant| *variant != label) {

@@ -33,10 +33,6 @@ impl Asking {
 
     /// Opens a scenario that may be incomplete until the values of these dials are laid on.
     pub fn open_for(self, dials: &[Dial]) -> Result<Opened, Error> {
-        // With this thread as one of the pool, there is one fewer that holds on to the memory it has compiled in.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.flags.threads.unwrap_or(0).into());
-        let started = pool.use_current_thread().build_global();
-        started.map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
         let checked =
             |document| Scenario::new(document, &self.label).and_then(|scenario| scenario.verify().map(|()| scenario));
         let set = self.flags.with_settings(self.document.clone())?;

@@ -22,6 +22,8 @@ pub(super) fn refuse(path: &Path, text: &str) -> Result<(), Diagnostic> {
         ("an army builder's roster, from BattleScribe or New Recruit", AS_A_ROSTER)
     } else if is_markup {
         ("a web page or XML", AS_TEXT_OR_SHEET)
+    } else if start.starts_with("```") {
+        ("copied from a chat or a web page with its code fence", "delete the lines of ``` at its top and bottom")
     } else if start.starts_with("%pdf") {
         ("a PDF", AS_TEXT_OR_SHEET)
     } else if start.starts_with("pk\u{3}\u{4}") {

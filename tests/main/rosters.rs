@@ -255,6 +255,7 @@ fn a_file_of_another_kind_gets_one_message_that_names_it() {
         ("a.json", built, "is JSON, such as an army builder saves"),
         ("a.txt", "[{\"name\": \"Guard\"}]", "is JSON, such as an army builder saves"),
         ("a.docx", "PK\u{3}\u{4}\0", "is a word processor's document"),
+        ("a.txt", "```\ntroops\nline\n```", "with its code fence"),
         ("a.pdf", "%PDF-1.7", "is a PDF"),
         ("a.htm", "<!DOCTYPE html><table>", "is a web page"),
     ] {
@@ -308,4 +309,14 @@ fn an_attribute_from_a_later_layer_is_read_from_its_column() {
         ("troops.line.attributes.elan", "0"),
     ];
     assert_eq!(units(&starter.with_settings(&settings).unwrap(), "blue"), "line A 3 2");
+}
+
+#[test]
+fn the_sheet_in_the_manual_loads_with_the_keys_beside_it() {
+    let page = include_str!("../../docs/rosters.md").replace('\r', "");
+    let block = |kind| page.split("```").filter_map(|block| block.strip_prefix(kind)).last().unwrap();
+    let scenario = format!("extends = 'starter'\nsides.blue.units = []\n{}", block("toml\n"));
+    let desk = Desk::with(&[("battles.csv", block("csv\n")), ("my.toml", &scenario)]);
+    let scenario = Scenario::open(desk.path("my.toml").to_str().unwrap()).unwrap();
+    assert_eq!(units(&scenario, "blue"), "line Ames 11 2, horse Bell 5");
 }

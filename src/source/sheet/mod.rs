@@ -50,7 +50,9 @@ struct Line {
 
 /// The sheets that have been read, so that every side, variant and swept value sees a file as it first was.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shelf(Arc<Mutex<HashMap<PathBuf, Result<Vec<Tab>, Diagnostic>>>>);
+pub(super) struct Shelf(Arc<Mutex<HashMap<PathBuf, Tabs>>>);
+
+type Tabs = Result<Vec<Tab>, Diagnostic>;
 
 impl Shelf {
     /// The sheet at a path, whose spans follow those of `sources`.
@@ -63,8 +65,13 @@ impl Shelf {
             true => workbook::read(file, wanted_tab),
             false => Ok(vec![delimited::read(file)?]),
         };
-        let tabs =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(read).clone();
+        // The lock is not held while reading: that runs on rayon, which may meanwhile start another job that needs it.
+        let shelved = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = shelved().get(path).cloned();
+        let tabs = known.unwrap_or_else(|| {
+            let tabs = read();
+            shelved().entry(path.into()).or_insert(tabs).clone()
+        });
         Ok(Sheet::new(file, tabs?, wanted_tab.is_some(), sources))
     }
 }

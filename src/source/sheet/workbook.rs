@@ -20,6 +20,9 @@ pub(super) fn is_workbook(path: &Path) -> bool {
 /// The tab of the wanted name, or else all that are visible.
 pub(super) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Tab>, Diagnostic> {
     let bytes = read_bytes(path)?;
+    if bytes.is_empty() {
+        return Err(Diagnostic::error(format!("`{}` is empty", path.display())).mend("save it again"));
+    }
     let file = Workbook { path, bytes: &bytes };
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(file.bytes)).map_err(|error| {
         let kind = foreign::refuse(path, &String::from_utf8_lossy(&bytes)).err().filter(|_| !bytes.starts_with(b"PK"));

@@ -75,6 +75,7 @@ fn workbooks_give_the_same_units_and_know_their_rows() {
     }
     assert_refused(open_fixture("armies.xlsx"), &["`Austria`, `France`", "armies.xlsx#Austria`"]);
     assert_refused(open_fixture("armies.xlsx#Frnace"), &["did you mean `France`?"]);
+    assert_refused(open_roster(&Folder::with(&[("a.xlsx", "")]), "a.xlsx"), &["a.xlsx` is empty"]);
     assert_refused(open_fixture("stray.xlsx"), &["too large at row 1000000"]);
     assert_refused(
         open_roster(&Folder::with(&[("a.xlsx", "troops\nline")]), "a.xlsx"),
