@@ -25,17 +25,22 @@ pub fn speaks_for_others(name: &str) -> bool {
 }
 
 impl Swap<'_> {
+    /// The order in which files leave, and then that in which they come.
+    pub fn order(&self) -> (Vec<&str>, Vec<&str>) {
+        let rank = |name: &&str| (speaks_for_others(name), *name == RUN_FILE);
+        let leaving = self.leaving.iter().map(String::as_str).sorted_by_key(rank).rev();
+        (leaving.collect(), self.coming.iter().map(|(name, _)| *name).sorted_by_key(rank).collect())
+    }
+
     /// On an error the folder is as it was. The caller holds its lock.
     pub fn carry_out(&self, folder: &Path) -> Result<(), Error> {
         let staging = folder.join(STAGING);
         // An interrupted command may have left it.
         drop(fs::remove_dir_all(&staging));
         let (old, new) = (staging.join("old"), staging.join("new"));
-        let rank = |name: &str| (speaks_for_others(name), name == RUN_FILE);
-        let leaving = self.leaving.iter().map(String::as_str).sorted_by_key(|name| rank(name)).rev();
-        let coming = self.coming.iter().map(|(name, _)| *name).sorted_by_key(|name| rank(name));
-        let moves = (leaving.map(|name| (name, folder.join(name), old.join(name))))
-            .chain(coming.map(|name| (name, new.join(name), folder.join(name))));
+        let (leaving, coming) = self.order();
+        let moves = (leaving.into_iter().map(|name| (name, folder.join(name), old.join(name))))
+            .chain(coming.into_iter().map(|name| (name, new.join(name), folder.join(name))));
 
         let failed = |name: &str, cause| unwritable(&folder.join(name), &cause);
         let mut done: Vec<(PathBuf, PathBuf)> = Vec::new();

@@ -137,3 +137,16 @@ fn a_link_is_not_replaced() {
     assert!(write(out.path(), &[("a.csv", "1")]).is_err());
     assert!(out.path().join("a.csv").is_symlink());
 }
+
+#[test]
+fn pages_and_run_json_leave_first_and_come_last_even_if_they_have_not_changed() {
+    let out = tempdir().unwrap();
+    write(out.path(), &[(RUN_FILE, "1"), ("report.md", "1"), ("a.png", "1"), ("same.csv", "1")]).unwrap();
+    let mut files = Files::default();
+    for (name, contents) in [(RUN_FILE, "1"), ("report.md", "2"), ("a.png", "2"), ("same.csv", "1")] {
+        files.add(name, contents);
+    }
+    let earlier = Lock::new(out.path()).unwrap().read().unwrap();
+    let swap = files.plan(Some("run"), out.path(), &earlier).unwrap();
+    assert_eq!(swap.order(), (vec![RUN_FILE, "report.md", "a.png"], vec!["a.png", "report.md", RUN_FILE]));
+}

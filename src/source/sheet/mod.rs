@@ -124,7 +124,7 @@ struct EditTheSheet;
 
 impl Advice for EditTheSheet {
     fn for_missing(&self, heading: &str, _: &[Cell]) -> String {
-        format!("change the heading of the column that holds it to `{heading}`, or add that column")
+        format!("add that column, or change the heading of one that is there to `{heading}`")
     }
 
     fn for_unwanted(&self, _: &str) -> String {
