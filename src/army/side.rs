@@ -1,5 +1,6 @@
 //! A side: one player's army and record.
 
+use std::cell::RefCell;
 use std::fmt;
 
 use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, Survey, Unit, View};
@@ -42,7 +43,9 @@ pub struct Side<'a> {
     /// Battles won, drawn and lost.
     pub record: [Cell; 3],
     /// False for one that never has a unit, such as an umpire's enemy that is only a roll of the dice.
-    pub has_army: bool,
+    has_army: bool,
+    /// Each unit's hits as the turn that is being written opened.
+    opened_with: RefCell<Vec<Int>>,
     pub state: State,
     /// Its view of this turn's battle: the fields that formulas read as `battle.NAME`.
     pub battle: State,
@@ -107,6 +110,7 @@ impl<'a> Side<'a> {
             last_result: state.cell(Lasts::Campaign, BattleResult::NONE, 0..=BattleResult::NONE),
             record,
             has_army,
+            opened_with: RefCell::default(),
             who,
             start,
             state,
@@ -135,6 +139,26 @@ impl<'a> Side<'a> {
         for (result, count) in BattleResult::ALL.into_iter().zip(self.record) {
             count.add_within_range(self.has_result(result));
         }
+    }
+
+    /// The hits of each of its slots.
+    pub fn hits(&self) -> Vec<Int> {
+        self.units.iter().map(|unit| unit.hits.get()).collect()
+    }
+
+    pub fn note_hits_as_the_turn_opens(&self) {
+        self.opened_with.replace(self.hits());
+    }
+
+    /// Whether it has an army, and none of that has any hits to bring to this turn's battle.
+    pub fn brings_nothing(&self) -> Bool {
+        // A side that is still playing opened the turn with a unit, so this is seldom worth working out.
+        let is_all_there = |unit: &Unit| unit.stays_out.get() == Bool::NO && unit.hits_due() == Int::ZERO;
+        let is_as_it_was = *self.opened_with.borrow() == self.hits() && self.units.iter().all(is_all_there);
+        if !self.has_army || (is_as_it_was && !self.start.units.is_empty()) {
+            return Bool::NO;
+        }
+        !Bool::any(self.units.iter().map(Unit::is_standing))
     }
 
     pub fn battles(&self) -> Int {

@@ -2,7 +2,7 @@
 
 use super::build::Campaign;
 use super::steps::Step;
-use crate::army::{BySlot, Cause};
+use crate::army::{BySlot, Cause, Side};
 use crate::program::{Int, note, when};
 
 impl Campaign<'_> {
@@ -32,8 +32,7 @@ impl Campaign<'_> {
     }
 
     pub fn recover(self) {
-        let before = self.world.sides.iter().map(|side| side.units.iter().map(|unit| unit.hits.get()).collect());
-        let before: BySlot<Int> = before.collect();
+        let before: BySlot<Int> = self.world.sides.iter().map(Side::hits).collect();
         self.step(Step::with_battle("recovery", "recovery"), |rules| rules.recovery, |rule, view| rule.recover(view));
         self.world.views().for_each(|view| self.figures.unregained[view.side].count_battle(view, &before[view.side]));
         self.mark_hits("after recovery");

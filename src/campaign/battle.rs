@@ -135,8 +135,7 @@ impl Campaign<'_> {
 
     /// A side with no hits to bring to the battle loses without a fight. Returns the sides that still have one.
     fn settle_forfeits(self, called: &BySide<Bool>) -> BySide<Bool> {
-        let brings_nothing = |side: &Side| !Bool::any(side.units.iter().map(Unit::is_standing)) & side.has_army.into();
-        let forfeits: BySide<Bool> = self.world.sides.iter().map(brings_nothing).collect();
+        let forfeits: BySide<Bool> = self.world.sides.iter().map(Side::brings_nothing).collect();
         let settle = |view: View| {
             let (side, own, theirs) = (view.side, forfeits[view.side], forfeits.of_enemy(view));
             when(called[side] & (own | theirs), || side.result.set(BattleResult::from_claims(theirs, own)));

@@ -16,6 +16,7 @@ impl Campaign<'_> {
             self.pair_off(side, turn);
         }
         self.bury();
+        self.world.sides.iter().for_each(Side::note_hits_as_the_turn_opens);
     }
 
     /// Gives a side the opponent that the schedule names. With a bye, that is the one whom it meets next.

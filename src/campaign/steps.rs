@@ -84,11 +84,10 @@ impl<'a> Campaign<'a> {
 
     /// Measures what each side loses or gains on balance in `steps`.
     pub fn account(self, cause: Cause, words: &str, steps: impl FnOnce()) {
-        let hits = |side: &Side| side.units.iter().map(|unit| unit.hits.get()).collect_vec();
-        let before = self.world.sides.iter().map(|side| (hits(side), side.strength())).collect_vec();
+        let before = self.world.sides.iter().map(|side| (side.hits(), side.strength())).collect_vec();
         steps();
         for (view, (hits_before, before)) in self.world.views().zip(before) {
-            if hits(view.side) != hits_before {
+            if view.side.hits() != hits_before {
                 let (ledger, lost) = (&self.world.ledger, before - view.side.strength());
                 let [loss, gain] = [MeasureId::LostTo, MeasureId::GainedFrom].map(|id| view.label(id(cause.clone())));
                 ledger.count_if_any(loss.worded(format!("lost to {words}")), lost.max(0));
