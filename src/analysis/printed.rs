@@ -38,8 +38,8 @@ impl Results {
         (!assumed.any(|guess| keys.contains(&guess) || guess.starts_with(&within))).then_some(share)
     }
 
-    /// Whether house rules give back any of a side's losses in battle.
-    pub(super) fn regains_by_house_rules(&self, side: &str) -> bool {
-        self.of(Some(side), &MeasureId::RegainedByHouseRules).is_some_and(|hits| hits.value > 0.0)
+    /// Whether other rules than recovery give back any of a side's losses in battle.
+    pub(super) fn regains_by_other_rules(&self, side: &str) -> bool {
+        self.of(Some(side), &MeasureId::RegainedByOtherRules).is_some_and(|hits| hits.value > 0.0)
     }
 }

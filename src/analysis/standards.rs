@@ -159,8 +159,8 @@ pub(super) fn readings(results: &Results) -> Vec<Reading> {
             MeasureId::Draw if players.len() > 1 => (Concern::Draws, -ANY, 0.25),
             MeasureId::RegainedAfter(result) => {
                 let printed = results.printed_recovery(side?, result)?;
-                // More than is printed is no surprise where a house rule is there to give it.
-                if estimate.value > printed && results.regains_by_house_rules(side?) {
+                // More than is printed is no surprise where another rule is there to give it.
+                if estimate.value > printed && results.regains_by_other_rules(side?) {
                     return None;
                 }
                 (Concern::Recovery, printed - 0.05, printed + 0.05)

@@ -27,7 +27,7 @@ pub enum MeasureId {
     EndsOnPoints,
     Regained,
     RegainedAfter(BattleResult),
-    RegainedByHouseRules,
+    RegainedByOtherRules,
     PrintedRecovery(BattleResult),
     LostInBattle,
     LostTo(Cause),
@@ -143,9 +143,12 @@ impl MeasureId {
             RegainedAfter(result) => {
                 is!("effective_recovery_{result}", "losses regained after {}", Share, Recovery, result.as_noun())
             }
-            RegainedByHouseRules => {
-                is("regained_by_house_rules", "battle losses given back by house rules", Strength, Recovery)
-            }
+            RegainedByOtherRules => is(
+                "regained_by_other_rules",
+                "battle losses given back by other rules than recovery",
+                Strength,
+                Recovery,
+            ),
             PrintedRecovery(result) => {
                 is!("printed_recovery_{result}", "recovery as written for {}", Share, Recovery, result.as_noun())
             }

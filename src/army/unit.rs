@@ -46,7 +46,7 @@ pub struct Unit {
     pub due: Vec<Cell>,
     /// Its losses in battle that have not come back.
     pub unregained: Cell,
-    /// Hits that actions have given or sent to it, and that have yet to be set against those.
+    /// Hits that other rules than recovery have given or sent to it, and that have yet to be set against those.
     pub given_back: Cell,
     /// Hits that actions have just taken from it. Giving those back makes good no loss in battle.
     pub taken_away: Cell,

@@ -39,7 +39,7 @@ impl Campaign<'_> {
     }
 
     pub fn count_given_back(self) {
-        self.world.views().for_each(|view| self.figures.unregained[view.side].count_house_rules(view));
+        self.world.views().for_each(|view| self.figures.unregained[view.side].count_other_rules(view));
     }
 
     pub fn receive_hits_due(self) {

@@ -17,7 +17,7 @@ fn is_among(name: &str, plain: &[MeasureId], numbered: &[fn(u32) -> MeasureId]) 
 pub fn is_newly_taken(name: &str) -> bool {
     let of_twins = [FirstBattleWorth, LaterBattlesAfterWin, LaterBattlesAfterLoss, ToPlayForAtHalfway];
     is_among(name, &of_twins, &[SnowballIn, ToPlayFor])
-        || is_among(name, &[PlayersWinShare, Evenness, WornOut, RegainedByHouseRules], &[])
+        || is_among(name, &[PlayersWinShare, Evenness, WornOut, RegainedByOtherRules], &[])
 }
 
 /// The designer's measures that have the name of another.

@@ -33,9 +33,9 @@ impl Unregained {
         }
     }
 
-    /// Sets what house rules have given each unit against its own losses, those of the latest result first. Hits that
+    /// Sets what other rules have given each unit against its own losses, those of the latest result first. Hits that
     /// are delayed count as they are sent, so that the end of the campaign does not cut them off.
-    pub fn count_house_rules(&self, view: View) {
+    pub fn count_other_rules(&self, view: View) {
         let (side, ledger) = (view.side, &view.world.ledger);
         let mut credit = view.total(|unit| settle(unit) * unit.men_per_hit);
         if credit == Int::ZERO {
@@ -48,7 +48,7 @@ impl Unregained {
                 credit = credit.less_part(paid);
                 owed.take(paid);
                 ledger.count_ratio(view.label(MeasureId::RegainedAfter(result)), paid, Int::ZERO);
-                ledger.count_if_any(view.label(MeasureId::RegainedByHouseRules), paid);
+                ledger.count_if_any(view.label(MeasureId::RegainedByOtherRules), paid);
             }
         }
     }

@@ -196,7 +196,7 @@ impl<'a> Roll<'a> {
         ready.take(Int::ONE);
         // It cannot outgrow what it had before the loss, and saying so keeps its numbers small.
         unit.size.set((unit.size.get() + 1).min(unit.size.reach().high));
-        unit.restore(unit.hits_per_stand.into());
+        unit.count_given_back(unit.restore(unit.hits_per_stand.into()));
         count(view, "stands_regained", "lost stands regained", 1);
         let how = if self.rule.stand_returns == Returns::ByPromotion { "spends its promotion on" } else { "regains" };
         note!(unit, "{unit} {how} a lost stand: now {}", unit.size.get());

@@ -80,7 +80,8 @@ impl Report {
         }
         let lean = world.lean(written, answer)?;
         match is_sound_there {
-            _ if lean.low <= 0.0 || lean.value < self.margin => Some(Fate::Fails),
+            _ if lean.value < self.margin => Some(Fate::Fails),
+            _ if lean.low <= 0.0 => None,
             true => Some(Fate::Shrinks),
             false => Some(Fate::Holds),
         }

@@ -156,7 +156,7 @@ fn defeat_pays(report: &Report) -> Option<Finding> {
         let printed = |result| results.printed_recovery(&side.name, result);
         let (winner, loser) = (regained(BattleResult::Winner)?, regained(BattleResult::Loser)?);
         let is_meant = printed(BattleResult::Loser)? > printed(BattleResult::Winner)?
-            || results.regains_by_house_rules(&side.name);
+            || results.regains_by_other_rules(&side.name);
         (!is_meant && loser.low > winner.high + NOTICED).then_some(Finding::DefeatPays {
             side: side.name,
             winner,

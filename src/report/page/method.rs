@@ -41,7 +41,7 @@ const MEANINGS: [(&str, &str); 11] = [
     ),
     (
         "Losses regained",
-        "All that recovery and house rules give back, sooner or later, over all that is lost in battle. More than 5 \
+        "All that recovery and other rules give back, sooner or later, over all that is lost in battle. More than 5 \
          points from the printed share is a finding.",
     ),
     ("Need met", "All of a store that is handed out, over all that is needed. Under 90% is a finding."),

@@ -275,3 +275,16 @@ fn every_answer_that_rests_on_a_guess_is_a_finding() {
     assert_says(&told, "is reversed in 50%. It rests on `values.bonus`.");
     assert_says(&told, "is reversed in 50%. It rests on `values.loss`.");
 }
+
+#[test]
+fn a_lost_stand_that_returns_is_regained() {
+    let regained = |returns: &str| {
+        let game = format!(
+            "battle.losses = {{ winner = 10, draw = 10, loser = 10 }}
+            recovery = {{ winner = '100%', draw = '100%', loser = '100%' }}
+            promotion = {{ earns = true, attributes = ['morale'], loses_stand = 'turn == 1', stand_returns = '{returns}' }}"
+        );
+        figure(&run(&game), "blue.effective_recovery")
+    };
+    assert_eq!(["by_promotion", "never"].map(regained), [1.0, 49.0 / 50.0]);
+}
