@@ -40,7 +40,7 @@ impl<'a> View<'a> {
         }
     }
 
-    fn tells(self) -> Bool {
+    pub(super) fn tells(self) -> Bool {
         (!self.is_quiet).into()
     }
 
@@ -85,6 +85,7 @@ impl<'a> View<'a> {
         })?;
         let before = field.value().number().top;
         match field {
+            Field::Mistaken => drop(formula.value(&view)),
             Field::Number(cell) => cell.set(number(cell.get())),
             Field::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
             Field::Held(cell) | Field::Word(cell, _) => {
@@ -244,19 +245,7 @@ impl<'a> Call<'a> {
             return Err(Diagnostic::error("the rows of this table are numbers, not actions").at(name.span).mend(mend));
         };
         view.note_use(name);
-        let purpose = format!("tables.{name}");
-        let face = view.whole(&purpose, &table.roll);
-        for (rolled, (row, actions)) in table.rows_for(face) {
-            when(rolled, || {
-                view.row_used(name, row);
-                let nothing = if actions.is_empty() { ": nothing happens" } else { "" };
-                note!(
-                    if view.tells(), view,
-                    "{} rolls {face} on the {} table{nothing}", view.who(), name.replace('_', " ")
-                );
-                deeper(8, || actions.take(&purpose, view));
-            });
-        }
+        view.roll_on(name, table);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Lists of actions, and the blocks that say who takes them, when and how often.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::saying::is_say;
@@ -8,7 +9,7 @@ use crate::formula::Formula;
 use crate::program::{
     Bool, Claim, Flag, Int, Range, check, deeper, die, key_of, keyed, repeat_while, report, share_out, when,
 };
-use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, keywords, settings};
+use crate::source::{Diagnostic, Named, Node, Problems, Read, Span, Spanned, Value, keywords, settings};
 
 /// The most times that a block is repeated in one go.
 const MOST_REPEATS: u32 = 1000;
@@ -55,6 +56,8 @@ settings! {
         repeat: Option<Formula>,
         /// Does it again and again while this holds. With `pick`, each time picks afresh.
         repeat_while: Option<Formula>,
+        /// Rolls that are made once and named, so that the actions can read each in several ways.
+        rolls: Named<Formula> = "{}",
         /// The actions, in order. A table among them is a block with these same keys.
         r#do: Actions,
     }
@@ -122,12 +125,23 @@ impl Actions {
         self.0.is_empty()
     }
 
+    /// Its actions, with those of its blocks.
+    pub fn calls(&self) -> Vec<&Formula> {
+        let calls = self.0.iter().flat_map(|(_, action)| match action {
+            Action::Call(call) => vec![call],
+            Action::Block(block) => block.terms.r#do.calls(),
+        });
+        calls.collect()
+    }
+
+    /// Its one action, if it has no other.
+    pub fn only(&self) -> Option<&Formula> {
+        if let [(_, Action::Call(call))] = &self.0[..] { Some(call) } else { None }
+    }
+
     /// Whether it has a `say`, of its own or in one of its blocks.
     pub fn speaks(&self) -> bool {
-        self.0.iter().any(|(_, action)| match action {
-            Action::Call(call) => is_say(call),
-            Action::Block(block) => block.terms.r#do.speaks(),
-        })
+        self.calls().into_iter().any(is_say)
     }
 
     /// Makes the cells that its blocks need. Every list of actions that a side may take must be declared for it.
@@ -174,13 +188,24 @@ impl Block {
 
     /// Plays the block. `acted` is called in the lanes where anyone acts.
     pub fn play(&self, purpose: &str, view: View, acted: &dyn Fn()) {
+        let rolls_first = self.asks_of_its_rolls(view);
+        let rolling_if = |is_now: bool, view: View, then: &mut dyn FnMut(View)| {
+            if is_now && !self.terms.rolls.is_empty() {
+                let view = View { is_quiet: view.is_quiet || self.terms.r#do.speaks(), ..view };
+                view.make_rolls(purpose, &self.path, &self.terms.rolls, 0, then)
+            } else {
+                then(view)
+            }
+        };
         let act = |view: View| {
             acted();
-            self.terms.r#do.take(purpose, view);
+            rolling_if(!rolls_first, view, &mut |view| self.terms.r#do.take(purpose, view));
         };
         let act_alone = |view: View| {
-            when(self.applies(purpose, view), || {
-                self.counted(purpose, view, || self.repeated(purpose, view, || act(view)))
+            rolling_if(rolls_first, view, &mut |view| {
+                when(self.applies(purpose, view), || {
+                    self.counted(purpose, view, || self.repeated(purpose, view, || act(view)))
+                })
             })
         };
         let whole_side = View { unit: None, target: None, ..view };
@@ -195,9 +220,18 @@ impl Block {
                 }
             }),
             (Some(Each::Unit), Some(pick)) => keyed(view.who().key, || {
-                self.repeated(purpose, whole_side, || self.pick(purpose, pick, whole_side, &act));
+                rolling_if(rolls_first, whole_side, &mut |view| {
+                    self.repeated(purpose, view, || self.pick(purpose, pick, view, &act))
+                });
             }),
         }
+    }
+
+    /// Whether a named roll has a say in who acts or how often, and so must be made before that is settled.
+    fn asks_of_its_rolls(&self, view: View) -> bool {
+        let Terms { when, pick, prefer, times, repeat, repeat_while, rolls, .. } = &self.terms;
+        let terms = [when, pick, prefer, times, repeat, repeat_while].into_iter().flatten();
+        terms.cartesian_product(rolls.names()).any(|(term, roll)| term.expr.draws_on(roll, &view))
     }
 
     fn applies(&self, purpose: &str, view: View) -> Bool {
@@ -215,7 +249,11 @@ impl Block {
         let breaks_ties = self.terms.ties.as_ref().is_some_and(|ties| ties.value == Ties::Random);
         let is_diced = breaks_ties || self.terms.prefer.as_ref().is_some_and(is_random);
         let prefer = self.terms.prefer.as_ref().filter(|prefer| !is_random(prefer));
-        let ranks = prefer.map(|prefer| self.part("prefer", || view.ranks(purpose, prefer)));
+        let may_be_picked = |own: View| {
+            let counts = own.unit.map_or(Bool::YES, |unit| own.counts(unit));
+            counts.and_then(|| self.terms.when.as_ref().map_or(Bool::YES, |test| own.may_pass(test)))
+        };
+        let ranks = prefer.map(|prefer| self.part("prefer", || view.ranks_among(purpose, prefer, may_be_picked)));
         let claim = |(unit, own): (&super::Unit, View)| Claim {
             rank: ranks.as_ref().map_or(Int::ZERO, |ranks| ranks[unit.place]),
             want: view.counts(unit).and_then(|| self.applies(purpose, own)).into(),

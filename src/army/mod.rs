@@ -9,6 +9,7 @@ mod measure_id;
 mod outputs;
 mod policy;
 mod result;
+mod rolling;
 mod roster;
 mod rounding;
 mod saying;

@@ -2,13 +2,17 @@
 
 use itertools::Itertools;
 
-use super::{SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, Usage, View};
-use crate::formula::{DiceTable, Formula, Members, Mistakes, Scope, Value};
+use super::{Field, SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, Usage, View};
+use crate::formula::{DiceTable, Formula, Members, Mistakes, Rolls, Scope, Value};
 use crate::program::{Fraction, Int, Lookup};
 
 impl<'a> View<'a> {
     fn note_reading(self, owner: &str, name: &str) {
         self.world.survey(|survey| survey.read.insert(format!("{owner}.{name}")));
+    }
+
+    fn read(self, field: &Field) -> Value {
+        if matches!(field, Field::Mistaken) { self.mistakes().meet() } else { field.value() }
     }
 
     fn unit_value(self, unit: &Unit, name: &str) -> Option<Value> {
@@ -17,14 +21,14 @@ impl<'a> View<'a> {
             return Some((self.world.sides[unit.side.0].fights.get() & unit.is_fielded()).into());
         }
         let standard = UNIT_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(unit));
-        standard.or_else(|| Some(unit.state.field(name)?.value()))
+        standard.or_else(|| Some(self.read(unit.state.field(name)?)))
     }
 
     fn side_value(self, side: SideId, name: &str) -> Option<Value> {
         self.note_reading("side", name);
         let view = self.world.view(side);
         let standard = SIDE_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(view));
-        standard.or_else(|| Some(view.side.state.field(name)?.value()))
+        standard.or_else(|| Some(self.read(view.side.state.field(name)?)))
     }
 
     /// A value of whichever side is met, provided that every one that can be met has it.
@@ -93,6 +97,14 @@ impl Scope for View<'_> {
 
     fn mistakes(&self) -> &Mistakes {
         self.world.values.mistakes()
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.world.values.defines(name)
+    }
+
+    fn rolls(&self) -> Rolls<'_> {
+        self.rolls
     }
 
     fn names(&self) -> Vec<String> {

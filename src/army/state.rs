@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::formula::Value;
+use crate::formula::{Mistakes, Value};
 use crate::program::{Cell, Flag, Range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub enum Field {
     Word(Cell, Arc<[String]>),
     /// Worked out each time it is read. Actions cannot change it.
     Shown(Rc<dyn Fn() -> Value>),
+    /// A track whose start has a mistake in it, so that nobody can tell whether it is a number or a yes or no.
+    Mistaken,
 }
 
 impl Field {
@@ -40,6 +42,7 @@ impl Field {
             Field::Flag(flag) => flag.get().into(),
             Field::Word(cell, words) => Value::Word(cell.get(), words.clone()),
             Field::Shown(work_out) => work_out(),
+            Field::Mistaken => Mistakes::STAND_IN,
         }
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::roster::{Attribute, LARGEST};
 use super::{Field, Lasts, MeasureId, Recruit, Side, State, UNIT_NAMES, Values, View};
-use crate::formula::{Formula, Value};
+use crate::formula::{Formula, Scope, Value};
 use crate::program::{Flag, Int, exhausted, report};
 use crate::source::{Diagnostic, Either, Named, Problems, keywords, settings};
 
@@ -75,12 +75,13 @@ impl Track {
     fn field(&self, state: &mut State, given: Option<&Attribute>, values: &Values) -> Field {
         let lasts = if self.lasts == Keeps::Turn { Lasts::Battle } else { Lasts::Campaign };
         let options = self.options.as_deref().filter(|options| !options.is_empty());
-        let limit = |limit: &Option<Formula>, key, range| limit.as_ref().map(|limit| values.fixed(limit, key, range));
+        let limit = |limit: &Option<Formula>, key, range| values.try_fixed(limit.as_ref()?, key, range);
         let low = limit(&self.min, "min", -LARGEST..=LARGEST).unwrap_or(-LARGEST);
         let high = limit(&self.max, "max", low..=LARGEST).unwrap_or(LARGEST);
         let is_word = |start: &Formula| start.expr.word().is_some_and(|word| values.get(word).is_none());
-        let is_flag = options.is_none()
-            && self.start.as_ref().is_some_and(|start| matches!(start.value(values), Value::Truth(_)));
+        let is_truth = |start: &Formula| matches!(start.value(values), Value::Truth(_));
+        let is_flag = values.mistakes().unless_met(|| options.is_none() && self.start.as_ref().is_some_and(is_truth));
+        let Some(is_flag) = is_flag else { return Field::Mistaken };
         let (low, high) = match options {
             Some(options) => (0, options.len() as i64 - 1),
             None if is_flag => (0, 1),

@@ -3,23 +3,30 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Library, Table};
 use crate::formula::{DiceTable, Formula, Kind, Mistakes, Scope, Value};
-use crate::program::{Bool, Fraction, NoteKind, Who, deeper, guarded, key_of, report, rolling, write_note};
+use crate::program::{Bool, Fraction, Mode, NoteKind, Who, deeper, guarded, key_of, mode, report, rolling, write_note};
 use crate::source::Diagnostic;
 
 pub struct Values<'a> {
     pub library: &'a Library,
     /// `None` for one with a mistake in it.
     known: RefCell<FxHashMap<String, Option<Value>>>,
+    /// Those that a formula has read.
+    read: RefCell<FxHashSet<String>>,
     mistakes: Mistakes,
+}
+
+fn purpose(name: &str) -> String {
+    format!("values.{name}")
 }
 
 impl<'a> Values<'a> {
     pub fn new(library: &'a Library) -> Values<'a> {
-        let values = Values { library, known: RefCell::default(), mistakes: Mistakes::default() };
+        let values =
+            Values { library, known: RefCell::default(), read: RefCell::default(), mistakes: Mistakes::default() };
         for (name, formula) in library.values.iter() {
             values.work_out(name, formula);
         }
@@ -31,7 +38,7 @@ impl<'a> Values<'a> {
             return value;
         }
         let campaign = Who { key: key_of("campaign"), name: "The campaign".into() };
-        let roll = || rolling(&format!("values.{name}"), &campaign, || deeper(8, || formula.value(self)));
+        let roll = || rolling(&purpose(name), &campaign, || deeper(8, || formula.value(self)));
         let value = self.mistakes.unless_met(roll).flatten();
         if let Some(value) = value.as_ref().filter(|value| value.number().constant().is_none()) {
             write_note(NoteKind::Line, &campaign, || format!("For this campaign, {name} is {value}"));
@@ -41,31 +48,45 @@ impl<'a> Values<'a> {
     }
 
     pub fn get(&self, name: &str) -> Option<Value> {
-        Some(self.known.borrow().get(name)?.clone().unwrap_or_else(|| self.mistakes.meet()))
+        let value = self.known.borrow().get(name)?.clone();
+        if mode() == Mode::Narrated {
+            self.read.borrow_mut().insert(name.into());
+        }
+        Some(value.unwrap_or_else(|| self.mistakes.meet()))
+    }
+
+    /// The purposes of the dice of those that no narrated formula has read so far.
+    pub fn unread(&self) -> Vec<String> {
+        self.library.values.names().filter(|&name| !self.read.borrow().contains(name)).map(purpose).collect()
     }
 
     /// A whole number that must be the same in every campaign. One that is not, or is out of range, is reported.
     pub fn fixed(&self, formula: &Formula, key: &str, range: RangeInclusive<i64>) -> i64 {
+        let stand_in = 1.min(*range.end()).max(*range.start());
+        self.try_fixed(formula, key, range).unwrap_or(stand_in)
+    }
+
+    /// The same, but `None` for one with a mistake in it.
+    pub fn try_fixed(&self, formula: &Formula, key: &str, range: RangeInclusive<i64>) -> Option<i64> {
         let (low, high) = (*range.start(), *range.end());
-        let stand_in = high.min(1).max(low);
-        let Some(number) = self.mistakes.unless_met(|| formula.whole(self)) else { return stand_in };
+        let number = self.mistakes.unless_met(|| formula.whole(self))?;
         let problem = match number.constant() {
-            Some(number) if range.contains(&number) => return number,
+            Some(number) if range.contains(&number) => return Some(number),
             Some(number) => Diagnostic::error(format!("`{key}` cannot be {number}"))
                 .mend(format!("it must be from {low} to {high}")),
             None => Diagnostic::error(format!("`{key}` must be the same in every campaign"))
                 .mend("use numbers, and [values] that roll no dice"),
         };
         report(problem.at(formula.span));
-        stand_in
+        None
     }
 
     /// A formula's number, if it uses nothing but numbers and values that are the same in every campaign.
     pub fn constant(&self, formula: &Formula) -> Option<Fraction> {
         let mut is_plain = true;
-        formula.expr.walk(&mut |part| match &part.kind {
+        formula.expr.walk_as_meant(self, &mut |part| match &part.kind {
             Kind::Name(_) => is_plain &= part.word().is_some_and(|word| self.get(word).is_some()),
-            Kind::Dice { .. } | Kind::Call(..) | Kind::Quoted(_) => is_plain = false,
+            Kind::Dice { .. } | Kind::Call(..) | Kind::With { .. } | Kind::Quoted(_) => is_plain = false,
             _ => {}
         });
         is_plain.then(|| guarded(Bool::NO, || formula.number(self))).filter(|number| number.constant().is_some())
@@ -80,6 +101,10 @@ impl Scope for Values<'_> {
 
     fn mistakes(&self) -> &Mistakes {
         &self.mistakes
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.library.names(name)
     }
 
     fn names(&self) -> Vec<String> {

@@ -1,8 +1,9 @@
 //! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
 
+use super::rolling::OpenTable;
 use super::{BySlot, Decision, Label, MeasureId, RuleMeasure, Scale, Side, Unit, World};
-use crate::formula::{Formula, Value};
-use crate::program::{Bool, Fraction, Int, Who, rolling, when};
+use crate::formula::{Formula, Rolls, Value};
+use crate::program::{Bool, Fraction, Int, Who, needed_if, rolling, when};
 
 /// The enemy unit that formulas read as `target.NAME`.
 #[derive(Clone, Copy)]
@@ -23,6 +24,9 @@ pub struct View<'a> {
     pub target: Option<Target<'a>>,
     /// Names that only the formula in hand can use, each written in full: `battle.remainder`.
     pub locals: &'a [(&'a str, Value)],
+    pub rolls: Rolls<'a>,
+    /// The innermost table of actions that may yet be rolled on again.
+    pub open_table: Option<&'a OpenTable<'a>>,
     /// Whether actions go untold, because a `say` speaks for them.
     pub is_quiet: bool,
 }
@@ -77,6 +81,16 @@ impl<'a> View<'a> {
         self.rolling(purpose, || formula.truth(&self))
     }
 
+    /// False only where a test is sure to fail, whatever the dice and whoever the target.
+    pub fn may_pass(self, test: &Formula) -> Bool {
+        if self.can_foresee(test) { test.truth(&self) } else { Bool::YES }
+    }
+
+    /// Whether a formula can be worked out before any die is rolled or any target picked.
+    pub fn can_foresee(self, formula: &Formula) -> bool {
+        !formula.rolls_dice(&self) && !formula.expr.draws_on("target", &self)
+    }
+
     pub fn share(self, purpose: &str, formula: &Formula) -> Fraction {
         self.rolling(purpose, || formula.share(&self))
     }
@@ -105,9 +119,14 @@ impl<'a> View<'a> {
     /// A rank for each slot, as [`least`](crate::program::least) and [`share_out`](crate::program::share_out) take
     /// them: the unit for which `formula` is highest comes first. That of an empty slot means nothing.
     pub fn ranks(self, purpose: &str, formula: &Formula) -> Vec<Int> {
+        self.ranks_among(purpose, formula, |_| Bool::YES)
+    }
+
+    /// The same, where only the ranks of some units matter.
+    pub fn ranks_among(self, purpose: &str, formula: &Formula, matters: impl Fn(View) -> Bool) -> Vec<Int> {
         let rank = |(unit, view): (&Unit, View)| {
             let mut rank = Int::ZERO.into();
-            when(unit.is_alive(), || rank = -view.number(purpose, formula));
+            when(unit.is_alive(), || rank = -needed_if(|| matters(view), || view.number(purpose, formula)));
             rank
         };
         Fraction::ranks(&self.units().map(rank).collect::<Vec<_>>())

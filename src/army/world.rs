@@ -7,6 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Usage, Values, View, Wanted};
+use crate::formula::Rolls;
 use crate::program::{
     Bool, Cell, Int, Mode, NoteKind, Selectable, Who, choose, mode, simultaneously, when, write_note,
 };
@@ -59,7 +60,8 @@ impl<'a> World<'a> {
     }
 
     pub fn view(&'a self, side: SideId) -> View<'a> {
-        View { world: self, side: &self.sides[side.0], unit: None, target: None, locals: &[], is_quiet: false }
+        let (side, rolls) = (&self.sides[side.0], Rolls::default());
+        View { world: self, side, unit: None, target: None, locals: &[], rolls, open_table: None, is_quiet: false }
     }
 
     pub fn views(&'a self) -> impl Iterator<Item = View<'a>> + Clone {

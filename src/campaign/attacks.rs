@@ -4,7 +4,9 @@ use super::fight::Fight;
 use super::rulebook::in_play;
 use crate::army::{BySide, BySlot, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Int, Lookup, Mode, branch, key_of, keyed, mode, note, only_where, simultaneously, when};
+use crate::program::{
+    Bool, Int, Lookup, Mode, branch, key_of, keyed, mode, needed_if, note, only_where, simultaneously, when,
+};
 use crate::rules::melee::{self, Melee, Tally};
 use crate::rules::targets::Lines;
 
@@ -29,7 +31,7 @@ impl Fight<'_> {
             let acts = in_action[unit] & !may_be_empty.of_enemy(view);
             let mut order = Order { aim: Int::ZERO, fire: Int::ZERO, charges: Bool::NO };
             when(acts, || {
-                let aim = lines.aim(view);
+                let aim = needed_if(|| self.may_attack(unit, view), || lines.aim(view));
                 let view = view.against(lines.at(aim));
                 let melee = in_play(&self.terms[view.side].melee, |melee| melee);
                 let charges = melee.map_or(Bool::NO, |melee| melee.charges(view));
@@ -40,13 +42,24 @@ impl Fight<'_> {
         })
     }
 
+    /// False for a unit that can neither charge nor fire whoever its target is, and so need not pick one.
+    fn may_attack(self, unit: &Unit, view: View) -> Bool {
+        let (terms, fired) = (self.terms[view.side], self.field(view).volleys_fired[unit.place].get());
+        let volleys = terms.volleys.as_ref().filter(|most| view.can_foresee(most));
+        let has_volley = || volleys.map_or(Bool::YES, |most| fired.below(view.whole("battle.volleys", most)));
+        let may_charge = in_play(&terms.melee, |melee| melee.may_charge(view)).unwrap_or(Bool::NO);
+        may_charge | (!may_charge).and_then(|| view.may_pass(&terms.can_fire).and_then(has_volley))
+    }
+
     fn fire(self, unit: &Unit, view: View, lines: &Lines, aim: Int) -> Int {
         let (terms, field) = (self.terms[view.side], self.field(view));
         let fired = field.volleys_fired[unit.place];
         let is_within = |most| fired.get().below(view.whole("battle.volleys", most));
         let can_fire = view.test("battle.can_fire", &terms.can_fire);
         let fires = can_fire.and_then(|| terms.volleys.as_ref().map_or(Bool::YES, is_within));
-        note!(if !can_fire, unit, "{unit} faces {}, but cannot attack", lines.name(view, aim));
+        let has_target = || self.may_attack(unit, view);
+        note!(if !can_fire & has_target(), unit, "{unit} faces {}, but cannot attack", lines.name(view, aim));
+        note!(if !can_fire & !has_target(), unit, "{unit} cannot attack");
         note!(if can_fire & !fires, unit, "{unit} has no volley left");
         only_where(fires, || {
             let fire = terms.attack.as_ref().map_or(Int::ZERO, |attack| self.attack(unit, view, attack, false));

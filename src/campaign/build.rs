@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::bags;
 use super::battle::Field;
-use super::example::Script;
+use super::example::Scripted;
 use super::figures::Figures;
 use super::rulebook::{InPlay, in_play};
 use super::setup::Setup;
 use crate::army::{Outputs, Wanted, World};
-use crate::program::{Mode, Program, from_bag, repeat, when};
+use crate::program::{Int, Mode, Program, from_bag, repeat, when};
 use crate::rules::victory::{Judge, Tested};
 
 /// Which program to build for a scenario.
@@ -45,7 +45,7 @@ pub struct Campaign<'a> {
     pub judge: &'a Judge<'a>,
     pub plan: Plan,
     /// What a worked example dictates for this turn.
-    pub script: Option<&'a Script>,
+    pub script: Option<Scripted<'a>>,
 }
 
 /// Declares all of a campaign's state, then hands it to `write`.
@@ -90,9 +90,7 @@ impl Campaign<'_> {
             let is_played = !self.judge.is_over.get();
             when(is_played, || {
                 from_bag(bags::TURN, || {
-                    self.open_turn(played + *self.setup.turns.start());
-                    self.play_turn();
-                    self.judge.end_turn(self.world);
+                    self.take_turn(played);
                     self.follow_the_lead();
                 });
             });
@@ -107,5 +105,12 @@ impl Campaign<'_> {
             self.measure();
         });
         self.world.ledger.close()
+    }
+
+    /// Plays the turn that follows this many.
+    pub fn take_turn(self, played: Int) {
+        self.open_turn(played + *self.setup.turns.start());
+        self.play_turn();
+        self.judge.end_turn(self.world);
     }
 }

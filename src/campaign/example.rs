@@ -6,7 +6,7 @@ use super::build::Campaign;
 use super::rehearsal::{Cue, cue};
 use crate::army::{BattleResult, SideId, Unit, View, World};
 use crate::formula::{Formula, Value};
-use crate::program::{Int, check, guarded, report};
+use crate::program::{Int, check, guarded, repeat_while, report, unforeseen, when};
 use crate::source::{self, Diagnostic, Named, Node, OneOrMany, Problems, Read, Span, Spanned, settings};
 
 settings! {
@@ -23,7 +23,8 @@ settings! {
         result: Named<BattleResult> = "{}",
         /// With `result`: for each side, the hits that each of its units loses.
         losses: Named<Spanned<Vec<i64>>> = "{}",
-        /// The faces rolled, in order, under the key of the setting that rolls them. Every die must be given, and used.
+        /// The faces rolled, in order, under the key of the setting that rolls them. Each die that `trace` would show
+        /// must be given, and each that is given must be used.
         dice: Option<Node>,
         /// What must hold when the turn is over, written like `start`. `SIDE."any formula" = 3` works too.
         expect: Node,
@@ -37,6 +38,10 @@ settings! {
         given: Option<Node>,
         /// Further turns, each carrying on from the last.
         then: Vec<Script> = "[]",
+        /// In a `run.json`, the rules that it is played on, or the name of another example that has them.
+        rules: Option<Node>,
+        /// In a `run.json`, the file that those rules are from.
+        from: Option<String>,
     }
 }
 
@@ -45,6 +50,29 @@ pub struct Example {
     pub about: String,
     pub given: Option<Node>,
     scripts: Vec<Script>,
+}
+
+/// What is known of an example as its program is written. That settles the size of a die for a fraction, since known
+/// numbers cancel: 49% of 8 hits leaves 23 chances in 25, but 49% of whatever was lost is diced for on a d100.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Foresight {
+    Whole,
+    /// Only what never varies in a campaign.
+    AsInCampaign,
+}
+
+impl Foresight {
+    /// Dictates a part of an example.
+    fn dictate(self, steps: impl FnOnce()) {
+        if self == Foresight::Whole { steps() } else { when(unforeseen(), steps) }
+    }
+}
+
+/// A turn of an example, as it is being written.
+#[derive(Clone, Copy)]
+pub struct Scripted<'a> {
+    script: &'a Script,
+    foresight: Foresight,
 }
 
 impl Read for Example {
@@ -113,7 +141,18 @@ fn miscounted(view: View, given: usize, span: Span) -> Diagnostic {
 }
 
 impl Example {
-    pub fn write(&self, campaign: Campaign) -> Vec<Cue> {
+    pub fn write(&self, campaign: Campaign, foresight: Foresight) -> Vec<Cue> {
+        if foresight == Foresight::AsInCampaign {
+            // These turns are never played, but whatever they could change is no longer known.
+            let never = !unforeseen();
+            repeat_while(
+                "turn",
+                campaign.setup.turn_count() as u32,
+                None,
+                |_| never,
+                |played| campaign.take_turn(played),
+            );
+        }
         let (mut cues, mut turn) = (Vec::new(), campaign.setup.turns.start() - 1);
         for (script, number) in self.scripts.iter().zip(0..) {
             turn = script.turn.unwrap_or(turn + 1);
@@ -125,22 +164,33 @@ impl Example {
                 );
                 break;
             }
-            script.write(Campaign { script: Some(script), ..campaign }, turn, &mut cues);
+            script.write(
+                Campaign { script: Some(Scripted { script, foresight }), ..campaign },
+                turn,
+                foresight,
+                &mut cues,
+            );
         }
         cues
     }
 }
 
+impl Scripted<'_> {
+    pub fn plays(self, step: &str) -> bool {
+        self.script.play.as_ref().is_none_or(|steps| steps.iter().any(|listed| listed.value == step))
+    }
+
+    pub fn dictates_battle(self) -> bool {
+        !self.script.result.is_empty()
+    }
+
+    pub fn dictate_battle(self, world: &World) {
+        self.foresight.dictate(|| self.script.settle_battle(world));
+    }
+}
+
 impl Script {
-    pub fn plays(&self, step: &str) -> bool {
-        self.play.as_ref().is_none_or(|steps| steps.iter().any(|listed| listed.value == step))
-    }
-
-    pub fn dictates_battle(&self) -> bool {
-        !self.result.is_empty()
-    }
-
-    pub fn dictate_battle(&self, world: &World) {
+    fn settle_battle(&self, world: &World) {
         world.sides.iter().for_each(|side| side.fights.set(false));
         for (name, result) in self.result.iter() {
             let Some(side) = side_named(world, name, name.span).map(|side| &world.sides[side.0]) else { continue };
@@ -158,12 +208,15 @@ impl Script {
         }
     }
 
-    fn write(&self, campaign: Campaign, turn: i64, cues: &mut Vec<Cue>) {
+    fn write(&self, campaign: Campaign, turn: i64, foresight: Foresight, cues: &mut Vec<Cue>) {
         let (world, steps) = (campaign.world, &campaign.setup.survey.steps);
         for step in self.play.iter().flatten().filter(|step| !steps.contains_key(&step.value)) {
             report(Diagnostic::unknown("step", step, steps.keys()).at(step.span));
         }
-        if let Some((name, _)) = self.losses.iter().find(|(name, _)| self.result.get(name).is_none()) {
+        let is_side = |name: &str| world.sides.iter().any(|side| side.start.name == name);
+        let lacks_result = |name: &str| self.result.get(name).is_none() && self.result.names().all(is_side);
+        let is_reported = |name: &str| !is_side(name) && !self.result.is_empty();
+        if let Some((name, _)) = self.losses.iter().find(|(name, _)| lacks_result(name) && !is_reported(name)) {
             report(
                 Diagnostic::error("losses need a result")
                     .at(name.span)
@@ -176,9 +229,10 @@ impl Script {
         };
         let faces = self.dice.iter().flat_map(|dice| entries(dice, Vec::new())).filter_map(faces).collect();
         cue(cues, Cue::Dice { faces, span: self.span }, String::new);
-        campaign.open_turn(turn.into());
+        foresight.dictate(|| world.turn.set(turn));
+        campaign.open_turn(world.turn.get());
         if let Some(start) = &self.start {
-            each_entry(world, start, |view, name, value| set(view, &name, value));
+            foresight.dictate(|| each_entry(world, start, |view, name, value| set(view, &name, value)));
         }
         campaign.play_turn();
         campaign.judge.end_turn(world);

@@ -13,6 +13,7 @@ mod facts;
 mod fight;
 mod figures;
 mod file;
+mod home;
 mod inspection;
 mod march;
 mod migration;

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Scenario;
-use super::build::{self, Plan};
-use super::example::Example;
+use super::build::{self, Campaign, Plan};
+use super::example::{Example, Foresight};
+use super::home::Placed;
 use super::setup::layered;
 use crate::program::{Mode, NoteKind, Program, Who, compile, write_note};
 use crate::source::{Error, Node, Span, Spanned};
@@ -24,34 +25,53 @@ impl Cue {
 }
 
 /// A worked example, ready to be played.
+#[derive(Clone)]
 pub struct Rehearsal {
     pub name: String,
     pub about: String,
-    /// The scenario with the example's own changes.
+    /// The file whose rules it is played on, if they are not the scenario's.
+    pub from: Option<String>,
+    /// Those rules with the example's own changes.
     pub scenario: Scenario,
     pub program: Program,
     pub cues: Vec<Cue>,
+    /// The purposes of the `[values]` dice that it need not give, as nothing in it reads them.
+    pub unread_values: Vec<String>,
+    example: Example,
 }
 
 impl Scenario {
     /// Builds every worked example.
     pub fn rehearsals(&self) -> Result<Vec<Rehearsal>, Error> {
-        let examples = self.setup().outline.examples.iter().filter(|(_, example)| example.enabled);
-        let built = examples.filter_map(|(name, example)| Some(self.rehearse(name, example.settings.as_ref()?)));
-        let (rehearsals, errors): (Vec<_>, Vec<_>) = built.partition_result();
+        let (rehearsals, errors): (Vec<_>, Vec<_>) =
+            self.placed_examples()?.into_iter().filter_map(rehearse).partition_result();
         Error::join(errors.into_iter()).map(|()| rehearsals)
     }
 
-    fn rehearse(&self, name: &str, example: &Example) -> Result<Rehearsal, Error> {
-        let mut document = self.document().clone();
-        document.root = layered(&document.root, example.given.as_ref().unwrap_or(&Node::empty()))
-            .split(&["examples", "assumptions"])
-            .1;
-        let scenario = Scenario::new(document, self.variant())?;
+    fn stage(&self, example: &Example, foresight: Foresight) -> Result<(Program, (Vec<Cue>, Vec<String>)), Error> {
         let plan = Plan { mode: Mode::Narrated, ..Plan::default() };
-        let write = || build::declare(scenario.setup(), plan, |campaign| example.write(campaign));
-        let (program, cues) = compile(Mode::Narrated, write).map_err(|errors| scenario.refuse(errors))?;
-        Ok(Rehearsal { name: name.into(), about: example.about.clone(), scenario, program, cues })
+        let write = |campaign: Campaign| (example.write(campaign, foresight), campaign.world.values.unread());
+        compile(Mode::Narrated, || build::declare(self.setup(), plan, write)).map_err(|errors| self.refuse(errors))
+    }
+}
+
+fn rehearse(Placed { name, holder, rules, from }: Placed) -> Option<Result<Rehearsal, Error>> {
+    let example = holder.setup().outline.examples.get(&name)?.settings.clone()?;
+    let mut document = holder.document().clone();
+    let whole = layered(&rules, &document.root.split(&["variants"]).0);
+    document.root =
+        layered(&whole, example.given.as_ref().unwrap_or(&Node::empty())).split(&["examples", "assumptions"]).1;
+    Some(Scenario::new(document, holder.variant()).and_then(|scenario| {
+        let (program, (cues, unread_values)) = scenario.stage(&example, Foresight::Whole)?;
+        Ok(Rehearsal { name, about: example.about.clone(), from, scenario, program, cues, unread_values, example })
+    }))
+}
+
+impl Rehearsal {
+    /// The same example with the dice that a trace shows. It takes as long to build as the whole campaign.
+    pub fn as_traced(&self) -> Option<Rehearsal> {
+        let (program, (cues, _)) = self.scenario.stage(&self.example, Foresight::AsInCampaign).ok()?;
+        Some(Rehearsal { program, cues, ..self.clone() })
     }
 }
 

@@ -3,7 +3,8 @@
 use num_rational::Ratio;
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Formula, Kind, Operator, Scope, Value};
+use super::functions::{repeats_dice, rolls_dice};
+use super::{Expr, Formula, Kind, Operator, Rolls, Scope, Value};
 use crate::machine::mix;
 use crate::program::{Bool, Fraction, Int, Mode, at, branch, check, deeper, mode};
 use crate::source::Diagnostic;
@@ -15,34 +16,61 @@ pub(super) const DETOUR: usize = 8;
 pub(super) struct Emitter<'a> {
     pub scope: &'a dyn Scope,
     pub formula: &'a Formula,
+    pub rolls: Rolls<'a>,
     /// The key of each part that can roll dice. It goes by their order, so respacing a formula moves no die.
-    places: &'a FxHashMap<*const Expr, u64>,
+    pub places: &'a FxHashMap<*const Expr, u64>,
+}
+
+pub(super) fn not_yes_or_no(text: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{text}` is not a yes or no, which is needed here"))
+}
+
+/// The result of `+`, `-` or `*`.
+pub(super) fn arithmetic(operator: Operator, a: Fraction, b: Fraction) -> Fraction {
+    match operator {
+        Operator::Add => a + b,
+        Operator::Sub => a - b,
+        _ => a * b,
+    }
 }
 
 impl Formula {
+    pub(super) fn emit<T>(&self, scope: &dyn Scope, emit: impl FnOnce(Emitter, &Expr) -> T) -> T {
+        self.emit_at(scope, scope.rolls(), 0, emit)
+    }
+
     /// `outer` is the key of the place that this formula stands in for, or 0.
-    pub(super) fn emit<T>(&self, scope: &dyn Scope, outer: u64, emit: impl FnOnce(Emitter, &Expr) -> T) -> T {
-        let mut places = FxHashMap::default();
-        self.expr.walk(&mut |part| {
-            let rolls = match &part.kind {
-                Kind::Dice { .. } => true,
-                Kind::Call(name, _) => super::functions::rolls_dice(name),
-                Kind::Name(name) => {
-                    name.len() == 1 && (scope.term(&name[0]).is_some() || scope.table(&name[0]).is_some())
+    pub(super) fn emit_at<T>(
+        &self,
+        scope: &dyn Scope,
+        rolls: Rolls,
+        outer: u64,
+        emit: impl FnOnce(Emitter, &Expr) -> T,
+    ) -> T {
+        // Functions that repeat a roll are counted apart, so that putting one round some dice moves none of them.
+        let (mut places, mut next) = (FxHashMap::default(), [outer, mix(!outer)]);
+        self.expr.walk_as_meant(scope, &mut |part| {
+            let next = match &part.kind {
+                Kind::Dice { .. } => &mut next[0],
+                Kind::Call(name, _) if rolls_dice(name) => &mut next[0],
+                Kind::Call(name, _) if repeats_dice(name) => &mut next[1],
+                Kind::Name(name)
+                    if name.len() == 1 && (scope.term(&name[0]).is_some() || scope.table(&name[0]).is_some()) =>
+                {
+                    &mut next[0]
                 }
-                _ => false,
+                _ => return,
             };
-            if rolls {
-                places.insert(std::ptr::from_ref(part), mix(outer.wrapping_add(places.len() as u64)));
-            }
+            places.insert(std::ptr::from_ref(part), mix(*next));
+            *next = next.wrapping_add(1);
         });
-        at(self.span, || emit(Emitter { scope, formula: self, places: &places }, &self.expr))
+        at(self.span, || emit(Emitter { scope, formula: self, rolls, places: &places }, &self.expr))
     }
 
     /// Whether it has dice, or uses a table or a term that has.
     pub fn rolls_dice(&self, scope: &dyn Scope) -> bool {
         let mut rolls = false;
-        self.expr.walk(&mut |part| {
+        self.expr.walk_as_meant(scope, &mut |part| {
             let by_name = |name| {
                 scope.table(name).is_some()
                     || scope.term(name).and_then(|term| deeper(DETOUR, || term.rolls_dice(scope))) == Some(true)
@@ -55,29 +83,29 @@ impl Formula {
     }
 
     pub fn value(&self, scope: &dyn Scope) -> Value {
-        self.emit(scope, 0, |emitter, expr| emitter.value(expr))
+        self.emit(scope, |emitter, expr| emitter.value(expr))
     }
 
     pub fn number(&self, scope: &dyn Scope) -> Fraction {
-        self.emit(scope, 0, |emitter, expr| emitter.number(expr))
+        self.emit(scope, |emitter, expr| emitter.number(expr))
     }
 
     pub fn whole(&self, scope: &dyn Scope) -> Int {
-        self.emit(scope, 0, |emitter, expr| emitter.whole(expr))
+        self.emit(scope, |emitter, expr| emitter.whole(expr))
     }
 
     pub fn truth(&self, scope: &dyn Scope) -> Bool {
-        self.emit(scope, 0, |emitter, expr| emitter.truth(expr))
+        self.emit(scope, |emitter, expr| emitter.truth(expr))
     }
 
     /// A number from 0 to 100%.
     pub fn share(&self, scope: &dyn Scope) -> Fraction {
-        self.emit(scope, 0, |emitter, expr| emitter.share(expr))
+        self.emit(scope, |emitter, expr| emitter.share(expr))
     }
 
     /// The place among `words` of the one that the formula comes to.
     pub fn option(&self, scope: &dyn Scope, words: &[String]) -> Int {
-        self.emit(scope, 0, |emitter, expr| emitter.option(expr, words))
+        self.emit(scope, |emitter, expr| emitter.option(expr, words))
     }
 }
 
@@ -88,6 +116,11 @@ impl Emitter<'_> {
 
     pub fn place(&self, expr: &Expr) -> u64 {
         self.places.get(&std::ptr::from_ref(expr)).copied().unwrap_or_default()
+    }
+
+    /// What tells apart the rolls that this part repeats.
+    pub fn stride(&self, expr: &Expr) -> u64 {
+        mix(self.place(expr)) | 1
     }
 
     pub fn refuse(&self, expr: &Expr, problem: Diagnostic) -> Value {
@@ -111,7 +144,11 @@ impl Emitter<'_> {
             Kind::Not(a) => (!self.truth(a)).into(),
             Kind::Binary(operator, a, b) => self.binary(*operator, a, b),
             Kind::If(test, yes, no) => branch(self.truth(test), || self.value(yes), || self.value(no)),
-            Kind::Dice { count, die } => self.dice(expr, count, *die).into(),
+            Kind::Dice { count, die, explodes_on } => {
+                self.each_die(expr, self.how_many(count), |_| die.roll(*explodes_on)).into()
+            }
+            Kind::NameOrDice { .. } => self.work_out(expr.meant(self.scope)),
+            Kind::With { name, roll, body } => self.with(name, roll, |inner| inner.value(body)),
             Kind::Call(name, arguments) => self.call(expr, name, arguments),
             Kind::Mistake => self.scope.mistakes().meet(),
         }
@@ -123,9 +160,9 @@ impl Emitter<'_> {
             Value::Truth(test(a, b))
         };
         match operator {
-            Operator::Add => (self.number(a) + self.number(b)).into(),
-            Operator::Sub => (self.number(a) - self.number(b)).into(),
-            Operator::Mul => (self.number(a) * self.number(b)).into(),
+            Operator::Add | Operator::Sub | Operator::Mul => {
+                arithmetic(operator, self.number(a), self.number(b)).into()
+            }
             Operator::Div => (self.number(a) / self.divisor(b)).into(),
             Operator::Eq => compare(Int::equals),
             Operator::Ne => compare(Int::differs_from),
@@ -139,7 +176,11 @@ impl Emitter<'_> {
     }
 
     pub fn number(&self, expr: &Expr) -> Fraction {
-        let value = self.value(expr);
+        self.as_number(expr, self.value(expr))
+    }
+
+    /// What `expr` came to, where a number is needed.
+    pub fn as_number(&self, expr: &Expr, value: Value) -> Fraction {
         if let Value::Word(_, words) = &value {
             let (text, first) = (self.text(expr), words.first().map_or("", String::as_str));
             let error = Diagnostic::error(format!("`{text}` is a word, not a number"));
@@ -154,7 +195,11 @@ impl Emitter<'_> {
     }
 
     pub fn whole(&self, expr: &Expr) -> Int {
-        self.number(expr).whole().unwrap_or_else(|| {
+        self.as_whole(expr, self.value(expr))
+    }
+
+    pub fn as_whole(&self, expr: &Expr, value: Value) -> Int {
+        self.as_number(expr, value).whole().unwrap_or_else(|| {
             let text = self.text(expr);
             let mend = match expr.kind {
                 Kind::Number(_) if text.ends_with('%') => {
@@ -174,10 +219,9 @@ impl Emitter<'_> {
             Value::Truth(truth) => truth,
             _ => {
                 let text = self.text(expr);
-                let error = Diagnostic::error(format!("`{text}` is not a yes or no, which is needed here"));
                 let mend =
                     format!("compare it, as in `{text} > 0`; write odds as `chance(30%)`, or use `true` or `false`");
-                self.refuse(expr, error.mend(mend));
+                self.refuse(expr, not_yes_or_no(text).mend(mend));
                 Bool::NO
             }
         }

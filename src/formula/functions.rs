@@ -1,13 +1,13 @@
 //! The functions of the formula language.
 
-use super::emit::Emitter;
-use super::{Expr, Scope, Value};
+use super::emit::{Emitter, not_yes_or_no};
+use super::{Expr, Kind, Scope, Throw, Value};
 use crate::machine::mix;
-use crate::program::{Bool, Fraction, Int, branch, chance, count_of, exhausted, keyed};
+use crate::program::{Bool, Fraction, Int, branch, chance, count_of, exhausted, keyed, sum_of, total_of};
 use crate::source::Diagnostic;
 
 /// Each function's name, and how it is written.
-pub const FUNCTIONS: [(&str, &str); 18] = [
+pub const FUNCTIONS: [(&str, &str); 24] = [
     ("floor", "floor(x)"),
     ("ceil", "ceil(x)"),
     ("round", "round(x)"),
@@ -20,6 +20,12 @@ pub const FUNCTIONS: [(&str, &str); 18] = [
     ("successes", "successes(n, d6 >= 4)"),
     ("best", "best(2d6) or best(3, 4d6)"),
     ("worst", "worst(2d6) or worst(3, 4d6)"),
+    ("total", "total(n, d6 - 1)"),
+    ("reroll", "reroll(d6, it == 1)"),
+    ("reroll_until", "reroll_until(d6, it > 1)"),
+    ("with", "with(r = 2d6, if doubles(r) then 0 else r)"),
+    ("doubles", "doubles(2d6)"),
+    ("count_dice", "count_dice(4d6, it >= 5)"),
     ("sum", "sum(unit.hits)"),
     ("count", "count(unit.arm == cavalry)"),
     ("any", "any(unit.hits < 6)"),
@@ -32,6 +38,10 @@ const TOTALS: [&str; 6] = ["sum", "count", "any", "all", "highest", "lowest"];
 
 pub(super) fn rolls_dice(name: &[String]) -> bool {
     name.last().is_some_and(|name| TOTALS.contains(&name.as_str()) || name == "chance" || name == "successes")
+}
+
+pub(super) fn repeats_dice(name: &[String]) -> bool {
+    matches!(name, [name] if ["total", "reroll", "reroll_until", "count_dice"].contains(&name.as_str()))
 }
 
 impl Emitter<'_> {
@@ -65,17 +75,47 @@ impl Emitter<'_> {
                 let odds = self.share(odds);
                 keyed(self.place(expr), || chance(odds)).into()
             }
-            ("successes", [count, test]) => {
-                count_of(mix(self.place(expr)) | 1, self.how_many(count), || self.truth(test)).into()
-            }
-            ("best" | "worst", [dice]) => self.keep(Int::ONE, dice, function == "best"),
-            ("best" | "worst", [kept, dice]) => self.keep(self.whole(kept), dice, function == "best"),
+            ("successes", [count, test]) => self.successes(expr, count, test).into(),
+            ("total", [count, item]) => sum_of(self.stride(expr), self.how_many(count), || self.number(item)).into(),
+            ("doubles", [roll]) => self.doubles(roll).into(),
+            ("count_dice", [roll, test]) => self.count_dice(expr, roll, test).into(),
             (_, [item]) if TOTALS.contains(&function) => self.total(expr, function, owner, item),
-            _ => {
+            _ => self.throwing_call(expr, function, arguments).map(|throw| throw.value).unwrap_or_else(|| {
                 let error = Diagnostic::error(format!("`{function}` has the wrong number of things in its brackets"));
                 self.refuse(expr, error.mend(format!("write it like {usage}")))
-            }
+            }),
         }
+    }
+
+    /// A call of one of the functions whose dice can be read afterwards.
+    pub fn throwing_call(&self, expr: &Expr, function: &str, arguments: &[Expr]) -> Option<Throw> {
+        Some(match (function, arguments) {
+            ("best" | "worst", [dice]) => self.keep(Int::ONE, dice, function == "best"),
+            ("best" | "worst", [kept, dice]) => self.keep(self.whole(kept), dice, function == "best"),
+            ("total", [count, item]) => Throw::of_items(self.stride(expr), self.how_many(count), || self.number(item)),
+            ("reroll", [roll, test]) => self.reroll(expr, roll, test),
+            ("reroll_until", [roll, test]) => self.reroll_until(expr, roll, test),
+            _ => return None,
+        })
+    }
+
+    /// A roll on a table scores as many successes as its row says. Any other number is a test left unfinished.
+    fn successes(&self, expr: &Expr, count: &Expr, test: &Expr) -> Int {
+        let (stride, count) = (self.stride(expr), self.how_many(count));
+        let table = test.word().and_then(|name| self.scope.table(name));
+        if table.is_some_and(|table| table.rows().any(|row| !matches!(row.expr.kind, Kind::Bool(_)))) {
+            return total_of(stride, count, |_| self.whole(test));
+        }
+        count_of(stride, count, || match self.value(test) {
+            Value::Truth(passes) => passes,
+            _ => {
+                let text = self.text(test);
+                let mend =
+                    format!("compare it, as in `{text} >= 4`; to add up its rolls, write `total` for `successes`");
+                self.refuse(test, not_yes_or_no(text).mend(mend));
+                Bool::NO
+            }
+        })
     }
 
     fn total(&self, expr: &Expr, function: &str, owner: &[String], item: &Expr) -> Value {

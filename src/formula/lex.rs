@@ -1,17 +1,20 @@
 //! The words and signs of a formula.
 
+mod dice;
+
 use std::ops::Range;
 
 use num_rational::Ratio;
 
-use super::syntax::{Die, Operator};
+pub(super) use self::dice::{Notation, mend_for_dice};
+use super::syntax::Operator;
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
     Number(Ratio<i64>),
     Bool(bool),
-    Die(Die),
+    Die(Notation),
     Name(Vec<String>),
     Quoted(String),
     Operator(Operator),
@@ -22,6 +25,8 @@ pub(super) enum Token {
     Open,
     Close,
     Comma,
+    /// `=`, which names a roll.
+    Is,
     End,
 }
 
@@ -56,7 +61,10 @@ pub(super) fn tokens(text: &str, span: Span) -> Result<Vec<(Token, Range<usize>)
     loop {
         lexer.take_while(char::is_whitespace);
         lexer.start = lexer.end;
-        let token = lexer.token()?;
+        let follows_value =
+            matches!(tokens.last(), Some((Token::Number(_) | Token::Die(_) | Token::Name(_) | Token::Close, _)));
+        let is_times = follows_value && lexer.take_times_sign();
+        let token = if is_times { Token::Operator(Operator::Mul) } else { lexer.token()? };
         let is_last = token == Token::End;
         tokens.push((token, lexer.start..lexer.end));
         if is_last {
@@ -72,7 +80,7 @@ struct Lexer<'a> {
     end: usize,
 }
 
-fn is_in_word(c: char) -> bool {
+pub(super) fn is_in_word(c: char) -> bool {
     // Some systems store an accent as a mark of its own after the letter.
     c.is_alphanumeric() || c == '_' || ('\u{300}'..='\u{36f}').contains(&c)
 }
@@ -110,10 +118,10 @@ impl<'a> Lexer<'a> {
     fn token(&mut self) -> Result<Token, Diagnostic> {
         let Some(first) = self.rest().chars().next() else { return Ok(Token::End) };
         if self.rest().strip_prefix('.').unwrap_or(self.rest()).starts_with(|c: char| c.is_ascii_digit()) {
-            return self.number();
+            return self.number().map(Token::Number);
         }
         if first.is_alphabetic() || first == '_' {
-            return self.word();
+            return Ok(self.die()?.unwrap_or_else(|| self.word()));
         }
         if let Some((_, mend)) = FOREIGN_PAIRS.iter().find(|(sign, _)| self.take(sign)) {
             return Err(self.foreign(mend));
@@ -129,10 +137,10 @@ impl<'a> Lexer<'a> {
             '\'' | '"' => return self.quoted(first),
             '‘' => return self.quoted('’'),
             '“' => return self.quoted('”'),
-            '=' => "to compare two values, write `==`",
+            '=' => return Ok(Token::Is),
             '&' => "write `and`",
             '|' => "write `or`",
-            '!' => "write `not`",
+            '!' => "write `not`; or, for an exploding die, one `!` straight after it, as in `2d6!`",
             '%' => "`%` goes straight after a number, as in `70%`",
             '[' | ']' | '{' | '}' => "use round brackets",
             '?' | ':' => "write `if ... then ... else ...`",
@@ -144,7 +152,7 @@ impl<'a> Lexer<'a> {
         }))
     }
 
-    fn number(&mut self) -> Result<Token, Diagnostic> {
+    fn number(&mut self) -> Result<Ratio<i64>, Diagnostic> {
         let whole = self.take_while(|c| c.is_ascii_digit());
         let fraction = if self.take(".") { self.take_while(|c| c.is_ascii_digit()).trim_end_matches('0') } else { "" };
         let mut places = fraction.len() as u32;
@@ -157,28 +165,16 @@ impl<'a> Lexer<'a> {
             let ratio = Ratio::new(format!("0{whole}{fraction}").parse().ok()?, 10_i128.checked_pow(places)?);
             Some(Ratio::new(i64::try_from(*ratio.numer()).ok()?, i64::try_from(*ratio.denom()).ok()?))
         };
-        exact().map(Token::Number).ok_or_else(|| self.error("this number has too many digits", "the limit is 18"))
+        exact().ok_or_else(|| self.error("this number has too many digits", "the limit is 18"))
     }
 
-    fn word(&mut self) -> Result<Token, Diagnostic> {
+    fn word(&mut self) -> Token {
         self.take_while(is_in_word);
         while self.rest().strip_prefix('.').is_some_and(|next| next.starts_with(is_in_word)) {
             self.take(".");
             self.take_while(is_in_word);
         }
-        let word = self.taken().to_ascii_lowercase();
-        let faces =
-            word.strip_prefix('d').filter(|faces| !faces.is_empty() && faces.bytes().all(|c| c.is_ascii_digit()));
-        if let Some(faces) = faces {
-            return match faces.parse() {
-                Ok(0) => Err(self.error("a die cannot have no faces", "for a ten-sided die, write `d10`")),
-                Ok(66) => Ok(Token::Die(Die::D66)),
-                Ok(faces) => Ok(Token::Die(Die::Sided(faces))),
-                Err(_) => Err(self.error("this die has too many faces", &format!("the limit is {}", u32::MAX))),
-            };
-        }
-        Ok(match word.as_str() {
-            "dav" => Token::Die(Die::Average),
+        match self.taken().to_ascii_lowercase().as_str() {
             "and" => Token::Operator(Operator::And),
             "or" => Token::Operator(Operator::Or),
             "not" => Token::Not,
@@ -188,7 +184,7 @@ impl<'a> Lexer<'a> {
             "true" => Token::Bool(true),
             "false" => Token::Bool(false),
             _ => Token::Name(self.taken().split('.').map(str::to_owned).collect()),
-        })
+        }
     }
 
     fn quoted(&mut self, closing: char) -> Result<Token, Diagnostic> {

@@ -1,18 +1,23 @@
 //! The formulas that a designer writes wherever a rule takes a number: their syntax, and the program they emit.
 
+mod again;
 mod emit;
 mod functions;
 mod lex;
 mod mistakes;
 mod names;
 mod parse;
+mod reach;
+mod rerolls;
 mod rolls;
 mod syntax;
 mod table;
+mod throw;
 mod value;
 
 pub use functions::FUNCTIONS;
 pub use mistakes::Mistakes;
 pub use syntax::{Die, Expr, Formula, Kind, Operator};
-pub use table::DiceTable;
+pub use table::{DiceTable, MOST_ROLLS, endless};
+pub use throw::{IT, Rolls, Throw, name_is_taken};
 pub use value::{Members, Scope, Value};

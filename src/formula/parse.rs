@@ -1,8 +1,10 @@
 //! Tokens to a tree, by precedence climbing.
 
+mod rolls;
+
 use std::ops::Range;
 
-use super::lex::{Token, tokens};
+use super::lex::{Token, mend_for_dice, tokens};
 use super::syntax::{Expr, Kind, Operator};
 use crate::source::{Diagnostic, Span};
 
@@ -133,12 +135,10 @@ impl Parser<'_> {
         self.next += 1;
         match token {
             Token::Number(number) => self.tree(Kind::Number(number), start, 0).and_then(|count| self.dice(count)),
-            Token::Die(die) => {
-                let one = self.tree(Kind::Number(1.into()), start, 0)?;
-                self.tree(Kind::Dice { count: one.expr, die }, start, one.depth)
-            }
+            Token::Die(notation) => self.one_die(notation, start),
             Token::Bool(truth) => self.tree(Kind::Bool(truth), start, 0),
             Token::Quoted(name) => self.tree(Kind::Quoted(name), start, 0),
+            Token::Name(name) if self.peek() == &Token::Open && name == ["with"] => self.with(start),
             Token::Name(name) if self.peek() == &Token::Open => self.call(name, start),
             Token::Name(name) => self.tree(Kind::Name(name), start, 0),
             Token::Operator(Operator::Add) => self.nested(Binding::Product),
@@ -150,7 +150,7 @@ impl Parser<'_> {
                 self.close(range)?;
                 self.tree(inner.expr.kind, start, inner.depth - 1).and_then(|count| self.dice(count))
             }
-            Token::Operator(_) | Token::Then | Token::Else | Token::Close | Token::Comma | Token::End => {
+            Token::Operator(_) | Token::Then | Token::Else | Token::Close | Token::Comma | Token::Is | Token::End => {
                 self.next -= 1;
                 Err(self.missing_value())
             }
@@ -160,14 +160,6 @@ impl Parser<'_> {
     fn prefixed(&mut self, kind: fn(Box<Expr>) -> Kind, floor: Binding, start: usize) -> Parsed {
         let inner = self.nested(floor)?;
         self.tree(kind(inner.expr), start, inner.depth)
-    }
-
-    /// `count` dice, if a die comes next; otherwise just `count`.
-    fn dice(&mut self, count: Tree) -> Parsed {
-        let Token::Die(die) = *self.peek() else { return Ok(count) };
-        self.next += 1;
-        let start = count.expr.range.start;
-        self.tree(Kind::Dice { count: count.expr, die }, start, count.depth)
     }
 
     fn call(&mut self, name: Vec<String>, start: usize) -> Parsed {
@@ -227,6 +219,9 @@ impl Parser<'_> {
 
     /// The error for a next token that cannot start a value.
     fn missing_value(&self) -> Diagnostic {
+        if self.peek() == &Token::Is {
+            return self.stray();
+        }
         let (last, range) = self.last().clone();
         if let [.., (Token::Number(_), score), (Token::Operator(Operator::Add), _)] = &self.tokens[..self.next] {
             let score = score.clone();
@@ -249,6 +244,7 @@ impl Parser<'_> {
         let here = |message: &str, mend: &str| self.error(self.here(), message, mend);
         let no_operator = format!("nothing joins `{previous}` to `{typed}`");
         match (last, self.peek()) {
+            (_, Token::Is) => here("`=` cannot be used here", "to compare two values, write `==`"),
             (_, Token::Close) => here("this bracket was never opened", "take it out, or add a `(`"),
             (Token::Number(_), Token::Comma) if self.text[self.here().end..].starts_with(char::is_numeric) => {
                 here("a number cannot hold a comma", "write decimals as `0.5` and thousands as `4000`")
@@ -257,16 +253,16 @@ impl Parser<'_> {
             (_, Token::Then | Token::Else) => {
                 here(&format!("this `{typed}` has no `if`"), "write `if ... then ... else ...`")
             }
-            (_, Token::Name(_)) if typed.trim_end_matches(char::is_numeric).eq_ignore_ascii_case("x") => {
-                here(&no_operator, "to multiply, write `*` or `×`")
-            }
             (Token::Name(_) | Token::Close, Token::Die(_)) => {
                 here(&no_operator, "put the number of dice in brackets, as in `(unit.stands)d6`")
             }
             (Token::Number(_), Token::Name(_))
                 if typed.starts_with(['d', 'D', 'w', 'W']) && before.end == self.here().start =>
             {
-                here(&format!("`{typed}` is not a die"), "dice look like `2d6`, `d66` or `2dav`")
+                here(
+                    &format!("`{typed}` is not a die"),
+                    mend_for_dice(typed).unwrap_or("dice look like `2d6`, `d66` or `2dav`"),
+                )
             }
             (Token::Number(_), Token::Number(_)) if previous.ends_with('%') => {
                 here(&no_operator, "`%` means per cent; to take a share of something, write `*`")

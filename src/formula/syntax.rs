@@ -70,12 +70,19 @@ impl Expr {
     /// Visits this part and all that are in it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
+        self.each_part(|part| part.walk(visit));
+    }
+
+    /// Visits the parts that it is made of.
+    pub(super) fn each_part<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match &self.kind {
             Kind::Number(_) | Kind::Bool(_) | Kind::Name(_) | Kind::Quoted(_) | Kind::Mistake => {}
-            Kind::Neg(a) | Kind::Not(a) | Kind::Dice { count: a, .. } => a.walk(visit),
-            Kind::Binary(_, a, b) => [a, b].into_iter().for_each(|part| part.walk(visit)),
-            Kind::If(a, b, c) => [a, b, c].into_iter().for_each(|part| part.walk(visit)),
-            Kind::Call(_, arguments) => arguments.iter().for_each(|part| part.walk(visit)),
+            Kind::Neg(a) | Kind::Not(a) | Kind::Dice { count: a, .. } => visit(a),
+            Kind::Binary(_, a, b) | Kind::NameOrDice { name: a, dice: b } | Kind::With { roll: a, body: b, .. } => {
+                [a, b].into_iter().for_each(|part| visit(part))
+            }
+            Kind::If(a, b, c) => [a, b, c].into_iter().for_each(|part| visit(part)),
+            Kind::Call(_, arguments) => arguments.iter().for_each(visit),
         }
     }
 
@@ -84,6 +91,7 @@ impl Expr {
         match &self.kind {
             Kind::Name(name) if name.len() == 1 => Some(&name[0]),
             Kind::Quoted(word) => Some(word),
+            Kind::NameOrDice { name, .. } => name.word(),
             _ => None,
         }
     }
@@ -114,6 +122,24 @@ pub enum Kind {
         count: Box<Expr>,
         /// Of what kind.
         die: Die,
+        /// The least face on which a die is rolled again and added: 6 for `d6!`.
+        explodes_on: Option<i64>,
+    },
+    /// A word such as `d6x10`, which is dice unless the designer has made it a name.
+    NameOrDice {
+        /// The word as a name.
+        name: Box<Expr>,
+        /// The word as dice.
+        dice: Box<Expr>,
+    },
+    /// `with(name = roll, body)`.
+    With {
+        /// What the roll is called.
+        name: Box<Expr>,
+        /// What is worked out once.
+        roll: Box<Expr>,
+        /// What reads it.
+        body: Box<Expr>,
     },
     /// A function or an action: `floor(x)`, `enemy.sum(x)`, `remove()`.
     Call(Vec<String>, Vec<Expr>),

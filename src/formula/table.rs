@@ -4,13 +4,18 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Expr, Formula, Kind, Operator, Scope, Value};
+use super::again::Circle;
+use super::emit::Emitter;
+use super::{Die, Expr, Formula, IT, Kind, Operator, Scope, Throw, Value};
 use crate::machine::mix;
-use crate::program::{Bool, Int, Range, check, choose, key_of, when};
+use crate::program::{Bool, Int, Range, Selectable, check, choose, key_of, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned};
 
 /// A roll with more results than this is checked against its table only as it is played.
 const MOST_FACES: usize = 20_000;
+
+/// The most rolls that "roll again" can lead to, with the first.
+pub const MOST_ROLLS: u32 = 1000;
 
 #[derive(Clone, Debug)]
 pub struct DiceTable<T> {
@@ -33,18 +38,28 @@ fn faces_of(key: &str) -> Option<Range> {
     }
 }
 
+/// What one die can come to. Of one that explodes, only the first few explosions are followed.
+fn faces_of_die(die: Die, explodes_on: Option<i64>) -> Option<BTreeSet<i64>> {
+    let faces = Some(die.faces().take(MOST_FACES + 1).collect_vec()).filter(|faces| faces.len() <= MOST_FACES)?;
+    let (last, again): (BTreeSet<_>, BTreeSet<_>) =
+        faces.iter().partition(|&&face| face < explodes_on.unwrap_or(i64::MAX));
+    (0..5).try_fold(last.clone(), |later, _| Some(&last | &combine(&again, &later, i64::checked_add)?))
+}
+
+fn combine(a: &BTreeSet<i64>, b: &BTreeSet<i64>, apply: fn(i64, i64) -> Option<i64>) -> Option<BTreeSet<i64>> {
+    (a.len() * b.len() <= MOST_FACES).then(|| a.iter().cartesian_product(b).map(|(&a, &b)| apply(a, b)).collect())?
+}
+
 /// Every result of a roll that is only dice and numbers.
 fn results(expr: &Expr) -> Option<BTreeSet<i64>> {
-    let combine = |a: &BTreeSet<i64>, b: &BTreeSet<i64>, apply: fn(i64, i64) -> Option<i64>| {
-        (a.len() * b.len() <= MOST_FACES)
-            .then(|| a.iter().cartesian_product(b).map(|(&a, &b)| apply(a, b)).collect())?
-    };
     let fixed = |number: &Expr| results(number)?.into_iter().exactly_one().ok();
+    let added = |count: i64, faces: BTreeSet<i64>| {
+        (count <= 100)
+            .then(|| (0..count).try_fold([0].into(), |totals, _| combine(&totals, &faces, i64::checked_add)))?
+    };
     let of_dice = |dice: &Expr, kept: i64| {
-        let Kind::Dice { count, die } = &dice.kind else { return None };
-        let count = Some(fixed(count)?.min(kept)).filter(|&count| count <= 100)?;
-        let faces = die.faces().take(MOST_FACES + 1).collect();
-        (0..count).try_fold([0].into(), |totals, _| combine(&totals, &faces, i64::checked_add))
+        let Kind::Dice { count, die, explodes_on } = &dice.kind else { return None };
+        added(fixed(count)?.min(kept), faces_of_die(*die, *explodes_on)?)
     };
     match &expr.kind {
         Kind::Number(number) => number.is_integer().then(|| [number.to_integer()].into()),
@@ -52,9 +67,12 @@ fn results(expr: &Expr) -> Option<BTreeSet<i64>> {
         Kind::Binary(Operator::Sub, a, b) => combine(&results(a)?, &results(b)?, i64::checked_sub),
         Kind::Binary(Operator::Mul, a, b) => combine(&results(a)?, &results(b)?, i64::checked_mul),
         Kind::Dice { .. } => of_dice(expr, i64::MAX),
-        Kind::Call(name, arguments) if name == &["best"] || name == &["worst"] => match &arguments[..] {
-            [dice] => of_dice(dice, 1),
-            [kept, dice] => of_dice(dice, fixed(kept)?),
+        Kind::NameOrDice { dice, .. } => results(dice),
+        Kind::Call(name, arguments) => match (name.join(".").as_str(), &arguments[..]) {
+            ("best" | "worst", [dice]) => of_dice(dice, 1),
+            ("best" | "worst", [kept, dice]) => of_dice(dice, fixed(kept)?),
+            ("total", [count, item]) => added(fixed(count)?, results(item)?),
+            ("reroll", [roll, _]) => results(roll),
             _ => None,
         },
         _ => None,
@@ -114,8 +132,15 @@ impl<T: Clone> DiceTable<T> {
     /// The faces that the roll can give and no row has; or, if those are not known, the faces between the rows.
     fn gaps(&self) -> Vec<Range> {
         let covered = self.covered();
-        let Some(results) = results(&self.roll.expr) else {
-            return covered.iter().tuple_windows().map(|(a, b)| Range::new(a.high + 1, b.low - 1)).collect();
+        let between = covered.iter().tuple_windows().map(|(a, b)| Range::new(a.high + 1, b.low - 1)).collect_vec();
+        let (mut may_be_a_name, mut skips_faces) = (false, false);
+        self.roll.expr.walk(&mut |part| {
+            may_be_a_name |= matches!(part.kind, Kind::NameOrDice { .. });
+            skips_faces |= matches!(part.kind, Kind::Dice { explodes_on: Some(_), .. })
+                || matches!(&part.kind, Kind::Call(name, _) if name == &["reroll_until"]);
+        });
+        let Some(results) = results(&self.roll.expr).filter(|_| !may_be_a_name || !between.is_empty()) else {
+            return if skips_faces { Vec::new() } else { between };
         };
         let has_row = |&face: &i64| {
             covered[..covered.partition_point(|run| run.low <= face)].last().is_some_and(|run| face <= run.high)
@@ -125,6 +150,11 @@ impl<T: Clone> DiceTable<T> {
 
     pub fn rows(&self) -> impl Iterator<Item = &T> {
         self.rows.iter().map(|(.., row)| row)
+    }
+
+    /// Makes the roll. Gives its face, and the roll as the rows read it.
+    pub fn throw(&self, scope: &dyn Scope) -> (Int, Throw) {
+        self.roll.emit(scope, face_and_throw)
     }
 
     /// Each row, with its key and whether `face` falls on it. A face that falls on none is a fault.
@@ -138,15 +168,41 @@ impl<T: Clone> DiceTable<T> {
     }
 }
 
-impl DiceTable<Formula> {
-    pub(super) fn value(&self, name: &str, scope: &dyn Scope, place: u64) -> Value {
-        let face = self.roll.emit(scope, place, |emitter, expr| emitter.whole(expr));
-        let rows = self.rows_for(face);
+/// The fault of a table that goes on saying "roll again".
+pub fn endless<T>(name: &str, table: &DiceTable<T>) -> Diagnostic {
+    let error = Diagnostic::error(format!("the `{name}` table was still being rolled again after {MOST_ROLLS} rolls"));
+    error.at(table.roll.span).mend("give more of its faces a row that does not roll again")
+}
+
+impl Emitter<'_> {
+    pub fn table_value(&self, name: &str, table: &DiceTable<Formula>, place: u64) -> Value {
+        if let Some(circle) = Circle::of(name, table, self.scope) {
+            return self.roll_round(&circle, place);
+        }
+        self.on_table(name, table, place, &|row, expr| row.value(expr)).unwrap_or_else(|| self.scope.mistakes().meet())
+    }
+
+    /// Rolls once, and works out the row that comes up. `None` for a table with no rows.
+    pub fn on_table<T: Selectable>(
+        &self,
+        name: &str,
+        table: &DiceTable<Formula>,
+        place: u64,
+        work_out: &dyn Fn(Emitter, &Expr) -> T,
+    ) -> Option<T> {
+        let (face, throw) = table.roll.emit_at(self.scope, self.rolls, place, face_and_throw);
+        let rows = table.rows_for(face);
         for &(rolled, (key, _)) in &rows {
-            when(rolled, || scope.row_used(name, key));
+            when(rolled, || self.scope.row_used(name, key));
         }
         let of_rows = mix(place ^ key_of("rows"));
-        let work_out = |&(_, row): &(&str, &Formula)| row.emit(scope, of_rows, |emitter, expr| emitter.value(expr));
-        choose(&rows, &work_out).unwrap_or_else(|| scope.mistakes().meet())
+        self.rolls.and(self.scope, IT, throw, |rolls| {
+            choose(&rows, &|&(_, row): &(&str, &Formula)| row.emit_at(self.scope, rolls, of_rows, work_out))
+        })
     }
+}
+
+fn face_and_throw(emitter: Emitter, roll: &Expr) -> (Int, Throw) {
+    let throw = emitter.throw(roll);
+    (emitter.as_whole(roll, throw.value.clone()), throw)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{DiceTable, Formula, Mistakes};
+use super::{DiceTable, Formula, Mistakes, Rolls};
 use crate::program::{Bool, Fraction, Int, Selectable};
 
 #[derive(Clone, Debug)]
@@ -79,6 +79,14 @@ pub trait Scope {
     fn value(&self, name: &[String]) -> Option<Value>;
 
     fn mistakes(&self) -> &Mistakes;
+
+    /// Whether the designer has given this name to a value, a term, a decision or a table.
+    fn defines(&self, name: &str) -> bool;
+
+    /// The rolls that have been made and named.
+    fn rolls(&self) -> Rolls<'_> {
+        Rolls::default()
+    }
 
     /// Every name that has a value, a term or a table, for suggestions.
     fn names(&self) -> Vec<String>;

@@ -186,8 +186,8 @@ pub fn deeper<T>(levels: usize, body: impl FnOnce() -> T) -> Option<T> {
             let error =
                 Diagnostic::error("this refers to itself, or lies too deep inside other rules").at(builder.span);
             builder.problems.insert(error.mend(
-                "a term, value, table or choice may not lead back to itself, and the \
-                limit for a chain of them is about 25",
+                "only a row of a table may lead back to itself, to roll again, and the \
+                limit for a chain of terms, values, tables and choices is about 25",
             ));
         }
         !builder.exhausted()

@@ -45,6 +45,8 @@ pub(super) struct Rolling {
     /// How many times over the open totals can roll the present die, less one.
     repeats: i64,
     rolled: Vec<Id>,
+    /// Where a player would roll the present die, if not everywhere.
+    needed: Option<Bool>,
 }
 
 /// Gives the dice in `body` luck of their own.
@@ -76,6 +78,25 @@ pub fn rolling<T>(purpose: &str, who: &Who, body: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Marks the dice in `body` as making no difference where `needed` fails, so that nobody is shown them or asked for
+/// them. `needed` is worked out only when narrating.
+pub fn needed_if<T>(needed: impl FnOnce() -> Bool, body: impl FnOnce() -> T) -> T {
+    if super::mode() != Mode::Narrated {
+        return body();
+    }
+    let outer = with(|builder| builder.rolling.needed);
+    let needed = outer.unwrap_or(Bool::YES) & needed();
+    with(|builder| builder.rolling.needed = Some(needed));
+    let result = body();
+    with(|builder| builder.rolling.needed = outer);
+    result
+}
+
+/// A yes that is not known to be one until the program is played, so that nothing which rests on it is folded.
+pub fn unforeseen() -> Bool {
+    Bool(Int(with(|builder| builder.compute(Op::Die { key: Key::default(), sides: Id::ONE, place: 0 }, Range::BOOL))))
+}
+
 /// A face from 1 to `sides`. Two calls under the same key are the same die.
 pub fn die(sides: impl Into<Int>) -> Int {
     let sides = sides.into().max(1).0;
@@ -87,7 +108,8 @@ pub fn die(sides: impl Into<Int>) -> Int {
         builder.rolling.rolled.push(face);
         if narrated && range.high > 1 {
             let (purpose, who) = builder.rolling.label.clone();
-            builder.watch(Event::Roll { purpose, who }, [face, sides].into());
+            let needed = builder.rolling.needed.unwrap_or(Bool::YES).id();
+            builder.watch(Event::Roll { purpose, who }, [face, sides, needed].into());
         }
         face
     }))

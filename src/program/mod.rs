@@ -25,6 +25,7 @@ mod range;
 mod schedule;
 mod simplify;
 mod skips;
+mod sum;
 mod tabulate;
 #[cfg(test)]
 mod tests;
@@ -37,11 +38,14 @@ pub use compile::{ColumnId, Program, compile, emit, inspect};
 pub use control::{
     Selectable, branch, guarded, only_where, repeat, repeat_while, repeat_while_any, simultaneously, when,
 };
-pub use dice::{MOST_DICE, Who, chance, count_of, die, from_bag, key_of, keyed, rolling, total_of};
+pub use dice::{
+    MOST_DICE, Who, chance, count_of, die, from_bag, key_of, keyed, needed_if, rolling, total_of, unforeseen,
+};
 pub use fraction::Fraction;
 pub use int::Int;
 pub use lists::{Choice, Claim, Lookup, choose, least, share_out};
 pub(crate) use notes::note;
 pub use notes::{Event, NoteKind, write_note};
 pub use range::Range;
+pub use sum::{Sum, sum_of};
 pub use total::Total;

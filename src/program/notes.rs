@@ -18,7 +18,7 @@ const MARKER: char = '\u{1}';
 /// What a watcher is shown.
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// Its values are the face, which the watcher may replace, and the number of sides.
+    /// Its values are the face, which the watcher may replace, the number of sides, and 1 if the die is needed.
     Roll {
         purpose: Arc<str>,
         who: Who,

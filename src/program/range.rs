@@ -47,7 +47,7 @@ impl Range {
         Width::holding(self.low, self.high)
     }
 
-    pub(super) fn of(operation: Operation, a: Range, b: Range) -> Range {
+    pub fn of(operation: Operation, a: Range, b: Range) -> Range {
         let corners = |apply: Operation, b: Range| {
             let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
             corners.map(|(a, b)| Range::only(apply.apply(a, b))).into_iter().reduce(Range::hull).unwrap_or(a)

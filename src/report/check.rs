@@ -60,6 +60,12 @@ impl Presentation for Checkup {
     }
 
     fn notes(&self) -> Vec<String> {
-        Vec::new()
+        let files = self.examples.iter().filter_map(|example| example.played_on.as_ref());
+        let played_on = |file| {
+            let number = files.clone().filter(|&other| other == file).count() as u64;
+            let (examples, are) = (count(number, "worked example"), if number == 1 { "is" } else { "are" });
+            format!("{examples} {are} played on the rules of `{file}` as written, without the changes laid over them.")
+        };
+        files.clone().unique().map(played_on).collect()
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Flag, Int, note, only_where, when};
+use crate::program::{Bool, Cell, Flag, Int, branch, needed_if, note, only_where, when};
 use crate::source::{Diagnostic, Problems, Spanned, settings};
 
 const MOST_LEVELS: usize = 50;
@@ -123,15 +123,19 @@ impl Morale<'_> {
     pub fn test_or_rally(&self, unit: &Unit, view: View, hits_lost: Int) {
         let (rule, Some(Ladder { lost, broken })) = (self.rule, unit.cohesion) else { return };
         let (level, was_hit) = (lost.get(), hits_lost.above(0));
-        let flees_for = view.whole("cohesion.flees_for", &rule.flees_for).clamp(0, LONGEST_FLIGHT);
-        let is_broken = level.equals(broken);
+        let flight = || view.whole("cohesion.flees_for", &rule.flees_for).clamp(0, LONGEST_FLIGHT);
+        let (is_broken, is_diced) = (level.equals(broken), rule.flees_for.rolls_dice(&view));
+        let flees_for = if is_diced { only_where(is_broken, flight) } else { flight() };
         let still_in_reach = !is_broken | self.flights[unit.place].rounds.get().below(flees_for);
 
         let tests = was_hit & !is_broken;
         let locals = [("unit.lost_this_round", hits_lost.into())];
         let fails = tests.and_then(|| !view.knowing(&locals).test("cohesion", &rule.morale_test));
         let drop = || view.knowing(&locals).whole("cohesion.drops", &rule.drops).max(1);
-        let dropped = only_where(fails, || drop().min((Int::from(broken) - level).max(1)));
+        let to_break = || (Int::from(broken) - level).max(1);
+        let dropped = only_where(fails, || needed_if(|| to_break().above(1), drop).min(to_break()));
+        let if_it_breaks = || needed_if(|| (level + dropped).equals(broken), flight);
+        let flees_for = if is_diced { branch(is_broken, || flees_for, if_it_breaks) } else { flees_for };
 
         let wants_to_rally = !was_hit & level.above(0) & still_in_reach;
         let too_small = wants_to_rally.and_then(|| self.is_too_small(unit, view));

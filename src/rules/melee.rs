@@ -53,6 +53,10 @@ impl Melee {
         view.test("battle.melee.when", &self.when).and_then(|| view.decides(&CHARGE))
     }
 
+    pub fn may_charge(&self, view: View) -> Bool {
+        view.may_pass(&self.when)
+    }
+
     pub fn settle(&self, unit: &Unit, view: View, own: Tally, foe_lost: Int) {
         let loses = own.lost.above(foe_lost);
         let outcome = (Int::ONE + loses - own.lost.below(foe_lost)).named(["wins", "draws", "loses"]);

@@ -2,7 +2,7 @@
 
 use crate::army::{BattleResult, ByResult, Rounding, Unit, View};
 use crate::formula::{Formula, Kind};
-use crate::program::{Fraction, Int, die, note, report, simultaneously, when};
+use crate::program::{Bool, Fraction, Int, die, needed_if, note, report, simultaneously, when};
 use crate::source::{Diagnostic, keywords, settings};
 
 keywords! {
@@ -81,7 +81,9 @@ fn refuse_bare_share(view: View, formula: &Formula) {
 fn share_by_strength(view: View, losses: Int) -> Vec<Int> {
     let strength = view.total(|unit| unit.hits.get());
     let (losses, strength) = (losses.clamp(0, strength), strength.max(1));
-    let start = view.rolling("battle.losses.sharing", || die(strength)) - 1;
+    let is_uneven = |unit: &Unit| unit.is_fielded() & (losses * unit.hits.get()).remainder(strength).above(0);
+    let is_in_doubt = || Bool::any(view.side.units.iter().map(is_uneven));
+    let start = needed_if(is_in_doubt, || view.rolling("battle.losses.sharing", || die(strength))) - 1;
     note!(view, "{} shares {} among its units", view.side, losses.of("lost hit"));
     let (mut passed, mut taken) = (Int::ZERO, Int::ZERO);
     let share = |unit: &Unit| {

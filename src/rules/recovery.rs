@@ -2,7 +2,9 @@
 
 use crate::army::{BattleResult, ByResult, MeasureId, Rounding, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Claim, Fraction, Int, count_of, die, key_of, note, only_where, share_out, total_of, when};
+use crate::program::{
+    Bool, Claim, Fraction, Int, count_of, die, key_of, needed_if, note, only_where, share_out, total_of, when,
+};
 use crate::source::{Diagnostic, Either, Node, OneOrMany, Problems, Read, keywords, settings};
 
 keywords! {
@@ -116,7 +118,9 @@ impl Recovery {
             let mut share = Fraction::from(Int::ZERO);
             when(unit.is_alive(), || {
                 share = self.by_result().pick(result, |way| match way {
-                    Way::Share(share) => view.share(PURPOSE, share),
+                    Way::Share(share) => {
+                        needed_if(|| unit.lost_this_battle.get().above(0), || view.share(PURPOSE, share))
+                    }
                     Way::Dice(_) => Int::ZERO.into(),
                 });
             });
@@ -190,9 +194,10 @@ impl Dice {
                 .zip(0..)
                 .fold(Int::ZERO, |earlier, (score, place)| nth.at_least(place).select(score.0, earlier))
         };
+        let makes = |score: Int| needed_if(|| score.above(1) & score.at_most(6), || die(6)).at_least(score);
         let saved = only_where(dice.above(0), || match scores[..] {
-            [Score(score)] => count_of(stride, dice, || die(6).at_least(score)),
-            _ => total_of(stride, dice, |nth| die(6).at_least(needed(nth)).into()),
+            [Score(score)] => count_of(stride, dice, || makes(score.into())),
+            _ => total_of(stride, dice, |nth| makes(needed(nth)).into()),
         });
         (saved * worth).assume(0..=lost.range().high)
     }

@@ -7,6 +7,7 @@ mod histogram;
 mod story;
 mod tally;
 pub mod twins;
+mod umpire;
 
 pub use batches::{Game, Progress, Sample, least_run};
 pub use effort::Effort;

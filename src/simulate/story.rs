@@ -82,8 +82,8 @@ impl Watcher for Diarist<'_> {
 
     fn see(&mut self, event: u32, values: &[i64]) -> Option<i64> {
         match &self.events[event as usize] {
-            // A pick among one is no roll.
-            Event::Roll { .. } if values[1] == 1 => {}
+            // A pick among one is no roll, and nor is a die that makes no difference.
+            Event::Roll { .. } if values[1] == 1 || values[2] == 0 => {}
             Event::Roll { purpose, who } => {
                 self.waiting.push((who, purpose, Die { face: values[0], sides: values[1] }))
             }

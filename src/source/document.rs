@@ -52,6 +52,13 @@ impl Document {
         Self::new(loader.finish()?)
     }
 
+    /// The file that holds a span, with what it extends but nothing that is laid over it. `None` if that cannot be read.
+    pub fn file_alone(&self, span: Span, builtins: &[(&str, &str)]) -> Option<Document> {
+        let (mut loader, (origin, text)) = (Loader::new(builtins), self.sources.text_around(span)?);
+        loader.lay_on(origin, text);
+        loader.finish().and_then(Self::new).ok()
+    }
+
     fn new(Resolved { sources, root, stored }: Resolved) -> Result<Document, Error> {
         let document = Document {
             sources,

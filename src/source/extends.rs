@@ -76,10 +76,9 @@ impl<'a> Loader<'a> {
             return Err(Diagnostic::error("`extends` goes too far")
                 .mend(format!("the limit is {MOST_DEPTH} files deep and {MOST_FILES} in all")));
         }
-        match builtin {
-            Some((_, text)) => self.lay_on(origin, text),
-            None => self.lay_on(origin, &read_text(&path)?),
-        }
+        let text = builtin.map_or_else(|| read_text(&path), |&(_, text)| Ok(text.into()))?;
+        self.resolved.sources.next_is_extended_at(name.span);
+        self.lay_on(origin, &text);
         Ok(())
     }
 

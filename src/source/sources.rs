@@ -53,6 +53,8 @@ pub struct Sources {
     texts: Vec<(Span, Arc<Source>)>,
     /// The places in `texts`, in the order that they were laid over each other.
     layers: Vec<usize>,
+    /// Each file that came through `extends`, and the first that named it.
+    extended_by: Vec<(Span, Span)>,
 }
 
 impl Sources {
@@ -74,6 +76,7 @@ impl Sources {
     pub(super) fn append(&mut self, other: &Sources) -> usize {
         let shift = self.end();
         self.layers.extend(other.layers.iter().map(|place| place + self.texts.len()));
+        self.extended_by.extend(other.extended_by.iter().map(|(file, by)| (file.shifted(shift), by.shifted(shift))));
         self.texts.extend(other.texts.iter().map(|(span, source)| (span.shifted(shift), source.clone())));
         shift
     }
@@ -89,6 +92,28 @@ impl Sources {
     pub fn layer(&self, span: Span) -> Option<usize> {
         let (whole, _) = self.find(span)?;
         self.layers.iter().position(|&place| self.texts[place].0 == *whole)
+    }
+
+    /// Notes that the text about to be taken in is named by the `extends` at this place.
+    pub(super) fn next_is_extended_at(&mut self, span: Span) {
+        self.extended_by.push((self.next_span(), span));
+    }
+
+    /// The file that holds a span, the one that extends it, and so on, each with its name less its folder.
+    pub fn files_around(&self, span: Span) -> Vec<(Span, String)> {
+        let outer =
+            |(whole, _): &&(Span, _)| self.find(self.extended_by.iter().find(|(file, _)| file.start == whole.start)?.1);
+        let named = |(whole, source): &(Span, Arc<Source>)| match &source.origin {
+            Origin::File(path) => Some((*whole, path.file_name()?.to_string_lossy().into_owned())),
+            Origin::BuiltIn(name) => Some((*whole, name.clone())),
+            Origin::Sheet(_) | Origin::Setting => None,
+        };
+        std::iter::successors(self.find(span), outer).filter_map(named).collect()
+    }
+
+    /// The text that holds a span, and where it came from.
+    pub(super) fn text_around(&self, span: Span) -> Option<(Origin, &str)> {
+        self.find(span).map(|(_, source)| (source.origin.clone(), source.text.as_str()))
     }
 
     fn end(&self) -> usize {

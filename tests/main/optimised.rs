@@ -24,18 +24,21 @@ fn figures(playable: &Playable, processor: Processor, earlier_seed: u64) -> Vec<
     measures.map(|(name, part)| (name, lanes(part))).collect()
 }
 
+pub fn assert_optimising_changes_nothing(name: &str, scenario: &Scenario) {
+    let [fast, narrated] =
+        [Mode::Fast, Mode::Narrated].map(|mode| scenario.compile(Plan { mode, ..Plan::default() }).unwrap());
+    let expected = figures(&narrated, Processor::available()[0], 2);
+    for (processor, earlier_seed) in Processor::available().into_iter().zip(3..) {
+        for (figure, lanes) in figures(&fast, processor, earlier_seed) {
+            let is_same = expected.iter().any(|(name, expected)| *name == figure && *expected == lanes);
+            assert!(is_same, "{name}: {figure} differs on {}", processor.name);
+        }
+    }
+}
+
 #[test]
 fn optimising_changes_no_figure_of_any_run_on_any_processor() {
     for name in whole_scenarios() {
-        let scenario = Scenario::open(name).unwrap();
-        let [fast, narrated] =
-            [Mode::Fast, Mode::Narrated].map(|mode| scenario.compile(Plan { mode, ..Plan::default() }).unwrap());
-        let expected = figures(&narrated, Processor::available()[0], 2);
-        for (processor, earlier_seed) in Processor::available().into_iter().zip(3..) {
-            for (figure, lanes) in figures(&fast, processor, earlier_seed) {
-                let is_same = expected.iter().any(|(name, expected)| *name == figure && *expected == lanes);
-                assert!(is_same, "{name}: {figure} differs on {}", processor.name);
-            }
-        }
+        assert_optimising_changes_nothing(name, &Scenario::open(name).unwrap());
     }
 }

@@ -35,9 +35,16 @@ fn print(expr: &Expr) -> String {
             format!("({} {sign} {})", print(left), print(right))
         }
         Kind::If(test, yes, no) => format!("(if {} then {} else {})", print(test), print(yes), print(no)),
-        Kind::Dice { count, die: Die::Sided(faces) } => format!("({})d{faces}", print(count)),
-        Kind::Dice { count, die: Die::D66 } => format!("({})D66", print(count)),
-        Kind::Dice { count, die: Die::Average } => format!("({})dav", print(count)),
+        Kind::Dice { count, die, explodes_on } => {
+            let die = match die {
+                Die::Sided(faces) => format!("d{faces}"),
+                Die::D66 => "D66".into(),
+                Die::Average => "dav".into(),
+            };
+            format!("({}){die}{}", print(count), explodes_on.map_or(String::new(), |least| format!("!{least}")))
+        }
+        Kind::NameOrDice { name, dice } => format!("{} | {}", print(name), print(dice)),
+        Kind::With { name, roll, body } => format!("with({} = {}, {})", print(name), print(roll), print(body)),
         Kind::Call(name, values) => format!("{}({})", name.join("."), values.iter().map(print).join(", ")),
         Kind::Mistake => "?".into(),
     }
@@ -75,6 +82,14 @@ fn numbers_dice_and_signs_are_read_as_rulebooks_print_them() {
         (".50", "1/2"),
         ("2D6 − d100", "((2)d6 - (1)d100)"),
         ("d66 × 2dav ÷ 3 – 1", "((((1)D66 * (2)dav) / 3) - 1)"),
+        ("2D6x10 + 2d6 X 5 + 2xd3", "((((2)d6 * 10) + ((2)d6 * 5)) + (2 * (1)d3))"),
+        ("D6x10", "D6x10 | ((1)d6 * 10)"),
+        ("d6x10% + d6x1.5 + (d6+1)x2", "((((1)d6 * 1/10) + ((1)d6 * 3/2)) + (((1)d6 + 1) * 2))"),
+        ("x x x + x2 + d6xy + d0x1 + d6kh2", "(((((x * x) + x2) + d6xy) + d0x1) + d6kh2)"),
+        ("4d6kh3 - 2D6KL", "(best(3, (4)d6) - worst(1, (2)d6))"),
+        ("d6! + 3d10!9k2x5", "((1)d6!6 + (best(2, (3)d10!9) * 5))"),
+        ("d6!=3 or d6!==7 or d6!>=8", "((((1)d6 != 3) or ((1)d6!6 == 7)) or ((1)d6!6 >= 8))"),
+        ("with(a = d6, b = a, with + b)", "with(a = (1)d6, with(b = a, (with + b)))"),
         ("(unit.stands)d6 ≥ 4", "((unit.stands)d6 >= 4)"),
         ("armée.d6 ≠ ‘Saxe-Weimar’ AND draw ≤ \"x\"", "((armée.d6 != 'Saxe-Weimar') and (draw <= 'x'))"),
     ] {
@@ -98,7 +113,16 @@ fn each_common_slip_gets_its_mend() {
         ("(4,000)", "thousands as `4000`"),
         ("floor(1 + (2)", "never closed"),
         ("1 + 2)", "never opened"),
-        ("2 x 3", "write `*`"),
+        ("2 y 3", "such as `*`"),
+        ("3d6kh4", "cannot keep 4"),
+        ("4d6dl1", "`4d6kh3`"),
+        ("2d6r1", "`reroll(d6, it == 1)`"),
+        ("d1!", "for ever"),
+        ("d6!2", "from 4 to 6"),
+        ("d6!>=5", "write `d6!5`"),
+        ("d6!!", "one `!`"),
+        ("with(2d6, 1)", "names no roll"),
+        ("with(r = 2d6)", "does nothing with its roll"),
         ("unit.stands d6", "`(unit.stands)d6`"),
         ("7 % 2", "per cent"),
         ("if a then 1", "no `else`"),
@@ -148,7 +172,7 @@ fn an_error_points_at_the_offending_characters_unless_escapes_hide_them() {
 fn bracketed_formula() -> impl Strategy<Value = String> {
     let leaf = prop_oneof!["[1-9][0-9]{0,5}", "true|false|unit\\.hits|é_1|'a-b'"];
     leaf.prop_recursive(6, 40, 3, |inner| {
-        (0..6, select(&SIGNS[..]), "d6|d100|D66|dav", [inner.clone(), inner.clone(), inner]).prop_map(
+        (0..6, select(&SIGNS[..]), "d6|d100|D66|dav|d6!5", [inner.clone(), inner.clone(), inner]).prop_map(
             |(form, (_, sign), die, [a, b, c])| match form {
                 0 => format!("(-{a})"),
                 1 => format!("(not {a})"),
@@ -171,7 +195,7 @@ proptest! {
 
     #[test]
     fn any_text_parses_or_gets_an_error_with_a_place(
-        text in r"(if |then |else |not |and |d6|[-+*/<>=(),.%'0-9 adx×é\n]|\PC){0,12}"
+        text in r"(if |then |else |not |and |d6|kh|with\(|[-+*/<>=!(),.%'0-9 adx×é\n]|\PC){0,12}"
     ) {
         match rendered_error(&format!("when = {}", serde_json::json!(text))) {
             Some(error) => prop_assert!(error.contains("my.toml:1:"), "{error}"),

@@ -1,8 +1,10 @@
 //! The rules that every campaign plays by, against exact odds and figures worked out on paper.
 
 mod cookbook;
+mod dice;
 mod docs;
 mod exact;
+mod examples;
 mod formulas;
 mod house_rules;
 mod laws;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use musterroll::Results;
 
 use super::mean;
@@ -39,6 +40,11 @@ impl<T: Ord> Odds<T> {
     /// Takes a step for each item in turn.
     pub fn each<I: Copy>(self, items: impl IntoIterator<Item = I>, step: impl Fn(&T, I) -> Odds<T>) -> Odds<T> {
         items.into_iter().fold(self, |odds, item| odds.then(|outcome| step(outcome, item)))
+    }
+
+    /// The outcomes that come up most often.
+    pub fn likeliest(&self, count: usize) -> Vec<&T> {
+        self.0.iter().sorted_by(|a, b| b.1.total_cmp(a.1)).take(count).map(|(outcome, _)| outcome).collect()
     }
 
     pub fn mean(&self, figure: impl Fn(&T) -> f64) -> f64 {
