@@ -49,6 +49,8 @@ settings! {
 pub struct Example {
     pub about: String,
     pub given: Option<Node>,
+    pub rules: Option<Node>,
+    pub from: Option<String>,
     scripts: Vec<Script>,
 }
 
@@ -79,8 +81,8 @@ impl Read for Example {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Example> {
         let (frame, first) = node.split(Frame::FIELDS);
         let (frame, first) = (Frame::read(&frame, path, problems), Script::read(&first, path, problems));
-        let Frame { about, given, then, .. } = frame?;
-        Some(Example { about, given, scripts: [first?].into_iter().chain(then).collect() })
+        let Frame { about, given, then, rules, from, .. } = frame?;
+        Some(Example { about, given, rules, from, scripts: [first?].into_iter().chain(then).collect() })
     }
 
     fn schema() -> serde_json::Value {

@@ -2,13 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::example::Example;
 use super::{BUILT_IN, Scenario};
 use crate::source::{Diagnostic, Document, Error, Node, Span, Value};
 
-/// The key under which a saved example keeps its rules, or the name of another example that has the same ones.
-const RULES: &str = "rules";
-/// The key under which it keeps the name of the file that they came from.
-const FROM: &str = "from";
 /// What plays no part in an example.
 const NOT_PLAYED: [&str; 3] = ["examples", "assumptions", "variants"];
 
@@ -23,7 +20,7 @@ pub struct Placed {
     pub from: Option<String>,
 }
 
-fn example<'a>(document: &'a Document, name: &str) -> Option<&'a Node> {
+fn as_written<'a>(document: &'a Document, name: &str) -> Option<&'a Node> {
     document.root.get("examples")?.get(name)
 }
 
@@ -32,6 +29,10 @@ fn rules_of(scenario: &Scenario) -> Node {
 }
 
 impl Scenario {
+    pub(super) fn example(&self, name: &str) -> Option<&Example> {
+        self.setup().outline.examples.get(name)?.settings.as_ref()
+    }
+
     /// Each worked example that is switched on.
     pub(super) fn placed_examples(&self) -> Result<Vec<Placed>, Error> {
         let (mut opened, own_rules) = (HashMap::new(), rules_of(self));
@@ -48,7 +49,7 @@ impl Scenario {
     /// The first whole scenario that has the example as it now stands, with its name: the last file to write any of it,
     /// or else the file that extends that one, and so on. `opened` keeps what each file came to.
     fn home_of(&self, name: &str, opened: &mut HashMap<Span, Option<Scenario>>) -> Option<(Scenario, String)> {
-        let (sources, written) = (&self.document().sources, example(self.document(), name)?);
+        let (sources, written) = (&self.document().sources, as_written(self.document(), name)?);
         let last = written.leaves().into_iter().map(|(_, leaf)| leaf.span).max_by_key(|&span| sources.layer(span))?;
         sources.files_around(last).into_iter().find_map(|(file, file_name)| {
             let open = || match self.document().file_alone(file, BUILT_IN)? {
@@ -56,21 +57,19 @@ impl Scenario {
                 alone => Scenario::new(alone, "base").ok(),
             };
             let home = opened.entry(file).or_insert_with(open).clone()?;
-            (example(home.document(), name) == Some(written)).then_some((home, file_name))
+            (as_written(home.document(), name) == Some(written)).then_some((home, file_name))
         })
     }
 
     /// The rules that a `run.json` keeps for an example, and the file that they were from.
     fn saved_rules(&self, name: &str) -> Result<Option<(Node, Option<String>)>, Error> {
-        let saved = |name: &str, key| example(self.document(), name)?.get(key);
-        let Some(rules) = saved(name, RULES) else { return Ok(None) };
-        let shared = rules.as_text().and_then(|other| saved(other, RULES)).unwrap_or(rules);
+        let Some(Example { rules: Some(rules), from, .. }) = self.example(name) else { return Ok(None) };
+        let shared = rules.as_text().and_then(|other| self.example(other)?.rules.as_ref()).unwrap_or(rules);
         if shared.as_table().is_none() {
             let error = Diagnostic::error("`rules` should be a whole scenario, or the name of an example that has one");
             return Err(self.refuse(vec![error.at(rules.span).mend("to change a rule for this example, use `given`")]));
         }
-        let from = saved(name, FROM).and_then(Node::as_text).unwrap_or(name);
-        Ok(Some((shared.clone(), Some(from.into()))))
+        Ok(Some((shared.clone(), Some(from.as_deref().unwrap_or(name).into()))))
     }
 
     /// Its document, in which each worked example that is played on other rules carries them, so that it needs no
@@ -85,11 +84,11 @@ impl Scenario {
             else {
                 continue;
             };
-            if example.get(RULES).is_none() {
+            if example.get("rules").is_none() {
                 let first = saved.iter().find(|(_, known)| *known == rules).map(|(first, _)| Node::text(first));
                 saved.extend(first.is_none().then(|| (name, rules.clone())));
-                example.insert(FROM, Span::default(), Node::text(&from));
-                example.insert(RULES, Span::default(), first.unwrap_or(rules));
+                example.insert("from", Span::default(), Node::text(&from));
+                example.insert("rules", Span::default(), first.unwrap_or(rules));
             }
         }
         Ok(document)

@@ -56,7 +56,7 @@ impl Scenario {
 }
 
 fn rehearse(Placed { name, holder, rules, from }: Placed) -> Option<Result<Rehearsal, Error>> {
-    let example = holder.setup().outline.examples.get(&name)?.settings.clone()?;
+    let example = holder.example(&name)?.clone();
     let mut document = holder.document().clone();
     let whole = layered(&rules, &document.root.split(&["variants"]).0);
     document.root =

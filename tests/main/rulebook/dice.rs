@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use musterroll::simulate::play_examples;
-use musterroll::{Options, Pick, Presentation, Scenario, run, trace};
+use musterroll::{Options, Pick, Scenario, run, trace};
 
 use super::odds::{Odds, die, sure};
 use super::{hits, mean, play, played, refusal, skirmish};
@@ -68,7 +68,7 @@ fn assert_odds(formulas: &[(&str, Odds<i64>)]) {
         let seen = played(Ok(scenario), 40_000);
         assert!(odds.allows(mean(&seen, "blue.mean"), seen.runs, |&result| result as f64), "the mean of {text}");
         for (n, result) in results.iter().enumerate() {
-            let is_it = |other: &i64| f64::from(other == result);
+            let is_it = |other: &i64| f64::from(other == *result);
             assert!(odds.allows(mean(&seen, &format!("blue.is{n}")), seen.runs, is_it), "{text} == {result}");
         }
     }
@@ -255,7 +255,7 @@ fn each_takes_the_dice_of_a_worked_example_in_order() {
 
 fn diary(layer: &str, number: u64) -> String {
     let traced = trace(&skirmish(layer).unwrap(), &Pick::Run(number), None, &Options::with_runs(1)).unwrap();
-    traced.to_text()
+    traced.to_string()
 }
 
 /// The numbers on each of the lines that start so, in the first 40 campaigns.
