@@ -245,8 +245,7 @@ impl<'a> Call<'a> {
             return Err(Diagnostic::error("the rows of this table are numbers, not actions").at(name.span).mend(mend));
         };
         view.note_use(name);
-        view.roll_on(name, table);
-        Ok(())
+        view.roll_on(name, table)
     }
 
     fn choose(&self, name: &Expr) -> Result<(), Diagnostic> {

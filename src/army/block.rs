@@ -251,7 +251,7 @@ impl Block {
         let prefer = self.terms.prefer.as_ref().filter(|prefer| !is_random(prefer));
         let may_be_picked = |own: View| {
             let counts = own.unit.map_or(Bool::YES, |unit| own.counts(unit));
-            counts.and_then(|| self.terms.when.as_ref().map_or(Bool::YES, |test| own.may_pass(test)))
+            counts.and_then(|| self.terms.when.as_ref().map_or(Bool::YES, |test| test.may_hold(&own)))
         };
         let ranks = prefer.map(|prefer| self.part("prefer", || view.ranks_among(purpose, prefer, may_be_picked)));
         let claim = |(unit, own): (&super::Unit, View)| Claim {

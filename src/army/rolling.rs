@@ -6,7 +6,7 @@ use super::library::check_spelling;
 use super::{Actions, Library, Table, View};
 use crate::formula::{DiceTable, Formula, IT, Kind, MOST_ROLLS, Rolls, Scope, endless, name_is_taken};
 use crate::program::{Cell, deeper, key_of, keyed, note, repeat_while, report, when};
-use crate::source::{Named, Problems};
+use crate::source::{Diagnostic, Named, Problems};
 
 /// A table that is being rolled on and may say "roll again", and those whose rows led to it.
 pub struct OpenTable<'a> {
@@ -45,14 +45,20 @@ fn leads_to(action: &Formula) -> Option<&str> {
 impl View<'_> {
     /// Rolls on a table and takes the actions of the row. A roll that a row asks for on a table which is already open
     /// waits until that row is done, as the machine has no recursion.
-    pub(super) fn roll_on(self, name: &str, table: &DiceTable<Actions>) {
+    pub(super) fn roll_on(self, name: &str, table: &DiceTable<Actions>) -> Result<(), Diagnostic> {
         let (roller, most) = (self.who().key, i64::from(MOST_ROLLS));
-        let mut open = std::iter::successors(self.open_table, |open| open.outer);
-        if let Some(open) = open.find(|open| open.name == name && open.roller == roller) {
-            return open.owed.set((open.owed.get() + 1).min(most));
+        let open = std::iter::successors(self.open_table, |open| open.outer).filter(|open| open.name == name);
+        if let Some(open) = open.clone().find(|open| open.roller == roller) {
+            open.owed.set((open.owed.get() + 1).min(most));
+            return Ok(());
+        }
+        if self.unit.is_some() && open.clone().any(|open| open.roller != self.side.who.key) {
+            let error = Diagnostic::error(format!("one unit's roll on `{name}` cannot make another unit roll on it"));
+            return Err(error.mend("have the others roll on a copy of the table without this row"));
         }
         if !self.world.library.rolls_again(name, table) {
-            return self.roll_once(name, table);
+            self.roll_once(name, table);
+            return Ok(());
         }
         let open = OpenTable { name, roller, owed: Cell::new(1, 0..=most), outer: self.open_table };
         let roll = |_| {
@@ -61,6 +67,7 @@ impl View<'_> {
         };
         let loop_name = format!("tables.{name} for {roller}");
         repeat_while(&loop_name, MOST_ROLLS, Some(endless(name, table)), |_| open.owed.get().above(0), roll);
+        Ok(())
     }
 
     fn roll_once(self, name: &str, table: &DiceTable<Actions>) {

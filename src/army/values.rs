@@ -1,6 +1,6 @@
 //! The designer's `[values]`: named numbers, worked out once a campaign.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +16,8 @@ pub struct Values<'a> {
     known: RefCell<FxHashMap<String, Option<Value>>>,
     /// Those that a formula has read.
     read: RefCell<FxHashSet<String>>,
+    /// Whether a small number has stood in for a mistaken one, so that a later upper limit may be false.
+    has_stood_in: Cell<bool>,
     mistakes: Mistakes,
 }
 
@@ -25,8 +27,13 @@ fn purpose(name: &str) -> String {
 
 impl<'a> Values<'a> {
     pub fn new(library: &'a Library) -> Values<'a> {
-        let values =
-            Values { library, known: RefCell::default(), read: RefCell::default(), mistakes: Mistakes::default() };
+        let values = Values {
+            library,
+            known: RefCell::default(),
+            read: RefCell::default(),
+            has_stood_in: false.into(),
+            mistakes: Mistakes::default(),
+        };
         for (name, formula) in library.values.iter() {
             values.work_out(name, formula);
         }
@@ -63,7 +70,9 @@ impl<'a> Values<'a> {
     /// A whole number that must be the same in every campaign. One that is not, or is out of range, is reported.
     pub fn fixed(&self, formula: &Formula, key: &str, range: RangeInclusive<i64>) -> i64 {
         let stand_in = 1.min(*range.end()).max(*range.start());
-        self.try_fixed(formula, key, range).unwrap_or(stand_in)
+        let number = self.try_fixed(formula, key, range);
+        self.has_stood_in.set(self.has_stood_in.get() || number.is_none());
+        number.unwrap_or(stand_in)
     }
 
     /// The same, but `None` for one with a mistake in it.
@@ -72,6 +81,7 @@ impl<'a> Values<'a> {
         let number = self.mistakes.unless_met(|| formula.whole(self))?;
         let problem = match number.constant() {
             Some(number) if range.contains(&number) => return Some(number),
+            Some(number) if number > high && self.has_stood_in.get() => return None,
             Some(number) => Diagnostic::error(format!("`{key}` cannot be {number}"))
                 .mend(format!("it must be from {low} to {high}")),
             None => Diagnostic::error(format!("`{key}` must be the same in every campaign"))

@@ -81,16 +81,6 @@ impl<'a> View<'a> {
         self.rolling(purpose, || formula.truth(&self))
     }
 
-    /// False only where a test is sure to fail, whatever the dice and whoever the target.
-    pub fn may_pass(self, test: &Formula) -> Bool {
-        if self.can_foresee(test) { test.truth(&self) } else { Bool::YES }
-    }
-
-    /// Whether a formula can be worked out before any die is rolled or any target picked.
-    pub fn can_foresee(self, formula: &Formula) -> bool {
-        !formula.rolls_dice(&self) && !formula.expr.draws_on("target", &self)
-    }
-
     pub fn share(self, purpose: &str, formula: &Formula) -> Fraction {
         self.rolling(purpose, || formula.share(&self))
     }

@@ -45,10 +45,10 @@ impl Fight<'_> {
     /// False for a unit that can neither charge nor fire whoever its target is, and so need not pick one.
     fn may_attack(self, unit: &Unit, view: View) -> Bool {
         let (terms, fired) = (self.terms[view.side], self.field(view).volleys_fired[unit.place].get());
-        let volleys = terms.volleys.as_ref().filter(|most| view.can_foresee(most));
+        let volleys = terms.volleys.as_ref().filter(|most| most.expr.is_foreseeable(&view));
         let has_volley = || volleys.map_or(Bool::YES, |most| fired.below(view.whole("battle.volleys", most)));
         let may_charge = in_play(&terms.melee, |melee| melee.may_charge(view)).unwrap_or(Bool::NO);
-        may_charge | (!may_charge).and_then(|| view.may_pass(&terms.can_fire).and_then(has_volley))
+        may_charge | (!may_charge).and_then(|| terms.can_fire.may_hold(&view).and_then(has_volley))
     }
 
     fn fire(self, unit: &Unit, view: View, lines: &Lines, aim: Int) -> Int {

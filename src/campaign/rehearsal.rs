@@ -48,10 +48,10 @@ impl Scenario {
         Error::join(errors.into_iter()).map(|()| rehearsals)
     }
 
-    fn stage(&self, example: &Example, foresight: Foresight) -> Result<(Program, (Vec<Cue>, Vec<String>)), Error> {
+    /// Compiles the program that `write` makes of a narrated campaign.
+    fn stage<T>(&self, write: impl Fn(Campaign) -> T) -> Result<(Program, T), Error> {
         let plan = Plan { mode: Mode::Narrated, ..Plan::default() };
-        let write = |campaign: Campaign| (example.write(campaign, foresight), campaign.world.values.unread());
-        compile(Mode::Narrated, || build::declare(self.setup(), plan, write)).map_err(|errors| self.refuse(errors))
+        compile(Mode::Narrated, || build::declare(self.setup(), plan, &write)).map_err(|errors| self.refuse(errors))
     }
 }
 
@@ -62,7 +62,8 @@ fn rehearse(Placed { name, holder, rules, from }: Placed) -> Option<Result<Rehea
     document.root =
         layered(&whole, example.given.as_ref().unwrap_or(&Node::empty())).split(&["examples", "assumptions"]).1;
     Some(Scenario::new(document, holder.variant()).and_then(|scenario| {
-        let (program, (cues, unread_values)) = scenario.stage(&example, Foresight::Whole)?;
+        let (program, (cues, unread_values)) =
+            scenario.stage(|campaign| (example.write(campaign, Foresight::Whole), campaign.world.values.unread()))?;
         Ok(Rehearsal { name, about: example.about.clone(), from, scenario, program, cues, unread_values, example })
     }))
 }
@@ -70,7 +71,8 @@ fn rehearse(Placed { name, holder, rules, from }: Placed) -> Option<Result<Rehea
 impl Rehearsal {
     /// The same example with the dice that a trace shows. It takes as long to build as the whole campaign.
     pub fn as_traced(&self) -> Option<Rehearsal> {
-        let (program, (cues, _)) = self.scenario.stage(&self.example, Foresight::AsInCampaign).ok()?;
+        let (program, cues) =
+            self.scenario.stage(|campaign| self.example.write(campaign, Foresight::AsInCampaign)).ok()?;
         Some(Rehearsal { program, cues, ..self.clone() })
     }
 }

@@ -69,7 +69,7 @@ impl Opened {
         let rules = Scenario::new(self.asking.flags.with_settings(document)?, label)?;
         self.warn(rules.warnings());
         if let Some(kept) = &self.kept {
-            let played = |document: &Document| document.root.split(&["variants"]).1;
+            let played = |document: &Document| document.root.split(&["variants", "examples"]).1;
             if !kept.with_variant(name).is_ok_and(|variant| played(&variant) == played(rules.document())) {
                 let scenario = rules.document().root.clone();
                 let rival = Rival { name: name.to_owned(), label: rules.variant().to_owned(), scenario };
@@ -170,7 +170,7 @@ impl Opened {
 
     /// The scenario with `--set` laid over its variants too, so that comparing them again needs no flags or sheets.
     pub fn as_played(&self) -> Result<Document, Error> {
-        let (flags, mut document) = (&self.asking.flags, self.scenario.document().clone());
+        let (flags, mut document) = (&self.asking.flags, self.scenario.document_to_save()?);
         for ((variant, _), (key, value)) in self.scenario.variants().iter().cartesian_product(&flags.settings) {
             let key = within_variant(variant, key);
             if document.get(&key).is_some() {

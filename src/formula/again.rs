@@ -125,7 +125,7 @@ impl Emitter<'_> {
         let most = i64::from(MOST_ROLLS);
         let owed = (0..circle.0.len()).map(|nth| Cell::new(i64::from(nth == 0), 0..=most)).collect_vec();
         let (weight, mut total, mut model) = (Cell::new(1, Range::ANY), Sum::default(), None);
-        let names = circle.0.iter().map(|&(name, _)| name).collect_vec();
+        let names = circle.0.iter().map(|&(name, _)| name).chain(self.rolls.open_tables.iter().copied()).collect_vec();
         let inside = Emitter { rolls: Rolls { open_tables: &names, ..self.rolls }, ..*self };
         let roll_on = |&nth: &usize| {
             let (name, table) = circle.0[nth];

@@ -67,21 +67,6 @@ impl Formula {
         at(self.span, || emit(Emitter { scope, formula: self, rolls, places: &places }, &self.expr))
     }
 
-    /// Whether it has dice, or uses a table or a term that has.
-    pub fn rolls_dice(&self, scope: &dyn Scope) -> bool {
-        let mut rolls = false;
-        self.expr.walk_as_meant(scope, &mut |part| {
-            let by_name = |name| {
-                scope.table(name).is_some()
-                    || scope.term(name).and_then(|term| deeper(DETOUR, || term.rolls_dice(scope))) == Some(true)
-            };
-            rolls |= matches!(&part.kind, Kind::Dice { .. })
-                || matches!(&part.kind, Kind::Call(name, _) if name == &["chance"])
-                || part.word().is_some_and(by_name);
-        });
-        rolls
-    }
-
     pub fn value(&self, scope: &dyn Scope) -> Value {
         self.emit(scope, |emitter, expr| emitter.value(expr))
     }

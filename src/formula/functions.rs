@@ -50,8 +50,10 @@ impl Emitter<'_> {
         let Some((_, usage)) =
             FUNCTIONS.iter().find(|(known, _)| *known == function && (owner.is_empty() || TOTALS.contains(known)))
         else {
-            return self
-                .refuse(expr, Diagnostic::unknown("function", &name.join("."), FUNCTIONS.map(|(name, _)| name)));
+            let unknown = Diagnostic::unknown("function", &name.join("."), FUNCTIONS.map(|(name, _)| name));
+            let by_name =
+                (name == ["roll"]).then_some("`roll` is an action; a formula rolls on a table by its bare name");
+            return self.refuse(expr, by_name.into_iter().fold(unknown, Diagnostic::mend));
         };
         let fold = |first, rest: &[Expr], join: fn(Fraction, Fraction) -> Fraction| {
             rest.iter().fold(self.number(first), |so_far, next| join(so_far, self.number(next))).into()

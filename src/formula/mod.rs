@@ -2,6 +2,7 @@
 
 mod again;
 mod emit;
+mod foresight;
 mod functions;
 mod lex;
 mod mistakes;

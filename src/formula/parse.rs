@@ -245,6 +245,9 @@ impl Parser<'_> {
         let no_operator = format!("nothing joins `{previous}` to `{typed}`");
         match (last, self.peek()) {
             (_, Token::Is) => here("`=` cannot be used here", "to compare two values, write `==`"),
+            _ if previous.eq_ignore_ascii_case("roll") && typed.eq_ignore_ascii_case("again") => {
+                here(&no_operator, "to roll again, write the table's own name; among actions, `roll(NAME)`")
+            }
             (_, Token::Close) => here("this bracket was never opened", "take it out, or add a `(`"),
             (Token::Number(_), Token::Comma) if self.text[self.here().end..].starts_with(char::is_numeric) => {
                 here("a number cannot hold a comma", "write decimals as `0.5` and thousands as `4000`")

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::again::Circle;
 use super::emit::Emitter;
-use super::{Die, Expr, Formula, IT, Kind, Operator, Scope, Throw, Value};
+use super::{Die, Expr, Formula, IT, Kind, Operator, Rolls, Scope, Throw, Value};
 use crate::machine::mix;
 use crate::program::{Bool, Int, Range, Selectable, check, choose, key_of, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned};
@@ -179,7 +179,11 @@ impl Emitter<'_> {
         if let Some(circle) = Circle::of(name, table, self.scope) {
             return self.roll_round(&circle, place);
         }
-        self.on_table(name, table, place, &|row, expr| row.value(expr)).unwrap_or_else(|| self.scope.mistakes().meet())
+        let names = [self.rolls.open_tables, &[name]].concat();
+        let inside = Emitter { rolls: Rolls { open_tables: &names, ..self.rolls }, ..*self };
+        inside
+            .on_table(name, table, place, &|row, expr| row.value(expr))
+            .unwrap_or_else(|| self.scope.mistakes().meet())
     }
 
     /// Rolls once, and works out the row that comes up. `None` for a table with no rows.

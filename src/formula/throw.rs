@@ -70,7 +70,7 @@ pub(super) struct NamedRoll<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Rolls<'a> {
     pub(super) latest: Option<&'a NamedRoll<'a>>,
-    /// The tables of values whose "roll again" is being worked out.
+    /// The tables of values whose rows are being worked out.
     pub(super) open_tables: &'a [&'a str],
 }
 

@@ -54,7 +54,7 @@ impl Melee {
     }
 
     pub fn may_charge(&self, view: View) -> Bool {
-        view.may_pass(&self.when)
+        self.when.may_hold(&view)
     }
 
     pub fn settle(&self, unit: &Unit, view: View, own: Tally, foe_lost: Int) {

@@ -114,6 +114,7 @@ fn each_common_slip_gets_its_mend() {
         ("floor(1 + (2)", "never closed"),
         ("1 + 2)", "never opened"),
         ("2 y 3", "such as `*`"),
+        ("Roll again", "the table's own name"),
         ("3d6kh4", "cannot keep 4"),
         ("4d6dl1", "`4d6kh3`"),
         ("2d6r1", "`reroll(d6, it == 1)`"),

@@ -327,7 +327,7 @@ fn a_roll_that_never_ends_stops_the_run_and_says_why() {
             hurt("tables.injury = { roll = 'd6', 1-6 = ['roll(injury)'] }"),
             "`injury` table was still being rolled again",
         ),
-        ("measures.m = 'doubles((100 + d2)d6)'".into(), "the limit is 100"),
+        ("measures.m = 'doubles((99 + d2)d6)'".into(), "the limit is 100"),
     ] {
         assert_says(&fault(skirmish(&layer).unwrap()), expected);
     }
@@ -341,6 +341,11 @@ fn a_slip_with_dice_gets_one_error_and_its_mend() {
         (formula("reroll(d6, 1)"), "call the roll `it`"),
         (formula("reroll_until(d6, d6 > 1)"), "does not look at the roll"),
         (formula("reroll(d6)"), "write it like reroll(d6, it == 1)"),
+        (table("d6", "1-5 = 1, 6 = 'roll(t)'"), "by its bare name"),
+        (
+            hurt("tables.injury = { roll = 'd6', 1 = [{ each = 'unit', do = ['roll(injury)'] }], 2-6 = [] }"),
+            "cannot make another unit roll",
+        ),
         (formula("d6r1"), "`reroll(d6, it == 1)`"),
         (formula("successes(3, d6)"), "write `total` for `successes`"),
         (formula("doubles(d6)"), "only one die"),

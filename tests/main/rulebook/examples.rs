@@ -129,11 +129,10 @@ fn a_fraction_is_diced_for_on_the_die_of_the_trace_or_in_its_lowest_terms() {
 
 #[test]
 fn the_dice_of_any_trace_give_its_numbers_in_an_example() {
+    let odds = "min(unit.missing, unit.hits) / max(1, unit.hits) / 2 / (turn + 1)";
     let rules = format!(
-        "{DICED}house_rules.x = {{ at = 'turn_end', each = 'unit', when = 'chance(unit.missing / unit.hits / 2 / (turn + 1))', do = ['lose(1)'] }}"
-    )
-    .replace("turns = 3", "turns = 2")
-    .replace("unit.missing / unit.hits", "min(unit.missing, unit.hits) / max(1, unit.hits)");
+        "{DICED}house_rules.x = {{ at = 'turn_end', each = 'unit', when = 'chance({odds})', do = ['lose(1)'] }}"
+    );
     for run in 1..=8 {
         let story = Story::tell(&skirmish(&rules).unwrap(), 1, run).unwrap().entries;
         let (mut steps, mut blue) = (Vec::<Vec<i64>>::new(), Vec::new());
@@ -228,7 +227,7 @@ fn a_die_that_can_make_no_difference_is_not_shown_or_asked_for_but_may_be_listed
 
 #[test]
 fn the_dice_of_values_are_given_with_the_first_turn_if_anything_reads_them() {
-    let rules = "turns = 2\nvalues = { mud = 'd6 + 4', unread = 'd8' }\nbattle.losses.winner = 'mud'\n[examples.x]\n";
+    let rules = "turns = 2\nvalues = { mud = 'd6 + 4', unread = 'd8' }\nterms.spare = 'unread'\nbattle.losses.winner = 'mud'\n[examples.x]\n";
     assert_holds(&format!(
         "{rules}dice.'values.mud' = [3]\nexpect.blue.side.hits = 27\nthen = [{{ expect.blue.side.hits = 8 }}]"
     ));
@@ -265,7 +264,14 @@ fn one_slip_in_an_example_gives_one_error() {
 }
 
 #[test]
-fn one_slip_in_a_track_gives_one_true_error() {
+fn one_slip_in_a_starting_number_gives_one_true_error() {
+    for layer in [
+        "turns = 'lots'\nfirst_turn = 3",
+        "troops.line.stands = 'lots'\nsides.blue.units = [{ troops = 'line', hits = 12 }]",
+        "supply.stores.food = { start = 20, max = 'lots', unit_uses = 1 }",
+    ] {
+        assert_eq!(refusal(layer).matches("error:").count(), 1, "{layer}");
+    }
     for (track, action, expected) in [
         ("start = 'side.starting_hits', min = 0", "change(side.depot, -1)", "`side.starting_hits` cannot be used here"),
         ("start = 'ture'", "set(side.depot, not side.depot)", "unknown name `ture`"),
