@@ -1,15 +1,14 @@
-//! Lists of actions, and the blocks that say who takes them, when and how often.
+//! The blocks that say who takes a list of actions, when and how often.
+
+mod list;
 
 use itertools::Itertools;
-use serde_json::json;
 
-use super::saying::is_say;
+pub use self::list::Actions;
 use super::{Field, Lasts, Side, State, View};
 use crate::formula::Formula;
-use crate::program::{
-    Bool, Claim, Flag, Int, Range, check, deeper, die, key_of, keyed, repeat_while, report, share_out, when,
-};
-use crate::source::{Diagnostic, Named, Node, Problems, Read, Span, Spanned, Value, keywords, settings};
+use crate::program::{Bool, Claim, Flag, Int, Range, check, die, key_of, keyed, repeat_while, report, share_out, when};
+use crate::source::{Diagnostic, Named, Node, Problems, Read, Span, Spanned, keywords, settings};
 
 /// The most times that a block is repeated in one go.
 const MOST_REPEATS: u32 = 1000;
@@ -70,16 +69,6 @@ pub struct Block {
     path: String,
 }
 
-#[derive(Clone, Debug)]
-enum Action {
-    Call(Formula),
-    Block(Box<Block>),
-}
-
-/// Each action comes with the key of its dice.
-#[derive(Clone, Debug, Default)]
-pub struct Actions(Vec<(u64, Action)>);
-
 impl Read for Block {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Block> {
         let terms = Terms::read(node, path, problems)?;
@@ -97,72 +86,6 @@ impl Read for Block {
 
     fn schema() -> serde_json::Value {
         Terms::schema()
-    }
-}
-
-impl Read for Actions {
-    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Actions> {
-        let read = |(node, number): (&Node, usize)| {
-            let path = format!("{path}.{number}");
-            let action = match node.value {
-                Value::Table(_) => Action::Block(Block::read(node, &path, problems)?.into()),
-                _ => Action::Call(Formula::read(node, &path, problems)?),
-            };
-            Some((key_of(&path), action))
-        };
-        let nodes = if let Value::Array(nodes) = &node.value { nodes } else { std::slice::from_ref(node) };
-        let actions: Vec<_> = nodes.iter().zip(1..).map(read).collect();
-        actions.into_iter().collect::<Option<_>>().map(Actions)
-    }
-
-    fn schema() -> serde_json::Value {
-        json!({ "type": ["array", "string", "object"], "items": { "type": ["string", "object"] } })
-    }
-}
-
-impl Actions {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Its actions, with those of its blocks.
-    pub fn calls(&self) -> Vec<&Formula> {
-        let calls = self.0.iter().flat_map(|(_, action)| match action {
-            Action::Call(call) => vec![call],
-            Action::Block(block) => block.terms.r#do.calls(),
-        });
-        calls.collect()
-    }
-
-    /// Its one action, if it has no other.
-    pub fn only(&self) -> Option<&Formula> {
-        if let [(_, Action::Call(call))] = &self.0[..] { Some(call) } else { None }
-    }
-
-    /// Whether it has a `say`, of its own or in one of its blocks.
-    pub fn speaks(&self) -> bool {
-        self.calls().into_iter().any(is_say)
-    }
-
-    /// Makes the cells that its blocks need. Every list of actions that a side may take must be declared for it.
-    pub fn declare(&self, side: &mut Side) {
-        for (_, action) in &self.0 {
-            if let Action::Block(block) = action {
-                block.declare(side);
-            }
-        }
-    }
-
-    /// Takes the actions as the view's unit or side. `purpose` names their dice. In the trace, a list with
-    /// a `say` in it is told by that alone.
-    pub fn take(&self, purpose: &str, view: View) {
-        let view = View { is_quiet: view.is_quiet || self.speaks(), ..view };
-        for (key, action) in &self.0 {
-            keyed(*key, || match action {
-                Action::Call(call) => view.rolling(purpose, || view.take(call)),
-                Action::Block(block) => deeper(8, || block.play(purpose, view, &|| {})).unwrap_or_default(),
-            });
-        }
     }
 }
 

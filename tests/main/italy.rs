@@ -50,8 +50,11 @@ fn absent_bases_late_arrivals_and_recruits_follow_the_published_rules() {
 
 #[test]
 fn the_other_readings_of_lost_bases_and_recruits_are_variants() {
+    let all = play_examples(&AS_WRITTEN).unwrap().into_iter();
+    let on_these_rules = all.map(|example| (format!("examples.{}.enabled", example.name), "true")).collect_vec();
     let failing = |variant: &str| {
-        let examples = play_examples(&AS_WRITTEN.with_variant(variant).unwrap()).unwrap();
+        let varied = AS_WRITTEN.with_variant(variant).unwrap().with_settings(&on_these_rules).unwrap();
+        let examples = play_examples(&varied).unwrap();
         examples.into_iter().filter(|example| !example.failures.is_empty()).map(|example| example.name).collect_vec()
     };
     assert_eq!(failing("only_bases_present_count"), ["pickets_miss_the_battle"]);

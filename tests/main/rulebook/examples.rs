@@ -227,7 +227,7 @@ fn a_die_that_can_make_no_difference_is_not_shown_or_asked_for_but_may_be_listed
 
 #[test]
 fn the_dice_of_values_are_given_with_the_first_turn_if_anything_reads_them() {
-    let rules = "turns = 2\nvalues = { mud = 'd6 + 4', unread = 'd8' }\nterms.spare = 'unread'\nbattle.losses.winner = 'mud'\n[examples.x]\n";
+    let rules = "turns = 2\nvalues = { mud = 'd6 + 4', unread = 'd8' }\nmeasures.late = 'unread'\nbattle.losses.winner = 'mud'\n[examples.x]\n";
     assert_holds(&format!(
         "{rules}dice.'values.mud' = [3]\nexpect.blue.side.hits = 27\nthen = [{{ expect.blue.side.hits = 8 }}]"
     ));
@@ -267,7 +267,7 @@ fn one_slip_in_an_example_gives_one_error() {
 fn one_slip_in_a_starting_number_gives_one_true_error() {
     for layer in [
         "turns = 'lots'\nfirst_turn = 3",
-        "troops.line.stands = 'lots'\nsides.blue.units = [{ troops = 'line', hits = 12 }]",
+        "troops.line.stands = 'lots'\nsides.red.units = [{ troops = 'line', hits = 12 }]",
         "supply.stores.food = { start = 20, max = 'lots', unit_uses = 1 }",
     ] {
         assert_eq!(refusal(layer).matches("error:").count(), 1, "{layer}");
