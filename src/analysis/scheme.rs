@@ -164,12 +164,12 @@ struct Probe<'a> {
 impl Probe<'_> {
     fn play(&self, settings: Settings, sample: Sample, against: Against) -> Result<(World, Results), Error> {
         let depth = Depth::needed_for(&self.metrics);
-        let mut entries = vec![Entry::new(&self.scenario.with_settings(&settings)?, depth)?];
+        let mut entries = vec![Entry::new(&self.scenario.with_swept(&settings)?, depth)?];
         if let Some(variant) = self.against {
             // What the variant itself changes is the thing being tested, so it stays.
             let is_shared = |key: &str| variant.document().get(key) == self.scenario.document().get(key);
             let shared = settings.iter().filter(|(key, _)| is_shared(key)).cloned().collect_vec();
-            entries.push(Entry::new(&variant.with_settings(&shared)?, depth)?);
+            entries.push(Entry::new(&variant.with_swept(&shared)?, depth)?);
         }
         let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
         let mut trial =

@@ -160,7 +160,7 @@ pub(super) fn metrics_at_the_ends(scenario: &Scenario, dials: &[Dial]) -> Result
 }
 
 fn at(scenario: &Scenario, dials: &[Dial], values: &[&str]) -> Result<Scenario, Error> {
-    scenario.with_settings(&dials.iter().map(|dial| &dial.key).zip(values).collect_vec())
+    scenario.with_swept(&dials.iter().map(|dial| &dial.key).zip(values).collect_vec())
 }
 
 pub(super) fn scan(

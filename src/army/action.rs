@@ -87,6 +87,7 @@ impl<'a> View<'a> {
         match field {
             Field::Mistaken => drop(formula.value(&view)),
             Field::Number(cell) => cell.set(number(cell.get())),
+            Field::Ruled(cell, put) => put(view, name, *cell, number(cell.get()), formula.span),
             Field::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
             Field::Held(cell) | Field::Word(cell, _) => {
                 cell.set(number(cell.get()).clamp(cell.declared().low, cell.declared().high))

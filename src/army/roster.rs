@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Values;
-use crate::formula::Formula;
+use crate::formula::{Formula, Kind, Operator};
 use crate::program::report;
 use crate::source::{Diagnostic, Named, Spanned, keywords, settings};
 
@@ -97,6 +97,17 @@ fn stands(formula: &Formula, hits_per_stand: i64, values: &Values) -> i64 {
     stands.min(MOST_HITS / hits_per_stand)
 }
 
+/// `18/18` is how a roster shows a fresh unit, but a formula reads it as 1.
+fn refuse_hits_out_of(hits: &Formula) {
+    if let Kind::Binary(Operator::Div, left, full) = &hits.expr.kind
+        && let (Kind::Number(left), Kind::Number(full)) = (&left.kind, &full.kind)
+        && left == full
+    {
+        let slip = Diagnostic::slip(format!("`{hits}` is read as {left} divided by {full}, which is 1 hit"));
+        report(slip.at(hits.span).mend(format!("write only the hits that it has, as `hits = {left}`")));
+    }
+}
+
 impl Recruit {
     /// A fresh unit of the troops in this place.
     pub fn of(place: usize, name: &str, troops: &Troops, values: &Values) -> Recruit {
@@ -122,6 +133,7 @@ impl Recruit {
             |formula: &Option<Formula>, key, range| formula.as_ref().map(|given| values.fixed(given, key, range));
         let stands = entry.stands.as_ref().map_or(self.stands, |given| stands(given, self.hits_per_stand, values));
         let full = stands * self.hits_per_stand;
+        entry.hits.iter().for_each(refuse_hits_out_of);
         Recruit {
             name: entry.name.as_ref().map_or(&self.name, |name| name).clone(),
             stands,

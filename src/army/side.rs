@@ -74,12 +74,18 @@ pub const SIDE_NAMES: [(&str, Reading); 14] = [
 /// Room for raised units of one kind, unless the file says: one for each turn, within these limits.
 const USUAL_ROOM: (i64, i64) = (12, 30);
 
+/// Each of the troops that a side may raise, with its room for them.
+pub fn spare_slots(id: SideId, start: &SideStart, turns: i64, survey: &Survey) -> impl Iterator<Item = (usize, i64)> {
+    survey.raised.range((id, 0)..=(id, usize::MAX)).map(move |(&(_, troops), &at_once)| {
+        (troops, start.room[troops].unwrap_or(turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once)))
+    })
+}
+
 impl<'a> Side<'a> {
     /// `kinds` has a fresh unit of each of the troops.
     pub fn new(id: SideId, start: &'a SideStart, kinds: &[Recruit], turns: i64, survey: &Survey) -> Side<'a> {
         let who = Who { key: key_of(&start.name), name: start.title.as_str().into() };
-        let spares = survey.raised.range((id, 0)..=(id, usize::MAX)).flat_map(|(&(_, troops), &at_once)| {
-            let room = start.room[troops].unwrap_or(turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once));
+        let spares = spare_slots(id, start, turns, survey).flat_map(|(troops, room)| {
             (1..=room).map(move |number| {
                 let identity = format!("new {} {number}", kinds[troops].name);
                 Recruit { name: identity.replace('_', " "), identity, ..kinds[troops].clone() }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::View;
 use crate::formula::{Mistakes, Value};
-use crate::program::{Cell, Flag, Range};
+use crate::program::{Cell, Flag, Int, Range};
+use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lasts {
@@ -23,6 +25,8 @@ pub enum Field {
     Number(Cell),
     /// An action that would take it out of its range leaves it at the limit.
     Held(Cell),
+    /// An action changes it through its rule, which is given its name, the number wanted and where that was written.
+    Ruled(Cell, fn(View, &str, Cell, Int, Span)),
     Flag(Flag),
     Word(Cell, Arc<[String]>),
     /// Worked out each time it is read. Actions cannot change it.
@@ -38,7 +42,7 @@ impl Field {
 
     pub fn value(&self) -> Value {
         match self {
-            Field::Number(cell) | Field::Held(cell) => cell.get().into(),
+            Field::Number(cell) | Field::Held(cell) | Field::Ruled(cell, _) => cell.get().into(),
             Field::Flag(flag) => flag.get().into(),
             Field::Word(cell, words) => Value::Word(cell.get(), words.clone()),
             Field::Shown(work_out) => work_out(),

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::ledger::Entry;
-use super::{MeasureId, SideId};
+use super::{MeasureId, Rounding, SideId};
+use crate::formula::Formula;
 use crate::program::{Mode, mode};
 use crate::source::{Span, Switch};
 
@@ -29,7 +30,28 @@ pub struct Survey {
     pub towns: Vec<(String, i64)>,
     /// Every figure of whole campaigns that its programs may give.
     pub measures: IndexSet<MeasureId>,
+    /// Each of the designer's formulas that a rule works out, with the key of the first setting that it is met in.
+    pub formulas: IndexMap<(Span, Role), (String, Formula)>,
     pub(super) entries: Vec<Entry>,
+}
+
+/// What a rule takes a formula for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// A number of things, such as hits, turns or squares, and how any fraction of one is rounded.
+    Amount(Option<Rounding>),
+    Share,
+    Action,
+    /// A score, a rank, or a yes or no.
+    Other,
+}
+
+impl Survey {
+    pub fn meet(&mut self, role: Role, key: &str, formula: &Formula) {
+        if formula.span.is_placed() {
+            self.formulas.entry((formula.span, role)).or_insert_with(|| (key.into(), formula.clone()));
+        }
+    }
 }
 
 /// Whether a part of the rules is to be written: one that is switched off is still inspected.

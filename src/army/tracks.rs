@@ -119,6 +119,18 @@ impl Tracks {
         }
     }
 
+    /// Each track's start and limits.
+    pub fn formulas(&self) -> impl Iterator<Item = Formula> {
+        let tracks = self.side.iter().chain(self.unit.iter()).map(|(_, track)| Track::of(track));
+        tracks.flat_map(|track| [track.start, track.min, track.max]).flatten()
+    }
+
+    /// The `max` of the track that formulas read as `OWNER.NAME`, if it has one.
+    pub fn max_of(&self, owner: &str, name: &str) -> Option<Formula> {
+        let tracks = if matches!(owner, "unit" | "target") { &self.unit } else { &self.side };
+        Track::of(tracks.get(name)?).max
+    }
+
     /// Gives a side its tracks, and its units theirs and their attributes. Call it after the rules have named their
     /// fields.
     pub fn declare(&self, side: &mut Side, kinds: &[Recruit], values: &Values) {

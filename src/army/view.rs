@@ -1,7 +1,7 @@
 //! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
 
 use super::rolling::OpenTable;
-use super::{BySlot, Decision, Label, MeasureId, RuleMeasure, Scale, Side, Unit, World};
+use super::{BySlot, Decision, Label, MeasureId, Role, RuleMeasure, Scale, Side, Unit, World};
 use crate::formula::{Formula, Rolls, Value};
 use crate::program::{Bool, Fraction, Int, Who, needed_if, rolling, when};
 
@@ -69,20 +69,26 @@ impl<'a> View<'a> {
         rolling(purpose, self.who(), roll)
     }
 
+    /// Lets the survey know what a formula is taken for, so that slips in it can be found.
+    pub fn meets(self, role: Role, purpose: &str, formula: &Formula) -> View<'a> {
+        self.world.survey(|survey| survey.meet(role, purpose, formula));
+        self
+    }
+
     pub fn number(self, purpose: &str, formula: &Formula) -> Fraction {
-        self.rolling(purpose, || formula.number(&self))
+        self.meets(Role::Other, purpose, formula).rolling(purpose, || formula.number(&self))
     }
 
     pub fn whole(self, purpose: &str, formula: &Formula) -> Int {
-        self.rolling(purpose, || formula.whole(&self))
+        self.meets(Role::Amount(None), purpose, formula).rolling(purpose, || formula.whole(&self))
     }
 
     pub fn test(self, purpose: &str, formula: &Formula) -> Bool {
-        self.rolling(purpose, || formula.truth(&self))
+        self.meets(Role::Other, purpose, formula).rolling(purpose, || formula.truth(&self))
     }
 
     pub fn share(self, purpose: &str, formula: &Formula) -> Fraction {
-        self.rolling(purpose, || formula.share(&self))
+        self.meets(Role::Share, purpose, formula).rolling(purpose, || formula.share(&self))
     }
 
     /// The side's policy's own answer to a question, if it has one.

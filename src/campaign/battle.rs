@@ -6,7 +6,7 @@ use super::build::Campaign;
 use super::fight::{Fight, mask};
 use super::setup::Setup;
 use super::terms::{Battle, MOST_ROUNDS, Model};
-use crate::army::{self, BattleResult, BySide, Engaged, Lasts, MeasureId, Side, SideId, Unit, View};
+use crate::army::{self, BattleResult, BySide, Engaged, Lasts, MeasureId, Role, Side, SideId, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Int, NoteKind, Who, note, rolling, when, write_note};
 
@@ -59,7 +59,7 @@ fn test_on_shared_dice(view: View, purpose: &str, formula: &Formula) -> Bool {
     let own = &view.side.who;
     view.world.of_enemy(view.side, |enemy| {
         let pair = Who { key: own.key.wrapping_add(view.world.sides[enemy.0].who.key), name: own.name.clone() };
-        rolling(purpose, &pair, || formula.truth(&view))
+        rolling(purpose, &pair, || formula.truth(&view.meets(Role::Other, purpose, formula)))
     })
 }
 

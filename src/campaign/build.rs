@@ -9,7 +9,7 @@ use super::figures::Figures;
 use super::rulebook::{InPlay, in_play};
 use super::setup::Setup;
 use crate::army::{Outputs, Wanted, World};
-use crate::program::{Int, Mode, Program, from_bag, repeat, when};
+use crate::program::{Int, Mode, Program, from_bag, overlook_slips, repeat, when, work_on};
 use crate::rules::victory::{Judge, Tested};
 
 /// Which program to build for a scenario.
@@ -51,6 +51,7 @@ pub struct Campaign<'a> {
 /// Declares all of a campaign's state, then hands it to `write`.
 pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Campaign) -> T) -> T {
     let Setup { library, kinds, starts, survey, .. } = setup;
+    overlook_slips(setup.is_stored);
     let wanted = if plan.usage { Wanted::All } else { Wanted::Usual };
     let mut world = World::new(library, kinds, starts, setup.turns.clone(), survey, wanted);
     let fields = world.sides.iter_mut().map(|side| Field::declare(side, setup)).collect_vec();
@@ -111,6 +112,7 @@ impl Campaign<'_> {
     pub fn take_turn(self, played: Int) {
         self.open_turn(played + *self.setup.turns.start());
         self.play_turn();
+        work_on("");
         self.judge.end_turn(self.world);
     }
 }

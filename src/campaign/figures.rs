@@ -7,7 +7,7 @@ use super::build::Campaign;
 use super::regained::Unregained;
 use crate::army::MeasureId::*;
 use crate::army::{Arm, BattleRecord, BattleResult, BySide, Label, Race, Side, View, World};
-use crate::program::{Bool, Cell, Fraction, Int, Lookup, NoteKind, Who, emit, note, when, write_note};
+use crate::program::{Bool, Cell, Fraction, Int, Lookup, NoteKind, Who, emit, note, when, work_on, write_note};
 use crate::rules::measures::{self, Taken};
 use crate::rules::recovery;
 
@@ -124,6 +124,7 @@ impl Campaign<'_> {
     }
 
     pub fn take_measures(self, now: Taken) {
+        work_on("");
         let takes_part =
             |side: &Side| if now == Taken::AfterBattle { side.fights.get() } else { self.world.is_playing(side) };
         self.world.each_side(takes_part, |view| self.own_measures(now, view));

@@ -143,6 +143,11 @@ impl Read for SideFile {
     }
 }
 
+/// Whether a key is one that a scenario has outside any section.
+pub fn is_top_level(key: &str) -> bool {
+    [Outline::FIELDS, Library::FIELDS, Rules::FIELDS, &["extends"]].iter().any(|keys| keys.contains(&key))
+}
+
 /// The outline, the library, and the general rules, which are read once a side has had its say.
 pub fn read(root: &Node, problems: &mut Problems) -> (Option<Outline>, Option<Library>, Node) {
     let [outline, library, rules] =

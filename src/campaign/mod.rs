@@ -25,6 +25,7 @@ mod rulebook;
 mod scenario;
 mod schedule;
 mod setup;
+mod size;
 mod slips;
 mod steps;
 mod terms;

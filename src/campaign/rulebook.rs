@@ -120,6 +120,7 @@ impl Rules {
     pub fn check(&self, problems: &mut Problems) {
         self.cohesion.settings.iter().for_each(|rule| rule.check(problems));
         self.recovery.settings.iter().for_each(|rule| rule.check(problems));
+        self.replacements.settings.iter().for_each(|rule| rule.check(problems));
         self.supply.settings.iter().for_each(|rule| rule.check(problems));
         self.promotion.settings.iter().for_each(|rule| rule.check(problems));
         self.command.settings.iter().for_each(|rule| rule.check(problems));

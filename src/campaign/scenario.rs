@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::build::{self, Plan, Playable};
 use super::inspection::survey;
 use super::setup::Setup;
-use super::{BUILT_IN, migration, slips};
+use super::{BUILT_IN, migration, size, slips};
 use crate::program::compile;
 use crate::source::{Diagnostic, Document, Error, Problems};
 
@@ -16,6 +16,8 @@ pub struct Scenario {
     variant: String,
     setup: Arc<Setup>,
     warnings: Vec<String>,
+    /// Whether it is one point of a range that is being tried.
+    is_swept: bool,
 }
 
 impl Scenario {
@@ -33,48 +35,70 @@ impl Scenario {
 
     /// Checks a document. `variant` is what results call it.
     #[doc(hidden)]
-    pub fn new(mut document: Document, variant: &str) -> Result<Scenario, Error> {
+    pub fn new(document: Document, variant: &str) -> Result<Scenario, Error> {
+        Scenario::migrate(document, variant, false)
+    }
+
+    fn migrate(mut document: Document, variant: &str, is_swept: bool) -> Result<Scenario, Error> {
         document.check_sheets()?;
         let dropped = migration::drop_baseline_measures(&mut document.root);
-        Scenario::check(document, variant, dropped)
+        Scenario::check(document, variant, is_swept, dropped)
     }
 
     /// `migrated` has the warnings of what has been changed to bring the document up to date.
-    fn check(mut document: Document, variant: &str, mut migrated: Vec<Diagnostic>) -> Result<Scenario, Error> {
+    fn check(
+        mut document: Document,
+        variant: &str,
+        is_swept: bool,
+        mut migrated: Vec<Diagnostic>,
+    ) -> Result<Scenario, Error> {
         let mut problems = Problems::default();
-        let mut setup = Setup::read(&document.root, &mut problems);
+        let doubts = slips::find_in_text(&document, &mut problems);
+        // Whatever else is wrong may only follow from a name or a line that is astray.
+        let mut setup = if problems.has_errors() { None } else { Setup::read(&document.root, &mut problems) };
         if let Some(setup) = &mut setup {
+            setup.is_stored = document.stored().is_some();
             let (survey, found) = survey(setup, |_| {});
-            found.into_iter().for_each(|problem| problems.push(problem));
             setup.survey = survey;
+            found.into_iter().for_each(|problem| problems.push(size::explain(setup, problem)));
             let (renamed, refused): (Vec<_>, Vec<_>) = (migration::clashes(setup).into_iter())
                 .partition(|name| document.stored().is_some() || migration::is_newly_taken(name));
             if !renamed.is_empty() {
                 migrated.extend(renamed.iter().map(|name| migration::rename_measure(&mut document.root, name)));
-                return Scenario::check(document, variant, migrated);
+                return Scenario::check(document, variant, is_swept, migrated);
             }
             for name in refused {
                 let error = Diagnostic::error(format!("`{name}` is already a measure"));
                 problems.push(error.at(name.span).mend("choose another name"));
             }
-            slips::find(&document, setup, &mut problems);
+            slips::find(&document, setup, is_swept, doubts, &mut problems);
         }
+        slips::explain_strays(&document, &mut problems);
         migrated.into_iter().for_each(|warning| problems.push(warning));
         let warnings = problems.finish(&document.sources)?;
         let setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
-        Ok(Scenario { document: document.into(), variant: variant.into(), setup: setup.into(), warnings })
+        Ok(Scenario { document: document.into(), variant: variant.into(), setup: setup.into(), warnings, is_swept })
     }
 
     /// This with one of its `[variants.NAME]` laid over it.
     pub fn with_variant(&self, name: &str) -> Result<Scenario, Error> {
-        Scenario::new(self.document.with_variant(name)?, name)
+        Scenario::migrate(self.document.with_variant(name)?, name, self.is_swept)
     }
 
     /// This with settings changed, each as by `--set KEY=VALUE`.
     pub fn with_settings(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Scenario, Error> {
+        self.set(settings, self.is_swept)
+    }
+
+    /// This at one point of some ranges. A range may run on past where a loss or gain comes to nothing.
+    pub(crate) fn with_swept(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Scenario, Error> {
+        self.set(settings, true)
+    }
+
+    fn set(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)], is_swept: bool) -> Result<Scenario, Error> {
         let set =
             |document: Document, (key, value): &(_, _)| document.with_setting(AsRef::as_ref(key), AsRef::as_ref(value));
-        Scenario::new(settings.iter().try_fold(self.document().clone(), set)?, &self.variant)
+        Scenario::migrate(settings.iter().try_fold(self.document().clone(), set)?, &self.variant, is_swept)
     }
 
     /// This with another file laid over it.
@@ -85,7 +109,7 @@ impl Scenario {
 
     pub(super) fn refuse(&self, errors: Vec<Diagnostic>) -> Error {
         let mut problems = Problems::default();
-        errors.into_iter().for_each(|error| problems.push(error));
+        errors.into_iter().for_each(|error| problems.push(size::explain(&self.setup, error)));
         problems.finish(&self.document.sources).err().unwrap_or_else(|| Error::new("the scenario could not be built"))
     }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::setup::MOST_TURNS;
 use crate::army::SideId;
-use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, mismatch};
+use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, closest, mismatch};
 
 #[derive(Clone, Debug)]
 pub enum Schedule {
@@ -29,14 +29,18 @@ impl Read for Schedule {
                 turns
             }
             _ => {
-                let mend = r#"write "round_robin", or one list for each turn: [["a", "b"], ["a", "c"]]"#;
-                problems.push(mismatch(node, path, "a schedule").mend(mend));
+                problems.push(no_schedule(node).at(node.span));
                 return None;
             }
         };
         let read = |turn: &Node| {
+            let misfit = odd_battle(turn);
             let names = turn.leaves().into_iter().filter(|(_, name)| !matches!(name.value, Value::Array(_)));
-            let names = names.map(|(_, name)| Read::read(name, path, problems)).collect::<Option<_>>()?;
+            let names: Vec<_> = names.map(|(_, name)| Read::read(name, path, problems)).collect::<Option<_>>()?;
+            if let Some(misfit) = misfit {
+                // An even number of names could still be played, two by two.
+                problems.push(Diagnostic { is_slip: names.len().is_multiple_of(2), ..misfit });
+            }
             Some(Spanned { value: names, span: turn.span })
         };
         Some(Schedule::Listed(turns.iter().map(read).collect::<Option<_>>()?, node.span))
@@ -44,6 +48,48 @@ impl Read for Schedule {
 
     fn schema() -> serde_json::Value {
         json!({ "anyOf": [{ "const": "round_robin" }, { "type": "array", "items": { "type": "array" } }] })
+    }
+}
+
+const LISTED: &str = r#"a list for each turn, as in `schedule = [["a", "b"], ["a", "c"]]`"#;
+
+/// The error for something that is neither a known schedule nor a list of turns.
+fn no_schedule(node: &Node) -> Diagnostic {
+    let either = format!(r#"write `schedule = "round_robin"`, or {LISTED}"#);
+    match &node.value {
+        Value::Text(text) if closest(text, ["round_robin"]).is_some() => {
+            Diagnostic::error(format!("there is no schedule called `{text}`"))
+                .mend(r#"write `schedule = "round_robin"`"#)
+        }
+        Value::Text(text) if text.trim_start().starts_with('[') => {
+            Diagnostic::error("this list of battles is read as text")
+                .mend(format!("quote each side's name and nothing else: {LISTED}"))
+        }
+        Value::Text(text) if text.contains(',') || text.split([' ', '-']).any(is_versus) => {
+            Diagnostic::error("`schedule` cannot read battles from a line of text").mend(format!("write {LISTED}"))
+        }
+        Value::Text(text) => Diagnostic::error(format!("there is no schedule called `{text}`")).mend(either),
+        Value::Array(turns) if turns.is_empty() => Diagnostic::error("`schedule` has no turns").mend(either),
+        Value::Array(_) => Diagnostic::error("each turn of `schedule` needs square brackets of its own")
+            .mend(format!("write {LISTED}")),
+        _ => mismatch(node, "schedule", "a name or a list of turns").mend(either),
+    }
+}
+
+fn is_versus(word: &str) -> bool {
+    ["v", "vs", "versus", "against"].contains(&word.trim_end_matches('.').to_lowercase().as_str())
+}
+
+/// The error for the first list in a turn that names sides, but not two of them.
+fn odd_battle(list: &Node) -> Option<Diagnostic> {
+    let Value::Array(items) = &list.value else { return None };
+    match items.iter().filter(|item| !matches!(item.value, Value::Array(_))).count() {
+        0 | 2 => items.iter().find_map(odd_battle),
+        names => Some(
+            Diagnostic::error(format!("a battle is between two sides, and this names {names}"))
+                .at(list.span)
+                .mend(r#"write ["a", "b"], or [["a", "b"], ["c", "d"]] for two battles; allies must be one side"#),
+        ),
     }
 }
 
@@ -55,10 +101,14 @@ impl Schedule {
     pub fn fixtures(&self, sides: &[&str], problems: &mut Problems) -> Fixtures {
         let Schedule::Listed(turns, _) = self else { return round_robin(sides.len()) };
         let pair_off = |turn: &Spanned<Vec<Spanned<String>>>| {
-            if turn.len() % 2 == 1 || !turn.iter().map(|name| &name.value).all_unique() {
-                let error = Diagnostic::error("a turn of the schedule must name different sides, two by two");
+            if turn.len() % 2 == 1 {
+                // That has been reported, and its names may be no names at all.
+                return meetings(sides.len(), std::iter::empty());
+            }
+            if let Some(twice) = turn.iter().duplicates_by(|name| &name.value).next() {
+                let error = Diagnostic::error(format!("`{twice}` is named twice in one turn of the schedule"));
                 problems
-                    .push(error.at(turn.span).mend(r#"write ["a", "b"], or [["a", "b"], ["c", "d"]] for two battles"#));
+                    .push(error.at(twice.span).mend("a side fights once a turn; give its other battle the next turn"));
             }
             let find = |name: &Spanned<String>| {
                 let place = sides.iter().position(|side| *side == name.value);

@@ -28,6 +28,8 @@ pub struct Setup {
     pub fixtures: Fixtures,
     pub turns: RangeInclusive<i64>,
     pub survey: Survey,
+    /// Whether it is a stored run, which must play as it did whatever its slips.
+    pub is_stored: bool,
 }
 
 impl Setup {
@@ -67,8 +69,18 @@ impl Setup {
             (values.fixed(&outline.first_turn, "first_turn", 1..=last)..=last, kinds, starts)
         });
         found.into_iter().for_each(|problem| problems.push(problem));
-        let setup =
-            Setup { outline, library, kinds, starts, rules, specials, fixtures, turns, survey: Survey::default() };
+        let setup = Setup {
+            outline,
+            library,
+            kinds,
+            starts,
+            rules,
+            specials,
+            fixtures,
+            turns,
+            survey: Survey::default(),
+            is_stored: false,
+        };
         (terms::check(&setup, problems) & super::march::check(&setup, problems)).then_some(setup)
     }
 

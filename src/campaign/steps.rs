@@ -6,7 +6,7 @@ use super::build::Campaign;
 use super::rulebook::{InPlay, in_play};
 use super::setup::title_of;
 use crate::army::{Cause, MeasureId, Side, View};
-use crate::program::{Bool, Int, NoteKind, note, write_note};
+use crate::program::{Bool, Int, NoteKind, note, work_on, write_note};
 use crate::rules::house_rules::Moment;
 
 #[derive(Clone, Copy)]
@@ -48,6 +48,7 @@ impl Step<'static> {
 impl<'a> Campaign<'a> {
     /// Announces a step. False if a worked example leaves it out.
     pub fn begin(self, name: &str, words: &str) -> bool {
+        work_on(name);
         self.world.survey(|survey| survey.steps.insert(name.into(), words.into()));
         self.world.heading(if self.world.is_in_battle() { 3 } else { 1 }, || title_of(words));
         self.world.is_in_battle() || self.script.is_none_or(|script| script.plays(name))

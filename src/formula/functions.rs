@@ -34,7 +34,8 @@ pub const FUNCTIONS: [(&str, &str); 24] = [
     ("lowest", "lowest(unit.morale)"),
 ];
 
-const TOTALS: [&str; 6] = ["sum", "count", "any", "all", "highest", "lowest"];
+/// The functions that run over a side's units.
+pub const TOTALS: [&str; 6] = ["sum", "count", "any", "all", "highest", "lowest"];
 
 pub(super) fn rolls_dice(name: &[String]) -> bool {
     name.last().is_some_and(|name| TOTALS.contains(&name.as_str()) || name == "chance" || name == "successes")

@@ -16,7 +16,7 @@ mod table;
 mod throw;
 mod value;
 
-pub use functions::FUNCTIONS;
+pub use functions::{FUNCTIONS, TOTALS};
 pub use mistakes::Mistakes;
 pub use syntax::{Die, Expr, Formula, Kind, Operator};
 pub use table::{DiceTable, MOST_ROLLS, endless};

@@ -10,6 +10,7 @@ use super::control::Scope;
 use super::dice::Rolling;
 use super::graph::{Graph, Id, Op, Step, Value};
 use super::notes::Piece;
+use super::work::{MOST_WORK, Spending};
 use super::{Bool, ColumnId, Event, Range};
 use crate::machine::Shape;
 use crate::source::{Diagnostic, Span};
@@ -24,9 +25,6 @@ pub enum Mode {
     /// Never played. Any cell may vary and no branch is passed over, so every mistake in the input is met.
     Inspecting,
 }
-
-/// The most operations that writing one program may take.
-const MOST_WORK: usize = 10_000_000;
 
 /// The most levels of [`deeper`], which fit a thread's stack many times over.
 const MOST_DEPTH: usize = 300;
@@ -52,6 +50,9 @@ pub(super) struct Builder {
     pub columns: Vec<Shape>,
     pub emitted: FxHashMap<(Id, usize), ColumnId>,
     pub work: usize,
+    pub spending: Spending,
+    /// Whether a slip that shows only in play is let pass.
+    overlooks_slips: bool,
     depth: usize,
 }
 
@@ -128,21 +129,20 @@ impl Builder {
         }
         let wrong = self.not(ok);
         let failing = self.and(self.live(), wrong);
-        if failing != Id::ZERO {
-            let fault = self.fault(fault(self.span));
+        if failing == Id::ZERO {
+            return;
+        }
+        let fault = fault(self.span);
+        if !(fault.is_slip && self.overlooks_slips) {
+            let fault = self.fault(fault);
             self.graph.steps.push(Step::Check { fault, failing });
         }
     }
 
     pub fn exhausted(&mut self) -> bool {
         if self.work > MOST_WORK && self.work < usize::MAX / 2 {
+            self.problems.insert(self.spending.blame(self.work));
             self.work = usize::MAX / 2;
-            let error = Diagnostic::error("the rules are too large to play").at(self.span);
-            let millions = MOST_WORK / 1_000_000;
-            let mend = format!(
-                "they pass the limit of {millions} million operations; use fewer units, or nest fewer totals and terms"
-            );
-            self.problems.insert(error.mend(mend));
         }
         self.work > MOST_WORK
     }
@@ -167,11 +167,26 @@ pub fn check(ok: Bool, fault: impl FnOnce(Span) -> Diagnostic) {
     with(|builder| builder.check(ok.id(), fault));
 }
 
+/// Says whether a [`check`] whose fault is a slip is to be left out of this program.
+pub fn overlook_slips(overlooks: bool) {
+    with(|builder| builder.overlooks_slips = overlooks);
+}
+
 /// Blames faults in `body` on this place in the input.
 pub fn at<T>(span: Span, body: impl FnOnce() -> T) -> T {
-    let outer = with(|builder| std::mem::replace(&mut builder.span, span));
+    let outer = with(|builder| {
+        if !builder.span.is_placed() {
+            builder.spending.turn_to(span, builder.work);
+        }
+        std::mem::replace(&mut builder.span, span)
+    });
     let result = body();
-    with(|builder| builder.span = outer);
+    with(|builder| {
+        if !outer.is_placed() {
+            builder.spending.turn_to(outer, builder.work);
+        }
+        builder.span = outer;
+    });
     result
 }
 

@@ -30,9 +30,10 @@ mod tabulate;
 #[cfg(test)]
 mod tests;
 mod total;
+mod work;
 
 pub use boolean::Bool;
-pub use builder::{Mode, at, check, deeper, exhausted, mode, report};
+pub use builder::{Mode, at, check, deeper, exhausted, mode, overlook_slips, report};
 pub use cell::{Cell, Flag};
 pub use compile::{ColumnId, Program, compile, emit, inspect};
 pub use control::{
@@ -49,3 +50,4 @@ pub use notes::{Event, NoteKind, write_note};
 pub use range::Range;
 pub use sum::{Sum, sum_of};
 pub use total::Total;
+pub use work::{TOO_LARGE, work_on};

@@ -1,9 +1,13 @@
 //! Quick battles: each side rolls, the higher wins, and losses are rolled by the result.
 
-use crate::army::{BattleResult, ByResult, Rounding, Unit, View};
-use crate::formula::{Formula, Kind};
+use num_rational::Ratio;
+
+use crate::army::{BattleResult, ByResult, Role, Rounding, Unit, View};
+use crate::formula::{Formula, Kind, Operator};
 use crate::program::{Bool, Fraction, Int, die, needed_if, note, report, simultaneously, when};
 use crate::source::{Diagnostic, keywords, settings};
+
+const PURPOSE: &str = "battle.losses";
 
 keywords! {
     /// Whose losses a formula gives.
@@ -47,6 +51,7 @@ impl Losses {
         if self.per == LossesPer::Army {
             return units.zip(share_by_strength(view, self.roll_one(view))).for_each(|(unit, hits)| land(unit, hits));
         }
+        [&self.winner, &self.draw, &self.loser].into_iter().for_each(doubt_share_of_army);
         simultaneously(units, |unit| when(unit.is_fielded(), || land(unit, self.roll_one(view.of(unit)))));
     }
 
@@ -54,12 +59,13 @@ impl Losses {
     fn roll_one(&self, view: View) -> Int {
         let (formulas, result) = (ByResult([&self.winner, &self.draw, &self.loser]), view.side.result.get());
         let Some(rounding) = self.rounding else {
-            return formulas.pick(result, |formula| view.whole("battle.losses", formula));
+            return formulas.pick(result, |formula| view.whole(PURPOSE, formula));
         };
         if rounding != Rounding::Dice {
             formulas.0.into_iter().for_each(|formula| refuse_bare_share(view, formula));
         }
-        let exact = formulas.pick(result, |formula| view.number("battle.losses", formula));
+        let role = Role::Amount(Some(rounding));
+        let exact = formulas.pick(result, |formula| view.meets(role, PURPOSE, formula).number(PURPOSE, formula));
         let rounded = view.rolling("battle.losses.rounding", || rounding.apply(exact));
         note!(view, "{} is to lose {}", view.who(), rounding.tell(exact, rounded));
         rounded
@@ -73,6 +79,24 @@ fn refuse_bare_share(view: View, formula: &Formula) {
         let whole = if view.unit.is_some() { "unit.hits" } else { "side.hits" };
         let error = Diagnostic::error(format!("a loss of `{text}` is only that much of one hit")).at(formula.span);
         report(error.mend(format!("say what it is a share of, as in \"{text} * {whole}\"")));
+    }
+}
+
+/// `25% * side.hits` for each of eight units is twice the army.
+fn doubt_share_of_army(formula: &Formula) {
+    let Kind::Binary(operator @ (Operator::Mul | Operator::Div), a, b) = &formula.expr.kind else { return };
+    let share = match (&a.kind, &b.kind) {
+        (Kind::Name(name), Kind::Number(number)) | (Kind::Number(number), Kind::Name(name))
+            if name == &["side", "hits"] =>
+        {
+            number
+        }
+        _ => return,
+    };
+    let is_a_tenth_or_more = if *operator == Operator::Mul { *share >= Ratio::new(1, 10) } else { *share <= 10.into() };
+    if is_a_tenth_or_more {
+        let warning = Diagnostic::warning("each unit loses this much of the whole army's hits").at(formula.span);
+        report(warning.mend("write `unit.hits`, or set `battle.losses.per = \"army\"`"));
     }
 }
 

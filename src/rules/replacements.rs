@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::army::{Arm, Decision, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Claim, Int, note, only_where, report, share_out, when};
-use crate::source::{Diagnostic, Named, settings};
+use crate::source::{Diagnostic, Named, Problems, settings};
 
 settings! {
     /// Fresh hits for worn units. Any that no unit has room for go to waste.
@@ -32,6 +32,17 @@ pub const REPLACE: Decision = Decision {
 };
 
 impl Replacements {
+    pub fn check(&self, problems: &mut Problems) {
+        if self.troops.is_empty() && self.any.is_none() {
+            let warning = Diagnostic::warning("[replacements] gives no hits to anyone").at(self.span);
+            problems.push(warning.mend("say how many appear, as in `any = 3` or `troops.line = \"d6\"`"));
+        }
+        if let Some(arm) = self.priority.iter().duplicates().next() {
+            let warning = Diagnostic::warning(format!("`priority` names {arm} twice")).at(self.span);
+            problems.push(warning.mend("name each arm once; those left out are served last"));
+        }
+    }
+
     pub fn earmark(&self, view: View) {
         when(view.test("replacements.when", &self.when), || {
             let ranks = self.ranks(view);

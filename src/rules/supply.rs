@@ -4,6 +4,7 @@
 
 mod depots;
 mod foraging;
+mod limits;
 mod rations;
 mod store;
 
@@ -16,13 +17,12 @@ use crate::source::{Diagnostic, Named, Problems, Switch, keywords, settings};
 use depots::{Drawing, Wagons};
 pub use foraging::{FORAGE, FORAGE_FOR, FORAGER};
 use foraging::{Foragers, Foraging};
+use limits::{MOST_STOCK, amount};
 pub use rations::EXTRA_RATION;
 use rations::{Issue, Ration};
 pub use store::FEED;
 use store::{Stock, Store};
 
-/// The most that a store can hold, or that anyone can use of it in a turn.
-const MOST_STOCK: i64 = 1_000_000_000;
 const RULE: &str = "supply";
 
 pub const HUNGER: Cause = Cause::Rule("hunger");

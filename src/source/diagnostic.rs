@@ -14,6 +14,8 @@ const MOST_NAMES_LISTED: usize = 12;
 pub struct Diagnostic {
     /// Whether it stops the scenario from being played.
     pub is_error: bool,
+    /// Whether the rules could be played as written, though not as meant. A stored run that has it still plays.
+    pub is_slip: bool,
     /// What is wrong.
     pub message: String,
     /// The offending text.
@@ -25,7 +27,12 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Something that stops the scenario from being played.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { is_error: true, message: message.into(), span: Span::default(), mend: None }
+        Self { is_error: true, is_slip: false, message: message.into(), span: Span::default(), mend: None }
+    }
+
+    /// An error for something that could be played, but is surely not what was meant.
+    pub fn slip(message: impl Into<String>) -> Self {
+        Self { is_slip: true, ..Self::error(message) }
     }
 
     /// Something that is allowed but probably not meant.
@@ -108,6 +115,11 @@ impl Problems {
     /// The value of a step that worked; the diagnostic of one that did not is kept.
     pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// Changes each diagnostic that has been kept so far.
+    pub fn amend(&mut self, change: impl FnMut(&mut Diagnostic)) {
+        self.kept.iter_mut().for_each(change);
     }
 
     /// Whether anything worse than a warning has been found.

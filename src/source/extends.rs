@@ -103,8 +103,7 @@ impl<'a> Loader<'a> {
     }
 
     fn parse(&mut self, origin: Origin, text: &str) -> Option<Node> {
-        let ends_in_json = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
-        let is_json = matches!(&origin, Origin::File(path) if ends_in_json(path));
+        let is_json = origin.is_json();
         let span = self.resolved.sources.add(origin, text);
         if !is_json {
             return TomlText { text, span }.document(&mut self.problems);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Diagnostic, Error, Span};
+use super::toml_text::TomlText;
+use super::{Diagnostic, Error, Node, Problems, Span};
 
 /// Wide enough that a line of ordinary length is never cut.
 const LINE_WIDTH: usize = 160;
@@ -20,6 +21,12 @@ pub(super) enum Origin {
     Sheet(String),
     /// The command line, whose text is `--set KEY=VALUE`.
     Setting,
+}
+
+impl Origin {
+    pub fn is_json(&self) -> bool {
+        matches!(self, Origin::File(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")))
+    }
 }
 
 #[derive(Debug)]
@@ -126,6 +133,31 @@ impl Sources {
 
     pub(super) fn is_in_sheet(&self, span: Span) -> bool {
         self.find(span).is_some_and(|(_, source)| matches!(source.origin, Origin::Sheet(_)))
+    }
+
+    /// Whether a span lies in a `run.json`.
+    pub fn is_stored(&self, span: Span) -> bool {
+        self.find(span).is_some_and(|(_, source)| source.origin.is_json())
+    }
+
+    /// Whether a span lies in a built-in scenario.
+    pub fn is_built_in(&self, span: Span) -> bool {
+        self.find(span).is_some_and(|(_, source)| matches!(source.origin, Origin::BuiltIn(_)))
+    }
+
+    /// Whether a span lies in a `--set`.
+    pub fn is_setting(&self, span: Span) -> bool {
+        self.find(span).is_some_and(|(_, source)| source.origin == Origin::Setting)
+    }
+
+    /// Each TOML file as it was written, with whatever later layers have replaced.
+    pub fn files(&self) -> impl Iterator<Item = Node> {
+        let files =
+            self.texts.iter().filter(|(_, source)| matches!(source.origin, Origin::File(_) | Origin::BuiltIn(_)));
+        let files = files.filter(|(_, source)| !source.origin.is_json());
+        files.filter_map(|(span, source)| {
+            TomlText { text: &source.text, span: *span }.document(&mut Problems::default())
+        })
     }
 
     /// The file that `path` means when it is written at `span`: beside that file, or else in the working folder.

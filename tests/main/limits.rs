@@ -87,7 +87,41 @@ fn terms_lie_25_deep_and_a_circle_is_refused() {
 #[test]
 fn rules_too_large_to_build_are_refused() {
     let refusal = play(&[("values.units", "500"), ("battle.losses.loser", "sum(sum(d6))")]).err().unwrap();
-    assert_says(&refusal.to_string(), "the limit of 10 million operations");
+    for words in [
+        "the limit of 10 million operations",
+        "in the step `battle`",
+        "sum(sum(d6))",
+        "adds up every unit again",
+        "`sides.blue.units`",
+    ] {
+        assert_says(&refusal.to_string(), words);
+    }
+}
+
+#[test]
+fn rules_made_too_large_by_room_or_by_terms_name_that_setting() {
+    let raising = [
+        ("house_rules.levy", "{ at = 'turn_end', do = ['raise(line)'] }"),
+        ("sides.red.room.line", "500"),
+        ("battle.losses.loser", "sum(sum(d6))"),
+    ];
+    assert_says(&play(&raising).err().unwrap().to_string(), "set `sides.red.room.line` below 500");
+
+    let terms = (1..24).map(|term| format!("t{term} = 't{0} + t{0}'", term + 1)).join(", ");
+    let refusal =
+        play(&[("terms", &format!("{{ {terms}, t24 = 'd6' }}")), ("battle.roll", "t1")]).err().unwrap().to_string();
+    assert_says(&refusal, "battle.roll=t1");
+    assert_says(&refusal, "with all its dice, totals, terms and tables");
+    assert!(!refusal.contains("units"), "{refusal}");
+}
+
+#[test]
+fn rules_too_large_with_no_formula_to_blame_name_the_army() {
+    let rule = |rule| format!("r{rule} = {{ at = 'turn_end', each = 'unit', do = ['lose(12d6)', 'restore(12d6)'] }}");
+    let rules = format!("{{ {} }}", (0..150).map(rule).join(", "));
+    let refusal = play(&[("values.units", "500"), ("house_rules", &rules)]).err().unwrap().to_string();
+    assert_says(&refusal, "my.toml:5");
+    assert_says(&refusal, "have fewer than 500 units in `sides.blue.units`");
 }
 
 #[test]
@@ -115,4 +149,14 @@ fn mistakes_in_different_sections_are_named_in_one_go() {
     for mend in ["`morale`", "`side.hits`", "70%", "`loser`", "`side.wins`"] {
         assert_says(&refusal, mend);
     }
+}
+
+#[test]
+fn rules_too_large_with_small_armies_and_no_formula_to_blame_say_so() {
+    let terms = (1..16).map(|term| format!("t{term} = 't{0} + t{0}'", term + 1)).join(", ");
+    let measures = (0..40).map(|measure| format!("m{measure} = 't1'")).join(", ");
+    let settings = [("terms", &*format!("{{ {terms}, t16 = 'd6' }}")), ("measures", &*format!("{{ {measures} }}"))];
+    let refusal = play(&settings).err().unwrap().to_string();
+    assert_says(&refusal, "no one setting takes most of them");
+    assert!(!refusal.contains("in the step"), "{refusal}");
 }

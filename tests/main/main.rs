@@ -28,6 +28,7 @@ mod rosters;
 mod route;
 mod rulebook;
 mod sections;
+mod slips;
 mod tree;
 mod truth;
 mod tutorial;

@@ -76,7 +76,7 @@ fn the_last_wound_saves_its_figure_and_loses_the_officer() {
 
 #[test]
 fn a_negative_number_of_wound_markers_is_refused() {
-    let played = volley(&[]).scenario().with_settings(&[("sides.column.officers.wounds", "-1")]);
+    let played = volley(&[]).scenario().with_settings(&[("sides.column.officers.wounds", "turn - 2")]);
     let refusal = played.and_then(|rules| run(&rules, &Options::with_runs(1))).err().unwrap();
     assert_says(&refusal.to_string(), "an officer has from 0 to 100 wound markers");
 }

@@ -22,7 +22,7 @@ fn a_setting_that_hides_a_compared_variant_is_pointed_out() {
 
 #[test]
 fn what_could_have_no_effect_is_refused() {
-    let never = "house_rules.x = { at = \"turn_end\", times = -1, do = [] }";
+    let never = "house_rules.x = { at = \"turn_end\", times = \"turn - 2\", do = [] }";
     for (more, flags, reason) in [
         ("variants.base.turns = 2", "", "give this variant another name"),
         ("", "--set extends=starter", "`extends` cannot be set"),

@@ -89,7 +89,7 @@ pub fn costs(losses: &[Losses; 3], scenario: &Scenario, options: &Options) -> Re
     let mut arena = Overlay::default();
     arena.set("turns", 1);
     arena.set("troops.army", format!("{{ arm = 'infantry', stands = {hits} }}"));
-    arena.set("schedule", "[['victor', 'beaten', 'held', 'holding']]");
+    arena.set("schedule", "[[['victor', 'beaten'], ['held', 'holding']]]");
     for (side, roll) in [("victor", 1), ("beaten", 0), ("held", 0), ("holding", 0)] {
         arena.set(format!("sides.{side}"), format!("{{ units = [{{ troops = 'army' }}], battle.roll = {roll} }}"));
     }

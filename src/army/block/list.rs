@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Block;
 use crate::army::saying::is_say;
-use crate::army::{Side, View};
+use crate::army::{Role, Side, View};
 use crate::formula::Formula;
 use crate::program::{deeper, key_of, keyed};
 use crate::source::{Node, Problems, Read, Value};
@@ -78,7 +78,7 @@ impl Actions {
         let view = View { is_quiet: view.is_quiet || self.speaks(), ..view };
         for (key, action) in &self.0 {
             keyed(*key, || match action {
-                Action::Call(call) => view.rolling(purpose, || view.take(call)),
+                Action::Call(call) => view.meets(Role::Action, purpose, call).rolling(purpose, || view.take(call)),
                 Action::Block(block) => deeper(8, || block.play(purpose, view, &|| {})).unwrap_or_default(),
             });
         }

@@ -1,6 +1,6 @@
 //! Depots: on a route, a corps that halts out of contact fills one of its stores from the depots in range.
 
-use super::{MOST_STOCK, RULE, Stock, Store};
+use super::{MOST_STOCK, RULE, Stock, Store, amount};
 use crate::army::{Field, Scale, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Int, note, when};
@@ -52,7 +52,7 @@ impl Wagons<'_> {
     pub(super) fn fill(&self, view: View, stock: &Stock, needed: Int) {
         let (side, line) = (view.side, &self.line);
         let carried_off = line.carried_off.get();
-        stock.add(carried_off);
+        stock.add(view, carried_off, self.rule.span);
         line.carried_off.set(0);
         note!(
             if carried_off.above(0), view,
@@ -60,14 +60,15 @@ impl Wagons<'_> {
         );
 
         when(line.has_halted.get(), || {
-            let carries = view.whole("supply.depots.carries", &self.rule.carries).clamp(0, MOST_STOCK);
+            let carries = amount(view, "supply.depots.carries", &self.rule.carries);
+            stock.should_hold(carries, self.rule.carries.span);
             let full = (carries + needed).min(stock.held.declared().high);
             for depot in &line.depots {
                 let (lacks, has) = ((full - stock.held.get()).max(0), depot.stock.get());
                 let has_enough = has.at_least(lacks) | self.rule.part_loads.into();
                 let drawn = lacks.min(has).only_if(line.reaches(depot, self.range) & has_enough);
                 depot.stock.take(drawn);
-                stock.add(drawn);
+                stock.add(view, drawn, self.rule.carries.span);
                 note!(
                     if drawn.above(0), view,
                     "{side} draws {drawn} {} from {}, which has {} left", stock.words(), depot.town, depot.stock.get()

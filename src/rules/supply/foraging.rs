@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{MOST_STOCK, RULE, Stock};
+use super::{RULE, Stock, amount};
 use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, State, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Claim, Int, note, share_out, when};
@@ -67,10 +67,10 @@ impl Foragers<'_> {
         when(stands.above(0), || {
             let sought = view.picks(FORAGE_FOR.name, names);
             let locals = [("store", Value::Word(sought, names.clone()))];
-            let found = view.knowing(&locals).whole("supply.foraging.yields", &self.rule.yields).clamp(0, MOST_STOCK);
+            let found = amount(view.knowing(&locals), "supply.foraging.yields", &self.rule.yields);
             for (stock, place) in stocks.iter().zip(0..) {
                 when(sought.equals(place), || {
-                    stock.add(found);
+                    stock.add(view, found, self.rule.yields.span);
                     note!(view, "{} forages {found} {}: now {}", view.side, stock.words(), stock.held.get());
                 });
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{MOST_STOCK, RULE, Stock, Store};
+use super::{RULE, Stock, Store, amount};
 use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, is_played};
 use crate::formula::{Formula, Value};
 use crate::program::{Cell, note, when};
@@ -83,7 +83,8 @@ impl Ration {
     fn give(&self, name: &str, view: View, stock: &Stock, record: impl FnOnce()) {
         let purpose = |key| format!("supply.rations.{name}.{key}");
         when(view.test(&purpose("who"), &self.who), || {
-            let cost = view.whole(&purpose("cost"), &self.cost).clamp(0, MOST_STOCK);
+            let cost = amount(view, &purpose("cost"), &self.cost);
+            stock.should_hold(cost, self.cost.span);
             when(cost.at_most(stock.held.get()), || {
                 stock.held.take(cost);
                 record();

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::limits::{foresee, put};
 use super::{
-    MOST_STOCK, Wagons, {FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT, TURNS_SHORT},
+    MOST_STOCK, Wagons, amount, {FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT, TURNS_SHORT},
 };
 use crate::army::{Actions, Decision, Field, Lasts, RuleMeasure, Scale, Side, State, Unit, Values, View};
 use crate::formula::Formula;
 use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
-use crate::source::{Spanned, keywords, settings};
+use crate::source::{Diagnostic, Span, Spanned, keywords, settings};
 
 keywords! {
     /// When a side counts as having run out.
@@ -66,7 +67,7 @@ impl Store {
     pub(super) fn declare<'a>(&'a self, name: &'a Spanned<String>, side: &mut Side, values: &Values) -> Stock<'a> {
         let most = self.max.as_ref().map_or(MOST_STOCK, |most| values.fixed(most, "max", 0..=MOST_STOCK));
         let held = side.state.cell(Lasts::Campaign, values.fixed(&self.start, "start", 0..=most), 0..=most);
-        side.name_own(name, Field::Held(held));
+        side.name_own(name, Field::Ruled(held, put));
         let flag = |state: &mut State, what: &str| {
             let flag = state.flag(Lasts::Campaign, false);
             state.name(&format!("{what}_{name}"), Field::shown(move || flag.get()));
@@ -95,21 +96,32 @@ impl Stock<'_> {
     }
 
     fn amount(&self, view: View, key: &str, formula: &Formula) -> Int {
-        view.whole(&self.purpose(key), formula).clamp(0, MOST_STOCK)
+        amount(view, &self.purpose(key), formula)
     }
 
-    pub(super) fn add(&self, amount: Int) {
-        self.held.set((self.held.get() + amount).min(self.held.declared().high));
+    /// `span` is the place of the setting that gives the amount.
+    pub(super) fn add(&self, view: View, amount: Int, span: Span) {
+        put(view, self.name, self.held, self.held.get() + amount, span);
+    }
+
+    /// Warns of a setting that always calls for more than the store can hold.
+    pub(super) fn should_hold(&self, amount: Int, span: Span) {
+        let most = self.held.declared().high;
+        foresee(amount.above(most), || {
+            let warning = Diagnostic::warning(format!("this is never met, as `{}` holds only {most}", self.name));
+            warning.at(span).mend("lower it, or raise the store's `max`")
+        });
     }
 
     pub(super) fn resupply(&self, view: View) {
         let arrives = self.amount(view, "resupply", &self.store.resupply);
-        self.add(arrives);
+        self.add(view, arrives, self.store.resupply.span);
         note!(if arrives.above(0), view, "{} receives {arrives} {}: now {}", view.side, self.words(), self.held.get());
     }
 
     pub(super) fn consume(&self, view: View, wagons: Option<&Wagons>) {
         let for_side = self.amount(view, "side_uses", &self.store.side_uses);
+        self.should_hold(for_side, self.store.side_uses.span);
         let want = |(unit, view): (&Unit, View)| {
             only_where(unit.is_alive(), || self.amount(view, "unit_uses", &self.store.unit_uses))
         };

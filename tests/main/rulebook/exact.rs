@@ -198,7 +198,7 @@ fn random_campaigns_without_luck_go_exactly_as_the_umpire_says() {
             turns: 1 + pick(2)..=3 + pick(7),
             battle_die: 1,
             draw_within: pick(2 * scale),
-            losses: [(1, pick(3 * scale) - 2), (1, pick(3 * scale)), (1, pick(5 * scale))],
+            losses: [(1, (pick(3 * scale) - 2).max(0)), (1, pick(3 * scale)), (1, pick(5 * scale))],
             recovery: [0; 3].map(|_| Back::Percent(pick(90))),
             rounding: ["down", "up", "nearest"][pick(2) as usize],
             per_army: pick(1) == 0,

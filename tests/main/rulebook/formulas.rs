@@ -45,7 +45,8 @@ fn random_test(luck: &mut Luck, depth: u32) -> Worked {
         ("!=", Exact::ne),
     ];
     let (a, b, (sign, holds)) = (random(luck, depth), random(luck, depth), signs[luck.random_range(0..6)]);
-    let test = joined(format!("{} {sign} {}", a.0, b.0), &a, &b, |a, b| Some(i128::from(holds(&a, &b)).into()));
+    // Dividing by 1 keeps a count that happens to meet a percentage from being refused as a slip.
+    let test = joined(format!("({}) / 1 {sign} {}", a.0, b.0), &a, &b, |a, b| Some(i128::from(holds(&a, &b)).into()));
     let form = luck.random_range(0..6);
     if form > 2 {
         return test;

@@ -111,7 +111,7 @@ fn picks_at_random_are_even_and_repeats_roll_afresh() {
 
 #[test]
 fn hits_come_back_at_once_or_after_a_wait_and_never_above_full_strength() {
-    assert_eq!(after(1, "each = 'unit'\ndo = ['lose(5)', 'restore(9)', 'lose(-2)']"), [18.0, 18.0, 12.0]);
+    assert_eq!(after(1, "each = 'unit'\ndo = ['lose(5)', 'restore(9)', 'lose(unit.hits - 20)']"), [18.0, 18.0, 12.0]);
     let wounded = "each = 'unit'\ntimes = 1\ndo = ['lose(5)', 'restore_after(2, 3)']";
     assert_eq!([2, 3].map(|turns| after(turns, wounded)[0]), [13.0, 16.0]);
 }

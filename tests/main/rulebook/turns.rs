@@ -57,7 +57,7 @@ fn a_gap_within_the_margin_is_a_draw_and_the_margin_cannot_be_negative() {
 
 #[test]
 fn a_loss_is_held_between_nothing_and_what_the_unit_has_and_a_unit_at_0_recovers() {
-    assert_eq!(hits("battle.losses.winner = -3"), [18.0, 18.0, 12.0]);
+    assert_eq!(hits("battle.losses.winner = 'unit.hits - 20'"), [18.0, 18.0, 12.0]);
     assert_eq!(hits(&format!("battle.losses.winner = 50\n{HALF_BACK}")), [9.0, 9.0, 6.0]);
 }
 

@@ -1,0 +1,80 @@
+//! Rules and settings that have no effect.
+
+use itertools::Itertools;
+
+use crate::army::SideStart;
+use crate::campaign::setup::Setup;
+use crate::rules::house_rules::{HouseRule, Moment};
+use crate::source::{Diagnostic, Document, Node, Problems, join_key};
+
+pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
+    dead_settings(setup, problems);
+    points_that_nothing_gives(document, setup, problems);
+    rules_for_rounds_that_never_come(setup, problems);
+    results_read_too_soon(document, setup, problems);
+}
+
+fn dead_settings(setup: &Setup, problems: &mut Problems) {
+    let survey = &setup.survey;
+    let is_own = |name: &str| match name.split_once('.') {
+        Some(("side", name)) => setup.rules.iter().any(|rules| rules.tracks.side.get(name).is_some()),
+        Some((_, name)) => {
+            let is_attribute =
+                setup.kinds.iter().flat_map(|kind| &kind.attributes).any(|(known, _)| known.value == name);
+            name == "morale" || is_attribute || setup.rules.iter().any(|rules| rules.tracks.unit.get(name).is_some())
+        }
+        None => false,
+    };
+    for (name, &span) in survey.changed.iter().filter(|(name, _)| is_own(name) && !survey.read.contains(*name)) {
+        let warning = Diagnostic::warning(format!("`{name}` is changed here, but no formula reads it")).at(span);
+        problems.push(warning.mend("so this has no effect on who wins; use it in a formula, such as the battle's"));
+    }
+    let answers = setup.starts.iter().flat_map(|side| &side.policy).flat_map(|policy| policy.answers.iter());
+    for (decision, _) in answers.filter(|(decision, _)| !survey.asked.contains(&decision.value)) {
+        let warning = Diagnostic::warning(format!("no rule in this scenario asks `{decision}`")).at(decision.span);
+        problems.push(warning.mend("so this answer has no effect; add the section that asks it"));
+    }
+}
+
+/// A campaign that is won on a track which stays the same for every side is always drawn.
+fn points_that_nothing_gives(document: &Document, setup: &Setup, problems: &mut Problems) {
+    let Ok(points) = setup.rules.iter().map(|rules| &*rules.victory.points.text).all_equal_value() else { return };
+    let Some(track) = points.trim().strip_prefix("side.").map(|name| format!("tracks.side.{name}")) else { return };
+    let has_own = |side: &SideStart| document.get(&format!("{}.{track}", join_key("sides", &side.name))).is_some();
+    let is_fixed = !setup.survey.changed.contains_key(points.trim()) && !setup.starts.iter().any(has_own);
+    if is_fixed && document.get(&track).is_some() {
+        let warning = Diagnostic::warning(format!("nothing changes `{points}`, so the sides always tie on points"));
+        let mend = format!("add a house rule with `change({points}, 1)`");
+        problems.push(warning.at(setup.rules[0].victory.points.span).mend(mend));
+    }
+}
+
+fn rules_for_rounds_that_never_come(setup: &Setup, problems: &mut Problems) {
+    let rules = setup.rules.iter().flat_map(|rules| rules.house_rules.iter()).filter(|(_, rule)| rule.enabled);
+    for (name, _) in rules.filter(|(name, _)| !setup.survey.steps.contains_key(&format!("house_rules.{name}"))) {
+        let warning = Diagnostic::warning(format!("the house rule `{name}` is never played, as no battle has rounds"));
+        problems.push(warning.at(name.span).mend("give it another `at`, or set `battle.model = \"rounds\"`"));
+    }
+}
+
+fn results_read_too_soon(document: &Document, setup: &Setup, problems: &mut Problems) {
+    for (side, rules) in setup.starts.iter().zip(&setup.rules) {
+        let is_early = |rule: &HouseRule| matches!(rule.at, Moment::TurnStart | Moment::BeforeBattle);
+        for (name, _) in rules.house_rules.iter().filter(|(_, rule)| rule.settings.as_ref().is_some_and(is_early)) {
+            let general = join_key("house_rules", name);
+            let own = format!("{}.{general}", join_key("sides", &side.name));
+            let leaves = [general, own].into_iter().filter_map(|key| document.get(&key)).flat_map(Node::leaves);
+            for (_, node) in leaves.filter(|(key, _)| key != "about") {
+                let text = node.as_text().unwrap_or_default();
+                if text.contains("side.result") || text.contains("enemy.result") {
+                    let warning = Diagnostic::warning("`result` is always `none` before the battle").at(node.span);
+                    problems.push(warning.mend("the result of the battle before is `last_result`"));
+                }
+                if text.contains(".lost_this_battle") {
+                    let warning = Diagnostic::warning("`lost_this_battle` is always 0 before the battle").at(node.span);
+                    problems.push(warning.mend("play the rule at \"after_battle\" or later in the turn"));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Things that can never come about: a test that cannot be passed, a row that cannot be rolled, help that is too late.
+//!
+//! A test against a value is let be, as turning a value out of reach is a way to switch a rule off.
+
+use itertools::Itertools;
+
+use super::bounds::Bounds;
+use super::written::{Written, has_part, text};
+use crate::army::{Arm, Table, Values};
+use crate::campaign::setup::Setup;
+use crate::formula::{DiceTable, Expr, Formula, Kind, Operator};
+use crate::program::{Bool, Range};
+use crate::source::{Diagnostic, Document, Problems, Span};
+
+pub fn find(document: &Document, setup: &Setup, values: &Values, formulas: &[Written], problems: &mut Problems) {
+    let bounds = Bounds { setup, values, last_turn: *setup.turns.end(), knows_library: false };
+    // What was written for a longer campaign, or for other armies, is no slip when a later layer changes those.
+    let is_older = |span: Span, key: &str| {
+        let leaves = document.get(key).map(|node| node.leaves()).unwrap_or_default();
+        leaves.iter().any(|(_, leaf)| document.sources.layer(leaf.span) > document.sources.layer(span))
+            || document.changed().iter().any(|changed| changed.starts_with(key))
+    };
+    let mut warn = |warning: Option<Diagnostic>| warning.into_iter().for_each(|warning| problems.push(warning));
+    for written @ Written { formula, .. } in
+        formulas.iter().filter(|own| !document.sources.is_built_in(own.formula.span))
+    {
+        formula.expr.walk(&mut |part| {
+            let has_names = || has_part(part, |part| matches!(part.kind, Kind::Name(_)));
+            warn(out_of_reach(bounds, formula, part).filter(|_| !(has_names() && is_older(part.span, "turns"))));
+            warn(two_things_at_once(formula, part));
+            warn(arm_that_nobody_has(setup, part).filter(|_| !is_older(part.span, "troops")));
+        });
+        warn(
+            too_high(bounds, written)
+                .filter(|_| !is_older(formula.span, "turns") && !is_older(formula.span, "battle.rounds")),
+        );
+    }
+    for (name, table) in setup.library.tables.iter() {
+        warn(match table {
+            Table::Values(table) => row_out_of_reach(bounds, name, table),
+            Table::Actions(table) => row_out_of_reach(bounds, name, table),
+        });
+    }
+    for test in setup.rules.iter().flat_map(|rules| &rules.rest.settings).flat_map(|rest| &rest.morale.settings) {
+        let scores = reach(bounds, &test.routed_on).zip(reach(bounds, &test.shaken_on));
+        warn(scores.filter(|(routed, shaken)| routed.low > shaken.high).map(|_| {
+            Diagnostic::warning("no unit is ever shaken, as every score that would shake it routs it")
+                .at(test.routed_on.span)
+                .mend("low scores are bad, so `routed_on` is the lower of the two")
+        }));
+    }
+}
+
+fn reach(bounds: Bounds, formula: &Formula) -> Option<Range> {
+    Some(bounds.of(formula)?.whole()?.range())
+}
+
+fn out_of_reach(bounds: Bounds, formula: &Formula, part: &Expr) -> Option<Diagnostic> {
+    use Operator::*;
+    let Kind::Binary(Eq | Lt | Le | Gt | Ge, a, b) = &part.kind else { return None };
+    let varies = [a, b].into_iter().find(|side| has_part(side, |part| !matches!(part.kind, Kind::Number(_))))?;
+    reach(bounds, &formula.part(part)).filter(|truth| truth.high == 0)?;
+    let (typed, Range { low, high }) = (text(formula, varies), reach(bounds, &formula.part(varies))?);
+    let mend = match (low.abs() < 1 << 32, high.abs() < 1 << 32) {
+        (true, true) => format!("`{typed}` runs from {low} to {high}"),
+        (true, false) => format!("`{typed}` is never below {low}"),
+        _ => format!("`{typed}` is never above {high}"),
+    };
+    Some(Diagnostic::warning(format!("`{}` is never true", text(formula, part))).at(part.span).mend(mend))
+}
+
+/// `turn == 2 and turn == 4`, for "on turns 2 and 4".
+fn two_things_at_once(formula: &Formula, part: &Expr) -> Option<Diagnostic> {
+    let Kind::Binary(Operator::And, before, last) = &part.kind else { return None };
+    let before = if let Kind::Binary(Operator::And, _, next) = &before.kind { next } else { before };
+    let test = |test: &Expr| match &test.kind {
+        Kind::Binary(Operator::Eq, name, is) if matches!(&name.kind, Kind::Name(name) if name.len() > 1 || name[0] == "turn") =>
+        {
+            let takes_words = ["arm", "troops", "name", "result"].iter().any(|end| text(formula, name).ends_with(end));
+            let is = if let Kind::Number(number) = is.kind {
+                number.to_string()
+            } else {
+                is.word().filter(|_| takes_words)?.into()
+            };
+            Some((text(formula, name), is))
+        }
+        _ => None,
+    };
+    let ((name, one), (same, other)) = (test(before)?, test(last)?);
+    (name == same && one != other).then(|| {
+        let warning = Diagnostic::warning(format!("`{name}` is never both {one} and {other}")).at(part.span);
+        warning.mend("for either of them, write `or`")
+    })
+}
+
+fn arm_that_nobody_has(setup: &Setup, part: &Expr) -> Option<Diagnostic> {
+    let Kind::Binary(Operator::Eq, name, word) = &part.kind else { return None };
+    let arm = Arm::ALL.into_iter().find(|arm| word.word() == Some(arm.name()))?;
+    let reads_arm = matches!(&name.kind, Kind::Name(name) if name.len() == 2 && name[1] == "arm");
+    (reads_arm && setup.kinds.iter().all(|kind| kind.arm != arm)).then(|| {
+        let warning = Diagnostic::warning(format!("this is never true, as no troops are {arm}")).at(part.span);
+        warning.mend("check the `arm` of each of the [troops]")
+    })
+}
+
+fn too_high(bounds: Bounds, Written { key, formula, .. }: &Written) -> Option<Diagnostic> {
+    let setup = bounds.setup;
+    let (most, message) = match key.as_str() {
+        "replacements.travel" => (setup.turn_count() - 1, "the campaign is over before any replacements arrive"),
+        "officers.saves_on" => (10, "this is more than a d10 can show, so every figure is saved"),
+        "battle.arrives" => {
+            let kinds = setup.battle_kinds();
+            let rounds = kinds.iter().flat_map(|(_, terms)| terms.iter()).flat_map(|battle| &battle.rounds);
+            let longest = rounds.map(|rounds| Some(reach(bounds, rounds)?.high)).collect::<Option<Vec<_>>>()?;
+            (longest.into_iter().max()?, "the battle is over before any unit arrives")
+        }
+        _ => return None,
+    };
+    let warning = Diagnostic::warning(message).at(formula.span).mend(format!("write {most} or less"));
+    (reach(bounds, formula)?.low > most).then_some(warning)
+}
+
+fn row_out_of_reach<T: Clone>(bounds: Bounds, name: &str, table: &DiceTable<T>) -> Option<Diagnostic> {
+    let is_only_dice = !has_part(&table.roll.expr, |part| matches!(part.kind, Kind::Name(_)));
+    let face = bounds.of(&table.roll)?.whole().filter(|face| is_only_dice && face.constant().is_none())?;
+    let rows = table.rows_for(face).into_iter().filter(|(rolled, _)| *rolled == Bool::NO);
+    let rows =
+        Some(rows.map(|(_, (row, _))| format!("`{row}`")).take(10).join(", ")).filter(|rows| !rows.is_empty())?;
+    let Range { low, high } = face.range();
+    let warning = Diagnostic::warning(format!("the table `{name}` never rolls {rows}")).at(table.roll.span);
+    Some(warning.mend(format!("this roll runs from {low} to {high}")))
+}
