@@ -7,7 +7,7 @@ use super::overlay::{Overlay, quoted};
 use crate::analysis::Depth;
 use crate::analysis::trial::Entry;
 use crate::campaign::Scenario;
-use crate::source::{Error, Node, Value, join_key};
+use crate::source::{Error, Node, join_key};
 
 /// Keys of `[battle]` that make sense only together, each with its default if the fitted battle departs from it.
 const TOGETHER: [&[(&str, Option<&str>)]; 2] = [
@@ -67,7 +67,7 @@ pub fn preserve(overlay: &mut Overlay, scenario: &Scenario) -> Vec<String> {
     kept.into_iter().unique().collect()
 }
 
-/// Switches off the assumptions and aims that only the old battle had a use for, and the worked examples that fight it.
+/// Switches off the assumptions and aims that only the old battle had a use for.
 pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) -> Result<(), Error> {
     for assumption in scenario.assumptions() {
         let is_idle = match assumption.key.split('.').collect_vec()[..] {
@@ -80,22 +80,9 @@ pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) -> 
             overlay.set(format!("assumptions.{}.enabled", quoted(&assumption.key)), false);
         }
     }
-    for (example, _) in entries(scenario, "examples").filter(|(_, example)| fights(example)) {
-        overlay.set(format!("{example}.enabled"), false);
-    }
     let metrics = Entry::new(fitted, Depth::Balance)?.metrics();
     for aim in scenario.aims().iter().filter(|aim| !metrics.iter().any(|metric| metric.is_aimed_at(aim))) {
         overlay.set(format!("{}.enabled", join_key("aims", &aim.measure)), false);
     }
     Ok(())
-}
-
-/// Whether a worked example, or a later turn of it, plays a battle without dictating its result.
-fn fights(example: &Node) -> bool {
-    let list = |key| match example.get(key).map(|node| &node.value) {
-        Some(Value::Array(items)) => Some(items),
-        _ => None,
-    };
-    let plays_battle = list("play").is_none_or(|steps| steps.contains(&Node::text("battle")));
-    (plays_battle && example.get("result").is_none()) || list("then").is_some_and(|turns| turns.iter().any(fights))
 }
