@@ -1,11 +1,11 @@
 //! Charts, all in one design: the finding as a title, a key, then the plot.
 //!
-//! A plot is plain data. It lays itself out on a canvas by measuring its text, and plotters draws the canvas as SVG or
-//! PNG. A value that is not finite is left out. No text is turned on its side: axis labels sit above or below.
+//! A plot is plain data. It lays itself out on a canvas by measuring its text, and plotters draws the canvas as SVG,
+//! from which resvg makes the PNG. A value that is not finite is left out. No text is turned on its side: axis labels
+//! sit above or below.
 
 mod axis;
 mod bars;
-mod bitmap;
 mod canvas;
 mod colour;
 mod columns;
@@ -14,6 +14,7 @@ mod heat_map;
 mod histograms;
 mod intervals;
 mod panel;
+mod picture;
 mod quantiles;
 mod render;
 mod rows;
@@ -83,7 +84,7 @@ impl Chart {
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
-        render::png(&self.lay_out())
+        picture::png(&self.to_svg()?)
     }
 
     /// The numbers behind the picture.

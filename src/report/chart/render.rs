@@ -1,6 +1,5 @@
-//! Drawing a canvas with plotters, as SVG or PNG.
+//! Drawing a canvas with plotters, as SVG.
 
-use super::bitmap::Bitmap;
 use super::canvas::{Anchor, Canvas, Mark, Point};
 use super::colour::{INK, PAPER};
 use super::text::{FAMILIES, Style};
@@ -12,12 +11,12 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 /// Plotters takes whole-number positions, which would make a curve wobble, so it draws in quarters of a pixel.
-pub const UNITS_PER_PIXEL: f64 = 4.0;
+const UNITS_PER_PIXEL: f64 = 4.0;
 /// Plotters' font size is the height of a line, which it takes to be this many times the size that CSS means.
-pub const LINE_PER_EM: f64 = 1.24;
+const LINE_PER_EM: f64 = 1.24;
 
 pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
-    let (width, height) = size_in_units(canvas);
+    let (width, height) = (units(canvas.width()) as u32, units(canvas.height()) as u32);
     let mut drawn = String::new();
     draw(canvas, SVGBackend::with_string(&mut drawn, (width, height)))?;
 
@@ -46,16 +45,6 @@ pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
     ))
 }
 
-pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
-    let mut bitmap = Bitmap::new(size_in_units(canvas));
-    draw(canvas, &mut bitmap)?;
-    bitmap.to_png().map_err(undrawable)
-}
-
-fn size_in_units(canvas: &Canvas) -> (u32, u32) {
-    (units(canvas.width()) as u32, units(canvas.height()) as u32)
-}
-
 fn units(pixels: f64) -> i32 {
     (pixels * UNITS_PER_PIXEL).round() as i32
 }
@@ -64,7 +53,7 @@ fn place(&(x, y): &Point) -> (i32, i32) {
     (units(x), units(y))
 }
 
-fn draw(canvas: &Canvas, backend: impl DrawingBackend) -> Result<(), Error> {
+fn draw(canvas: &Canvas, backend: SVGBackend) -> Result<(), Error> {
     let area = backend.into_drawing_area();
     area.fill(&PAPER).map_err(undrawable)?;
     for mark in &canvas.marks {
@@ -105,6 +94,6 @@ fn lettering(style: Style, anchor: Anchor) -> TextStyle<'static> {
     font.color(&style.colour).pos(Pos::new(across, VPos::Center))
 }
 
-fn undrawable(cause: impl std::fmt::Display) -> Error {
+pub fn undrawable(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot draw a chart: {cause}"))
 }

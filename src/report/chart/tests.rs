@@ -105,7 +105,7 @@ fn any_data_gives_a_picture_and_a_table_of_full_rows() {
 fn an_ordinary_png_is_small_enough_to_commit() {
     for (kind, chart) in ordinary().charts() {
         // The grid prints 121 figures on many shades.
-        assert!(chart.to_png().unwrap().len() < if kind == "grid" { 70_000 } else { 40_000 }, "{kind}");
+        assert!(chart.to_png().unwrap().len() < if kind == "grid" { 200_000 } else { 100_000 }, "{kind}");
     }
 }
 
@@ -134,10 +134,9 @@ fn a_bar_is_as_long_as_its_value_and_has_its_sides_colour() {
     let mut reader = png::Decoder::new(std::io::Cursor::new(chart.to_png().unwrap())).read_info().unwrap();
     let mut dots = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut dots).unwrap();
-    let palette = reader.info().palette.as_ref().unwrap();
     let longest = |rgb: [u8; 3]| {
-        let runs = dots.chunk_by(|a, b| a == b).filter(|run| palette[usize::from(run[0]) * 3..][..3] == rgb);
-        runs.map(<[u8]>::len).max().unwrap() as f64
+        let runs = dots.as_chunks::<4>().0.chunk_by(|a, b| a == b).filter(|run| run[0][..3] == rgb);
+        runs.map(<[_]>::len).max().unwrap() as f64
     };
     assert!((longest([0xd5, 0x5e, 0x00]) / longest([0x00, 0x72, 0xb2]) - 3.0).abs() < 0.03);
 }

@@ -5,7 +5,7 @@
 
 use super::colour::{INK, MUTED};
 use crate::report::table::one_line;
-use ab_glyph::{Font, FontRef, GlyphId};
+use ab_glyph::{Font, FontRef};
 use plotters::style::RGBColor;
 use std::sync::LazyLock;
 
@@ -14,10 +14,11 @@ pub const FAMILIES: &str = "DejaVu Sans,Helvetica,Arial,sans-serif";
 /// The height of a line of labels.
 pub const LINE: f64 = 18.0;
 
-static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()]
-        .map(|bytes| FontRef::try_from_slice(bytes).expect("the compiled-in font is valid"))
-});
+/// The regular face, then the bold.
+pub const FONT_FILES: [fn() -> &'static [u8]; 2] = [dejavu::sans::regular, dejavu::sans::bold];
+
+static FONTS: LazyLock<[FontRef<'static>; 2]> =
+    LazyLock::new(|| FONT_FILES.map(|file| FontRef::try_from_slice(file()).expect("the compiled-in font is valid")));
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -33,7 +34,7 @@ impl Style {
     pub const LABEL: Style = Style { size: 14.0, bold: false, colour: INK };
     pub const NOTE: Style = Style { colour: MUTED, ..Style::LABEL };
 
-    pub fn font(self) -> &'static FontRef<'static> {
+    fn font(self) -> &'static FontRef<'static> {
         &FONTS[usize::from(self.bold)]
     }
 
@@ -41,17 +42,16 @@ impl Style {
         (self.size * 1.3).round()
     }
 
-    /// The glyph for a character, and the width that it takes.
-    pub fn glyph(self, character: char) -> (GlyphId, f64) {
+    fn advance(self, character: char) -> f64 {
         let font = self.font();
         let glyph = font.glyph_id(character);
-        // A browser finds a character that this font lacks in another, where it may be a full square.
+        // A character that this font lacks is found in another, where it may be a full square.
         let ems = if glyph.0 == 0 { 1.0 } else { font.h_advance_unscaled(glyph) / font.units_per_em().unwrap_or(1.0) };
-        (glyph, f64::from(ems) * self.size)
+        f64::from(ems) * self.size
     }
 
     pub fn width(self, text: &str) -> f64 {
-        text.chars().map(|character| self.glyph(character).1).sum()
+        text.chars().map(|character| self.advance(character)).sum()
     }
 
     pub fn widest(self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
