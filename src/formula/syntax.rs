@@ -86,6 +86,14 @@ impl Expr {
         }
     }
 
+    /// What is given to the function, if this is a call of it.
+    pub fn arguments_of(&self, function: &str) -> Option<&[Expr]> {
+        match &self.kind {
+            Kind::Call(name, arguments) if name == &[function] => Some(arguments),
+            _ => None,
+        }
+    }
+
     /// The one bare or quoted word that this is, if it is.
     pub fn word(&self) -> Option<&str> {
         match &self.kind {

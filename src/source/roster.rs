@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 pub use settings::RosterSettings;
 
-use self::columns::Columns;
+use self::columns::{Columns, Unread};
 use self::units::Names;
 use super::key::split_key;
 use super::sheet::{Shelf, fold};
@@ -41,6 +41,7 @@ struct Roster {
     /// The `roster` key, with every layer so far laid on.
     written: Node,
     faults: Problems,
+    faults_if_shared: Vec<Diagnostic>,
     unread: UnreadColumns,
 }
 
@@ -77,7 +78,12 @@ impl Rosters {
     }
 
     fn lay(&mut self, side: &str, layer: &Node) {
-        let unwritten = || Roster { written: layer.clone(), faults: Problems::default(), unread: Default::default() };
+        let unwritten = || Roster {
+            written: layer.clone(),
+            faults: Problems::default(),
+            faults_if_shared: Vec::new(),
+            unread: Default::default(),
+        };
         let written = &mut self.sides.entry(side.to_owned()).or_insert_with(unwritten).written;
         widen(written, layer);
         written.merge(layer);
@@ -90,7 +96,11 @@ impl Rosters {
 
     pub fn faults(&self) -> Problems {
         let mut all = Problems::default();
-        self.sides.values().flat_map(|roster| roster.faults.clone()).for_each(|fault| all.push(fault));
+        for roster in self.sides.values() {
+            let is_shared = self.sides.values().filter(|other| other.unread.file == roster.unread.file).count() > 1;
+            let more = roster.faults_if_shared.iter().filter(|_| is_shared).cloned();
+            roster.faults.clone().into_iter().chain(more).for_each(|fault| all.push(fault));
+        }
         all
     }
 
@@ -107,7 +117,7 @@ impl Roster {
     }
 
     fn read(&mut self, side: &str, names: &Names, shelf: &Shelf, sources: &mut Sources) -> Option<Vec<Node>> {
-        (self.faults, self.unread) = Default::default();
+        (self.faults, self.faults_if_shared, self.unread) = Default::default();
         let (key, problems) = (join_key("sides", side) + ".roster", &mut self.faults);
         let settings = RosterSettings::of(&self.written, &key, problems).filter(|_| !problems.has_errors())?;
         let file = Some(&settings.file).filter(|file| !file.is_empty())?;
@@ -118,7 +128,8 @@ impl Roster {
         let columns = Columns::new(&settings, &key, names, problems)?;
         let listing = columns.listing(&sheet, problems)?;
         let rows = rows::pick(listing.rows, &columns, side, names, problems);
-        let headings = columns.unread(&listing.headings, &rows, names, problems);
+        let Unread { headings, faults_if_shared } = columns.unread(&listing.headings, &rows, names, problems);
+        self.faults_if_shared = faults_if_shared;
         self.unread = UnreadColumns { file: file.value.clone(), headings };
         if rows.is_empty() && !problems.has_errors() {
             let error = Diagnostic::error(format!("`{file}` lists no units for `{side}`")).at(file.span);

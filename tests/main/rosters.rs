@@ -320,3 +320,26 @@ fn the_sheet_in_the_manual_loads_with_the_keys_beside_it() {
     let scenario = Scenario::open(desk.path("my.toml").to_str().unwrap()).unwrap();
     assert_eq!(units(&scenario, "blue"), "line Ames 11 2, horse Bell 5");
 }
+
+#[test]
+fn a_column_of_nations_must_part_the_armies_only_if_both_sides_take_the_sheet() {
+    let sheet = "Nation,troops\nFrance,line\nAustria,horse\n";
+    assert_eq!(read_csv(sheet, "").unwrap(), "line, horse");
+
+    let both = "extends = 'starter'\nsides.blue = { units = [], roster.file = 'a.csv' }\n\
+        sides.red = { units = [], roster.file = 'a.csv' }";
+    let parted =
+        "extends = 'both.toml'\nsides.blue.roster.rows.Nation = 'France'\nsides.red.roster.rows.Nation = 'Austria'";
+    let desk = Desk::with(&[("a.csv", sheet), ("both.toml", both), ("parted.toml", parted)]);
+    let open = |file: &str| Scenario::open(desk.path(file).to_str().unwrap());
+    assert_says(&open("both.toml").err().unwrap().to_string(), "`Nation` may part one army from another");
+    let parted = open("parted.toml").unwrap();
+    assert_eq!([units(&parted, "blue"), units(&parted, "red")], ["line", "horse"]);
+}
+
+#[test]
+fn a_column_of_casualties_is_not_offered_as_hits() {
+    let refusal = read_csv("troops,Casualties\nline,4\n", "").unwrap_err().to_string();
+    assert_says(&refusal, "the hits that each unit has left");
+    assert!(!refusal.contains("columns.hits"), "{refusal}");
+}

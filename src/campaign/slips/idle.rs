@@ -2,16 +2,22 @@
 
 use itertools::Itertools;
 
+use super::written::Written;
 use crate::army::SideStart;
 use crate::campaign::setup::Setup;
 use crate::rules::house_rules::{HouseRule, Moment};
-use crate::source::{Diagnostic, Document, Node, Problems, join_key};
+use crate::source::{Diagnostic, Document, Node, Problems, Span, join_key};
 
-pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
+const SETTLE_THE_RESULT: [&str; 4] = ["battle.when", "battle.fields", "battle.roll", "battle.draw_within"];
+
+pub fn find(document: &Document, setup: &Setup, formulas: &[Written], problems: &mut Problems) {
     dead_settings(setup, problems);
     points_that_nothing_gives(document, setup, problems);
     rules_for_rounds_that_never_come(setup, problems);
     results_read_too_soon(document, setup, problems);
+    for Written { formula, .. } in formulas.iter().filter(|own| SETTLE_THE_RESULT.contains(&own.key.as_str())) {
+        read_before_the_battle(&formula.text, formula.span, problems);
+    }
 }
 
 fn dead_settings(setup: &Setup, problems: &mut Problems) {
@@ -65,16 +71,19 @@ fn results_read_too_soon(document: &Document, setup: &Setup, problems: &mut Prob
             let own = format!("{}.{general}", join_key("sides", &side.name));
             let leaves = [general, own].into_iter().filter_map(|key| document.get(&key)).flat_map(Node::leaves);
             for (_, node) in leaves.filter(|(key, _)| key != "about") {
-                let text = node.as_text().unwrap_or_default();
-                if text.contains("side.result") || text.contains("enemy.result") {
-                    let warning = Diagnostic::warning("`result` is always `none` before the battle").at(node.span);
-                    problems.push(warning.mend("the result of the battle before is `last_result`"));
-                }
-                if text.contains(".lost_this_battle") {
-                    let warning = Diagnostic::warning("`lost_this_battle` is always 0 before the battle").at(node.span);
-                    problems.push(warning.mend("play the rule at \"after_battle\" or later in the turn"));
-                }
+                read_before_the_battle(node.as_text().unwrap_or_default(), node.span, problems);
             }
         }
+    }
+}
+
+fn read_before_the_battle(text: &str, span: Span, problems: &mut Problems) {
+    let mut warn = |message: &str, mend: &str| problems.push(Diagnostic::warning(message).at(span).mend(mend));
+    if text.contains("side.result") || text.contains("enemy.result") {
+        warn("`result` is always `none` before the battle", "the result of the battle before is `last_result`");
+    }
+    for name in [".lost_this_battle", "battle.margin"].into_iter().filter(|name| text.contains(name)) {
+        let message = format!("`{}` is always 0 before the battle", name.trim_start_matches('.'));
+        warn(&message, "read it in a house rule at \"after_battle\" or later in the turn");
     }
 }

@@ -6,6 +6,7 @@
 mod amounts;
 mod armies;
 mod bounds;
+mod dice;
 mod idle;
 mod layers;
 mod mentions;
@@ -14,6 +15,7 @@ mod never;
 mod places;
 mod ranges;
 mod shares;
+mod whose;
 mod written;
 
 use super::setup::Setup;
@@ -62,7 +64,9 @@ pub fn find(document: &Document, setup: &Setup, is_swept: bool, doubts: Vec<Diag
             doubts.into_iter().for_each(|doubt| problems.push(doubt));
             never::find(document, setup, &values, &formulas, problems);
             layers::changes_that_miss_a_side(document, setup, problems);
-            idle::find(document, setup, problems);
+            dice::find(formulas.iter().filter(|own| !document.sources.is_built_in(own.formula.span)), problems);
+            whose::find(setup, problems);
+            idle::find(document, setup, &formulas, problems);
             super::terms::warn_of_idle_keys(document, setup, problems);
         }
     });

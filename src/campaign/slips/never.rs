@@ -27,6 +27,8 @@ pub fn find(document: &Document, setup: &Setup, values: &Values, formulas: &[Wri
         formula.expr.walk(&mut |part| {
             let has_names = || has_part(part, |part| matches!(part.kind, Kind::Name(_)));
             warn(out_of_reach(bounds, formula, part).filter(|_| !(has_names() && is_older(part.span, "turns"))));
+            warn(face_out_of_reach(bounds, formula, part));
+            warn(clamp_upside_down(bounds, formula, part));
             warn(two_things_at_once(formula, part));
             warn(arm_that_nobody_has(setup, part).filter(|_| !is_older(part.span, "troops")));
         });
@@ -69,12 +71,50 @@ fn out_of_reach(bounds: Bounds, formula: &Formula, part: &Expr) -> Option<Diagno
     Some(Diagnostic::warning(format!("`{}` is never true", text(formula, part))).at(part.span).mend(mend))
 }
 
-/// `turn == 2 and turn == 4`, for "on turns 2 and 4".
+/// `reroll(2d6, it == 1)`, for "re-roll ones".
+fn face_out_of_reach(bounds: Bounds, formula: &Formula, part: &Expr) -> Option<Diagnostic> {
+    let (it, test) = match (part.arguments_of("reroll"), part.arguments_of("count_dice")) {
+        (Some([roll, test]), _) => (roll.clone(), test),
+        (_, Some([dice @ Expr { kind: Kind::Dice { die, explodes_on, .. }, .. }, test])) => {
+            let count = Box::new(Expr { kind: Kind::Number(1.into()), ..dice.clone() });
+            (Expr { kind: Kind::Dice { count, die: *die, explodes_on: *explodes_on }, ..dice.clone() }, test)
+        }
+        _ => return None,
+    };
+    let Kind::Binary(operator, name, score) = &test.kind else { return None };
+    let Range { low, high } = reach(bounds, &formula.part(&it)).filter(|_| name.word() == Some("it"))?;
+    let spelled_out = Expr { kind: Kind::Binary(*operator, Box::new(it), score.clone()), ..test.clone() };
+    reach(bounds, &formula.part(&spelled_out)).filter(|truth| truth.high == 0)?;
+    let mut mend = format!("`it` runs from {low} to {high}");
+    if part.arguments_of("reroll").is_some() {
+        mend += "; to re-roll dice one by one, write as in `total(2, reroll(d6, it == 1))`";
+    }
+    Some(Diagnostic::warning(format!("`{}` is never true", text(formula, test))).at(test.span).mend(mend))
+}
+
+fn clamp_upside_down(bounds: Bounds, formula: &Formula, part: &Expr) -> Option<Diagnostic> {
+    let [_, low, high] = part.arguments_of("clamp")? else { return None };
+    (reach(bounds, &formula.part(low))?.low > reach(bounds, &formula.part(high))?.high).then(|| {
+        let warning = Diagnostic::warning(format!("this is always `{}`", text(formula, high))).at(part.span);
+        warning.mend("the lower limit comes first: `clamp(x, low, high)`")
+    })
+}
+
+/// `turn == 2 and turn == 4`, for "on turns 2 and 4"; and `turn != 2 or turn != 4`, for "on neither".
 fn two_things_at_once(formula: &Formula, part: &Expr) -> Option<Diagnostic> {
-    let Kind::Binary(Operator::And, before, last) = &part.kind else { return None };
-    let before = if let Kind::Binary(Operator::And, _, next) = &before.kind { next } else { before };
+    let (joint, comparison, before, last, mend) = match &part.kind {
+        Kind::Binary(joint @ Operator::And, a, b) => (joint, Operator::Eq, a, b, "for either of them, write `or`"),
+        Kind::Binary(joint @ Operator::Or, a, b) => (joint, Operator::Ne, a, b, "for neither of them, write `and`"),
+        _ => return None,
+    };
+    let before = match &before.kind {
+        Kind::Binary(same, _, next) if same == joint => next,
+        _ => before,
+    };
     let test = |test: &Expr| match &test.kind {
-        Kind::Binary(Operator::Eq, name, is) if matches!(&name.kind, Kind::Name(name) if name.len() > 1 || name[0] == "turn") =>
+        Kind::Binary(operator, name, is)
+            if *operator == comparison
+                && matches!(&name.kind, Kind::Name(name) if name.len() > 1 || name[0] == "turn") =>
         {
             let takes_words = ["arm", "troops", "name", "result"].iter().any(|end| text(formula, name).ends_with(end));
             let is = if let Kind::Number(number) = is.kind {
@@ -89,7 +129,7 @@ fn two_things_at_once(formula: &Formula, part: &Expr) -> Option<Diagnostic> {
     let ((name, one), (same, other)) = (test(before)?, test(last)?);
     (name == same && one != other).then(|| {
         let warning = Diagnostic::warning(format!("`{name}` is never both {one} and {other}")).at(part.span);
-        warning.mend("for either of them, write `or`")
+        warning.mend(mend)
     })
 }
 

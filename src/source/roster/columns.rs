@@ -31,8 +31,20 @@ const DOUBTFUL: [(&str, &[&str], &str); 5] = [
 /// Headings whose column, when its cells differ, may well part one army from another.
 const PARTING: [&str; 6] = ["scenario", "faction", "player", "army", "team", "sides"];
 
+/// Headings that do so only in a sheet that several sides take, as one army may well be of several nations.
+const PARTING_IF_SHARED: [&str; 7] = ["nation", "nationality", "country", "power", "force", "owner", "allegiance"];
+
+/// Words in a heading that mean the hits which a unit has lost, rather than those which it has.
+const LOST: [&str; 3] = ["casualties", "losses", "damage"];
+
 /// Words in the heading of the column that is likeliest to hold the kind of troops.
 const KINDS: [&str; 7] = ["type", "troop", "kind", "arm", "branch", "category", "class"];
+
+pub(super) struct Unread {
+    pub headings: Vec<String>,
+    /// What is wrong with that if another side takes the same sheet.
+    pub faults_if_shared: Vec<Diagnostic>,
+}
 
 /// The heading that each of a unit's fields, its side and its attributes is read from.
 pub(super) struct Columns<'a> {
@@ -105,7 +117,8 @@ impl<'a> Columns<'a> {
     }
 
     /// The headings that nothing reads. One that may well matter is an error, unless the scenario passes it over.
-    pub fn unread(&self, headings: &[Cell], rows: &[Row], names: &Names, problems: &mut Problems) -> Vec<String> {
+    pub fn unread(&self, headings: &[Cell], rows: &[Row], names: &Names, problems: &mut Problems) -> Unread {
+        let mut faults_if_shared = Vec::new();
         let read = self.headings.iter().map(|(_, heading)| *heading).chain(self.named().map(|(_, it)| it.as_str()));
         let read = read.map(fold).collect_vec();
         let unread = headings.iter().filter(|heading| !read.contains(&fold(&heading.text))).collect_vec();
@@ -117,13 +130,22 @@ impl<'a> Columns<'a> {
             let cells = rows.iter().filter_map(|row| row.get(&heading.text)).unique_by(|cell| fold(&cell.text));
             let cells = cells.collect_vec();
             let doubt = doubt_of_number(heading, is_found).filter(|_| !cells.is_empty());
-            if let Some((meaning, setting)) = doubt.or_else(|| doubt_of_army(heading, &cells, names)) {
+            let refusal = |(meaning, setting): (String, String)| {
                 let message = format!("the column `{}` may {meaning}, but nothing reads it", heading.text);
-                let mend = format!("{}, or {} to pass it over", self.add(&setting), ignoring(&heading.text));
-                problems.push(Diagnostic::error(message).at(heading.span).mend(mend));
+                let to_read = if words(heading).iter().any(|word| LOST.contains(&word.as_str())) {
+                    "add a column `hits` with the hits that each unit has left".to_owned()
+                } else {
+                    self.add(&setting)
+                };
+                let mend = format!("{to_read}, or {} to pass it over", ignoring(&heading.text));
+                Diagnostic::error(message).at(heading.span).mend(mend)
+            };
+            match doubt.or_else(|| doubt_of_army(heading, &cells, names, &PARTING)) {
+                Some(doubt) => problems.push(refusal(doubt)),
+                None => faults_if_shared.extend(doubt_of_army(heading, &cells, names, &PARTING_IF_SHARED).map(refusal)),
             }
         }
-        unread.into_iter().map(|heading| heading.text.clone()).collect()
+        Unread { headings: unread.into_iter().map(|heading| heading.text.clone()).collect(), faults_if_shared }
     }
 }
 
@@ -141,11 +163,11 @@ fn doubt_of_number(heading: &Cell, is_found: impl Fn(&str) -> bool) -> Option<(S
 }
 
 /// Whether a column with these different cells may hold several armies, and the setting that would part them.
-fn doubt_of_army(heading: &Cell, cells: &[&Cell], names: &Names) -> Option<(String, String)> {
+fn doubt_of_army(heading: &Cell, cells: &[&Cell], names: &Names, parting: &[&str]) -> Option<(String, String)> {
     let [first, _, ..] = cells else { return None };
     let setting = if cells.iter().all(|cell| names.side(&cell.text).is_some()) {
         line("columns", "side", &heading.text)
-    } else if PARTING.contains(&fold(&heading.text).as_str()) {
+    } else if parting.contains(&fold(&heading.text).as_str()) {
         line("rows", &heading.text, &first.text)
     } else {
         return None;
