@@ -15,6 +15,7 @@ pub fn find(document: &Document, setup: &Setup, formulas: &[Written], problems: 
     points_that_nothing_gives(document, setup, problems);
     rules_for_rounds_that_never_come(setup, problems);
     results_read_too_soon(document, setup, problems);
+    rules_for_the_destroyed(document, setup, problems);
     for Written { formula, .. } in formulas.iter().filter(|own| SETTLE_THE_RESULT.contains(&own.key.as_str())) {
         read_before_the_battle(&formula.text, formula.span, problems);
     }
@@ -63,17 +64,34 @@ fn rules_for_rounds_that_never_come(setup: &Setup, problems: &mut Problems) {
     }
 }
 
-fn results_read_too_soon(document: &Document, setup: &Setup, problems: &mut Problems) {
+/// What is written for each house rule that is played at one of two moments: each key, and its value.
+fn written_at<'a>(moments: [Moment; 2], document: &'a Document, setup: &Setup) -> Vec<(String, &'a Node)> {
+    let is_then = |rule: &HouseRule| moments.contains(&rule.at);
+    let mut written = Vec::new();
     for (side, rules) in setup.starts.iter().zip(&setup.rules) {
-        let is_early = |rule: &HouseRule| matches!(rule.at, Moment::TurnStart | Moment::BeforeBattle);
-        for (name, _) in rules.house_rules.iter().filter(|(_, rule)| rule.settings.as_ref().is_some_and(is_early)) {
+        for (name, _) in rules.house_rules.iter().filter(|(_, rule)| rule.settings.as_ref().is_some_and(is_then)) {
             let general = join_key("house_rules", name);
             let own = format!("{}.{general}", join_key("sides", &side.name));
-            let leaves = [general, own].into_iter().filter_map(|key| document.get(&key)).flat_map(Node::leaves);
-            for (_, node) in leaves.filter(|(key, _)| key != "about") {
-                read_before_the_battle(node.as_text().unwrap_or_default(), node.span, problems);
-            }
+            written.extend([general, own].into_iter().filter_map(|key| document.get(&key)).flat_map(Node::leaves));
         }
+    }
+    written
+}
+
+fn rules_for_the_destroyed(document: &Document, setup: &Setup, problems: &mut Problems) {
+    for (key, node) in written_at([Moment::AfterRecovery, Moment::TurnEnd], document, setup) {
+        let test = node.as_text().unwrap_or_default().replace(' ', "");
+        if key == "when" && ["unit.hits==0", "unit.hits<=0", "unit.hits<1"].contains(&test.as_str()) {
+            let warning = Diagnostic::warning("by this time a unit at 0 is destroyed, unless hits are due to it");
+            problems.push(warning.at(node.span).mend("to act on units at 0, play the rule at \"after_battle\""));
+        }
+    }
+}
+
+fn results_read_too_soon(document: &Document, setup: &Setup, problems: &mut Problems) {
+    let written = written_at([Moment::TurnStart, Moment::BeforeBattle], document, setup);
+    for (_, node) in written.into_iter().filter(|(key, _)| key != "about") {
+        read_before_the_battle(node.as_text().unwrap_or_default(), node.span, problems);
     }
 }
 

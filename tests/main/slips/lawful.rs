@@ -22,6 +22,7 @@ fn what_is_meant_loads_without_a_word() {
         "values.mud = -2\nbattle.losses.loser = '2d6 + mud'",
         "troops.horse.attributes.armour = 9\nbattle.losses.loser = 'd6 - unit.armour'",
         "battle.roll = -1",
+        "house_rules.rally = { at = 'after_battle', each = 'unit', when = 'unit.hits == 0', do = ['restore(3)'] }",
         "battle.losses.loser = 'successes(6, d6 >= 4 and d6 >= 5)'",
         "battle.losses.loser = 'if d6 >= 3 then 0 else if d6 >= 5 then 0 else 4'",
         "battle.losses.loser = 'with(r = 2d6, if r >= 10 then 3 else if r >= 7 then 1 else 0)'",
