@@ -7,6 +7,11 @@ use statrs::distribution::{ContinuousCDF, Normal};
 /// How many standard errors a 95% interval reaches to each side.
 pub const Z_95: f64 = 1.959_963_984_540_054;
 
+/// How common something may be that was never seen in this many trials: the top of Wilson's interval.
+pub(super) fn unseen_in(trials: f64) -> f64 {
+    Z_95 * Z_95 / (trials + Z_95 * Z_95)
+}
+
 /// How many standard errors each of this many intervals must reach for all to hold at once, 95 times in 100.
 pub fn z_for_all(intervals: usize) -> f64 {
     let exact = Normal::standard().inverse_cdf(1.0 - 0.025 / intervals as f64);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::balance::FOREGONE;
-use super::interval::{Estimate, Z_95};
+use super::interval::{Estimate, unseen_in};
 use super::metric::{Figure, Metric};
 use super::results::Results;
 use crate::army::MeasureId;
@@ -169,7 +169,7 @@ pub(super) fn readings(results: &Results) -> Vec<Reading> {
         };
         if concern == Concern::Difficulty && estimate.half_width() == 0.0 {
             // A few runs that all end alike do not show that every one would.
-            let unseen = Z_95 * Z_95 / (results.runs as f64 + Z_95 * Z_95);
+            let unseen = unseen_in(results.runs as f64);
             (estimate.low, estimate.high) = ((estimate.low - unseen).max(0.0), (estimate.high + unseen).min(1.0));
         }
         Some(Reading { standard: Standard { concern, metric: metric.clone(), low, high }, estimate })

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::grouped::Grouped;
-use super::interval::{Estimate, Z_95};
+use super::interval::{Estimate, unseen_in};
 use crate::army::SideId;
 use crate::simulate::twins::{FirstBattle, Future, LaterBattle, Twins};
 
@@ -42,7 +42,7 @@ pub(super) struct Observed {
 impl Observed {
     /// `stake` is how far one pair can move the mean of one.
     fn new(figure: Grouped, pairs: f64, stake: f64, least: f64) -> Observed {
-        Observed { figure, unseen: stake * Z_95 * Z_95 / (pairs + Z_95 * Z_95), least }
+        Observed { figure, unseen: stake * unseen_in(pairs), least }
     }
 
     fn within(&self, figure: f64) -> f64 {

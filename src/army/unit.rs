@@ -238,7 +238,7 @@ impl Unit {
         let sent = hits.clamp(0, self.full());
         for (due, wait) in self.due.iter().zip(0..=turns.range().high) {
             due.will_hold(due.declared());
-            due.set((due.get() + sent.only_if(turns.equals(wait) & (wait > 0).into())).min(due.declared().high));
+            due.add_up_to_limit(sent.only_if(turns.equals(wait) & (wait > 0).into()));
         }
         let is_at_once = turns.at_most(0);
         is_at_once.select(self.restore(sent.only_if(is_at_once)), sent)
@@ -247,14 +247,14 @@ impl Unit {
     /// Like [`Unit::lose`], for an action outside a battle.
     pub fn lose_to_action(&self, hits: Int) -> Int {
         let lost = self.lose(hits);
-        self.taken_away.set((self.taken_away.get() + lost).min(self.taken_away.declared().high));
+        self.taken_away.add_up_to_limit(lost);
         lost
     }
 
     pub fn count_given_back(&self, hits: Int) {
         let undone = hits.min(self.taken_away.get());
         self.taken_away.take(undone);
-        self.given_back.set((self.given_back.get() + hits.less_part(undone)).min(self.given_back.declared().high));
+        self.given_back.add_up_to_limit(hits.less_part(undone));
     }
 
     /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its

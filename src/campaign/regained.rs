@@ -6,10 +6,6 @@ use crate::program::{Cell, Int};
 /// A side's losses in battle that have not come back, by the result of the battle.
 pub struct Unregained([Cell; 3]);
 
-fn add_up_to_limit(cell: Cell, more: Int) {
-    cell.set((cell.get() + more).min(cell.declared().high));
-}
-
 impl Unregained {
     pub fn declare(side: &Side) -> Unregained {
         Unregained(std::array::from_fn(|_| Cell::new(0, 0..=side.greatest_strength())))
@@ -23,13 +19,13 @@ impl Unregained {
         let strength_before = view.total(|unit| before[unit.place] * unit.men_per_hit);
         let recovered = (view.side.strength() - strength_before).assume(0..=lost.range().high);
         for unit in &view.side.units {
-            add_up_to_limit(unit.unregained, (loss(unit) + before[unit.place] - unit.hits.get()).max(0));
+            unit.unregained.add_up_to_limit((loss(unit) + before[unit.place] - unit.hits.get()).max(0));
         }
         for (result, owed) in BattleResult::ALL.into_iter().zip(self.0) {
             let applies = view.side.has_result(result);
             let label = view.label(MeasureId::RegainedAfter(result));
             view.world.ledger.count_ratio(label, recovered.only_if(applies), lost.only_if(applies));
-            add_up_to_limit(owed, (lost - recovered).max(0).only_if(applies));
+            owed.add_up_to_limit((lost - recovered).max(0).only_if(applies));
         }
     }
 

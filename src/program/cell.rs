@@ -146,6 +146,11 @@ impl Cell {
         self.set((self.get() + amount).assume(self.declared()));
     }
 
+    /// Adds an amount, stopping at the top of the cell's range.
+    pub fn add_up_to_limit(self, amount: Int) {
+        self.set((self.get() + amount).min(self.declared().high));
+    }
+
     /// Takes away a part that the caller knows to be from 0 to all of the cell.
     pub fn take(self, part: Int) {
         self.set(self.get().less_part(part));

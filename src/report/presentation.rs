@@ -53,10 +53,11 @@ pub trait Presentation {
         let mut files = Files::default();
         self.sheets().into_iter().chain(self.texts()?).for_each(|(name, text)| files.add(name, text));
         let charts = self.charts();
-        let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| (chart.to_svg(), chart.to_png())).collect();
-        for ((name, _), (svg, png)) in charts.iter().zip(drawn) {
-            files.add(format!("{name}.svg"), svg?);
-            files.add(format!("{name}.png"), png?);
+        let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| chart.to_svg_and_png()).collect();
+        for ((name, _), pictures) in charts.iter().zip(drawn) {
+            let (svg, png) = pictures?;
+            files.add(format!("{name}.svg"), svg);
+            files.add(format!("{name}.png"), png);
         }
         Ok(files)
     }

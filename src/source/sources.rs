@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::file::has_extension;
 use super::toml_text::TomlText;
 use super::{Diagnostic, Error, Node, Problems, Span};
 
@@ -25,7 +26,7 @@ pub(super) enum Origin {
 
 impl Origin {
     pub fn is_json(&self) -> bool {
-        matches!(self, Origin::File(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")))
+        matches!(self, Origin::File(path) if has_extension(path, &["json"]))
     }
 }
 

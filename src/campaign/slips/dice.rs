@@ -2,7 +2,7 @@
 
 use num_rational::Ratio;
 
-use super::written::{Written, text};
+use super::written::{Written, number_of_dice, text};
 use crate::formula::{Expr, Formula, Kind, Operator};
 use crate::source::{Diagnostic, Problems};
 
@@ -49,11 +49,6 @@ fn rolled_again(formula: &Formula, part: &Expr) -> Option<Diagnostic> {
             "to read one roll, name it, as in `with(r = {dice}, ...)`, and test `r`; or look it up in a table"
         ))
     })
-}
-
-fn number_of_dice(part: &Expr) -> Option<Ratio<i64>> {
-    let Kind::Dice { count, .. } = &part.kind else { return None };
-    if let Kind::Number(count) = count.kind { Some(count) } else { None }
 }
 
 /// `sum(2d6)`, for the total of two dice.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_rational::Ratio;
 
-use super::written::{Written, behind, text};
+use super::written::{Written, behind, number_of_dice, text};
 use crate::army::Role;
 use crate::campaign::setup::Setup;
 use crate::formula::{Die, Expr, Formula, Kind, Operator};
@@ -86,10 +86,7 @@ fn dice_for(low: i64, high: i64) -> String {
 fn of_dice(formula: &Formula) -> Option<Diagnostic> {
     let Kind::Binary(Operator::Sub, from, to) = &formula.expr.kind else { return None };
     let best = |dice: &Expr| match &dice.kind {
-        Kind::Dice { count, die: Die::Sided(faces), .. } => match count.kind {
-            Kind::Number(count) => count.to_integer().checked_mul(i64::from(*faces)),
-            _ => None,
-        },
+        Kind::Dice { die: Die::Sided(faces), .. } => number_of_dice(dice)?.to_integer().checked_mul(i64::from(*faces)),
         _ => None,
     };
     let is_tight = formula.text.get(from.range.end..to.range.start).is_some_and(|sign| DASHES.contains(&sign));

@@ -71,11 +71,8 @@ impl Sorter<'_> {
             Kind::Binary(Operator::Add | Operator::Sub | Operator::Mul, a, b) | Kind::If(_, a, b) => {
                 of_all(&mut [sort(a), sort(b)].into_iter())
             }
-            Kind::Binary(Operator::Div, _, b) if ["full", "starting_hits"].contains(&last_name(b)) => {
-                match &part.kind {
-                    Kind::Binary(_, a, _) if !last_name(a).is_empty() && last_name(a) != "men" => Sort::Strength,
-                    _ => Sort::Unclear,
-                }
+            Kind::Binary(Operator::Div, a, b) if ["full", "starting_hits"].contains(&last_name(b)) => {
+                if matches!(last_name(a), "" | "men") { Sort::Unclear } else { Sort::Strength }
             }
             Kind::Binary(Operator::Div, a, b) => match (sort(a), sort(b)) {
                 (Sort::Whole(top), Sort::Whole(bottom)) if 0 < top && top < bottom => Sort::Part,

@@ -1,5 +1,7 @@
 //! The designer's formulas, each with what it is taken for.
 
+use num_rational::Ratio;
+
 use crate::army::{Library, Role, Table};
 use crate::campaign::setup::Setup;
 use crate::formula::{Expr, Formula, Kind};
@@ -85,6 +87,12 @@ pub fn behind<'a>(library: &'a Library, formula: &'a Formula) -> &'a Formula {
             .filter(|_| formula.expr.word().is_some_and(|name| library.decisions.get(name).is_none()))
     };
     std::iter::successors(Some(formula), next).take(LONGEST_CHAIN).last().unwrap_or(formula)
+}
+
+/// How many dice a part rolls, if it is dice and that is a plain number.
+pub fn number_of_dice(part: &Expr) -> Option<Ratio<i64>> {
+    let Kind::Dice { count, .. } = &part.kind else { return None };
+    if let Kind::Number(count) = count.kind { Some(count) } else { None }
 }
 
 /// Whether any part of a formula passes a test.

@@ -87,6 +87,12 @@ impl Chart {
         picture::png(&self.to_svg()?)
     }
 
+    /// Both pictures, from one drawing.
+    pub(crate) fn to_svg_and_png(&self) -> Result<(String, Vec<u8>), Error> {
+        let svg = self.to_svg()?;
+        picture::png(&svg).map(|png| (svg, png))
+    }
+
     /// The numbers behind the picture.
     pub fn table(&self) -> Table {
         self.figure().table()
