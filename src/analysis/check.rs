@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
-use super::report::Agenda;
+use super::review::Agenda;
 use super::trial::Entry;
 use crate::campaign::Scenario;
 use crate::simulate::{ExampleOutcome, play_examples};
