@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::sweep::Dial;
 use crate::campaign::Scenario;
-use crate::source::{Node, Value};
+use crate::source::{Node, NodeValue};
 
 /// A setting is tried at no more values than this: its ends, and others evenly between.
 const MOST_VALUES: usize = 5;
@@ -75,13 +75,13 @@ fn thinned(values: &[String]) -> Vec<String> {
 fn values_around(key: &str, node: &Node) -> Option<[String; 2]> {
     let section = key.split('.').next().filter(|section| !NOT_RULES.contains(section))?;
     match &node.value {
-        Value::Text(text) => {
+        NodeValue::Text(text) => {
             let percent: f64 =
                 text.strip_suffix('%')?.trim().parse().ok().filter(|share| (0.0..=100.0).contains(share))?;
             let moved = |by: f64| format!("{}%", (percent + by).clamp(0.0, 100.0).round());
             Some([moved(-POINTS_EACH_WAY), moved(POINTS_EACH_WAY)])
         }
-        Value::Number(digits) if matches!(section, "turns" | "values") => Some(match digits.parse::<i32>() {
+        NodeValue::Number(digits) if matches!(section, "turns" | "values") => Some(match digits.parse::<i32>() {
             Ok(whole) => [-1, 1].map(|way| (i64::from(whole) + way * (i64::from(whole).abs() / 2).max(1)).to_string()),
             Err(_) => {
                 let number: f64 = digits.parse().ok()?;

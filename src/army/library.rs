@@ -2,7 +2,7 @@
 
 use super::{Actions, Policy, Troops};
 use crate::formula::{DiceTable, Formula};
-use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned, Value, settings};
+use crate::source::{Diagnostic, Named, Node, NodeValue, Problems, Read, Spanned, settings};
 
 settings! {
     /// What every rule can draw on.
@@ -47,7 +47,7 @@ pub enum Table {
 impl Read for Table {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Table> {
         let mut rows = node.as_table().into_iter().flat_map(|table| table.iter());
-        if rows.any(|(_, row)| matches!(row.value, Value::Array(_))) {
+        if rows.any(|(_, row)| matches!(row.value, NodeValue::Array(_))) {
             let ActionRows { roll, rows, .. } = Read::read(node, path, problems)?;
             Some(Table::Actions(DiceTable::new(path, roll, &rows, problems)))
         } else {

@@ -127,7 +127,7 @@ fn each_entry(world: &World, tree: &Node, mut visit: impl FnMut(View, Formula, &
             continue;
         };
         let view = world.view(side);
-        if !matches!(node.value, source::Value::Array(_)) {
+        if !matches!(node.value, source::NodeValue::Array(_)) {
             visit(view, name, &formulas[0]);
         } else if (view.side.start.units.len()..=view.side.units.len()).contains(&formulas.len()) {
             view.units().zip(&formulas).for_each(|((_, view), formula)| visit(view, name.clone(), formula));

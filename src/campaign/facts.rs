@@ -6,7 +6,7 @@ use super::Scenario;
 use super::file::QuotedGuess;
 use super::rulebook::Rules;
 use crate::army::{SideId, SideStart};
-use crate::source::{Node, Steps, Value, join_key};
+use crate::source::{Node, NodeValue, Steps, join_key};
 
 /// One of a scenario's sides.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,7 +122,7 @@ impl Scenario {
 
     /// The keys of the sections, house rules and special battles that are in play. Setting `KEY.enabled=false` switches one off.
     pub fn switches(&self) -> Vec<String> {
-        let is_enabled = |rule: &Node| rule.get("enabled").is_none_or(|on| on.value != Value::Bool(false));
+        let is_enabled = |rule: &Node| rule.get("enabled").is_none_or(|on| on.value != NodeValue::Bool(false));
         let within = |path: &str, rules: &Node| {
             let sections = Rules::SWITCHES.iter().map(|&key| key.to_owned());
             let house_rules =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::example::Example;
 use super::{BUILT_IN, Scenario};
-use crate::source::{Diagnostic, Document, Error, Node, Span, Value};
+use crate::source::{Diagnostic, Document, Error, Node, NodeValue, Span};
 
 /// What plays no part in an example.
 const NOT_PLAYED: [&str; 3] = ["examples", "assumptions", "variants"];
@@ -79,7 +79,7 @@ impl Scenario {
         let (mut document, mut saved) = (self.document().clone(), Vec::<(String, Node)>::new());
         for Placed { name, rules, from, .. } in self.placed_examples()? {
             let examples = document.root.as_table_mut().and_then(|root| root.get_mut("examples")?.as_table_mut());
-            let Some((from, Node { value: Value::Table(example), .. })) =
+            let Some((from, Node { value: NodeValue::Table(example), .. })) =
                 from.zip(examples.and_then(|all| all.get_mut(&name)))
             else {
                 continue;

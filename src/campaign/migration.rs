@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::setup::Setup;
 use crate::army::MeasureId::{self, *};
-use crate::source::{Diagnostic, Node, Spanned, Value};
+use crate::source::{Diagnostic, Node, NodeValue, Spanned};
 
 /// Whether a name is that of a measure in one list, or of one in a numbered series.
 fn is_among(name: &str, plain: &[MeasureId], numbered: &[fn(u32) -> MeasureId]) -> bool {
@@ -107,10 +107,10 @@ fn rewrite_keys(layer: &mut Node, key: &str, rewrite: Rewrite) {
 fn rewrite_mentions(layer: &mut Node, rewrite: Rewrite) {
     rewrite_keys(layer, "aims", rewrite);
     let Some(report) = section(layer, "report").and_then(Node::as_table_mut) else { return };
-    let Some(Node { value: Value::Array(names), .. }) = report.get_mut("measures") else { return };
+    let Some(Node { value: NodeValue::Array(names), .. }) = report.get_mut("measures") else { return };
     let had_any = !names.is_empty();
     names.retain_mut(|Node { value, span }| match value {
-        Value::Text(name) => rewrite(Spanned { value: name, span: *span }).map(|new| *name = new).is_some(),
+        NodeValue::Text(name) => rewrite(Spanned { value: name, span: *span }).map(|new| *name = new).is_some(),
         _ => true,
     });
     if had_any && names.is_empty() {

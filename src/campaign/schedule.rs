@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::setup::MOST_TURNS;
 use crate::army::SideId;
-use crate::source::{Diagnostic, Node, Problems, Read, Span, Spanned, Value, closest, mismatch};
+use crate::source::{Diagnostic, Node, NodeValue, Problems, Read, Span, Spanned, closest, mismatch};
 
 #[derive(Clone, Debug)]
 pub enum Schedule {
@@ -17,14 +17,14 @@ pub enum Schedule {
 impl Read for Schedule {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Schedule> {
         let turns = match &node.value {
-            Value::Text(word) if word == "round_robin" => return Some(Schedule::RoundRobin),
-            Value::Array(turns) if turns.len() > MOST_TURNS as usize => {
+            NodeValue::Text(word) if word == "round_robin" => return Some(Schedule::RoundRobin),
+            NodeValue::Array(turns) if turns.len() > MOST_TURNS as usize => {
                 let error = Diagnostic::error("the schedule is longer than any campaign").at(node.span);
                 problems.push(error.mend(format!("the limit is {MOST_TURNS} turns")));
                 return None;
             }
-            Value::Array(turns)
-                if !turns.is_empty() && turns.iter().all(|turn| matches!(turn.value, Value::Array(_))) =>
+            NodeValue::Array(turns)
+                if !turns.is_empty() && turns.iter().all(|turn| matches!(turn.value, NodeValue::Array(_))) =>
             {
                 turns
             }
@@ -35,7 +35,7 @@ impl Read for Schedule {
         };
         let read = |turn: &Node| {
             let misfit = odd_battle(turn);
-            let names = turn.leaves().into_iter().filter(|(_, name)| !matches!(name.value, Value::Array(_)));
+            let names = turn.leaves().into_iter().filter(|(_, name)| !matches!(name.value, NodeValue::Array(_)));
             let names: Vec<_> = names.map(|(_, name)| Read::read(name, path, problems)).collect::<Option<_>>()?;
             if let Some(misfit) = misfit {
                 // An even number of names could still be played, two by two.
@@ -57,20 +57,20 @@ const LISTED: &str = r#"a list for each turn, as in `schedule = [["a", "b"], ["a
 fn no_schedule(node: &Node) -> Diagnostic {
     let either = format!(r#"write `schedule = "round_robin"`, or {LISTED}"#);
     match &node.value {
-        Value::Text(text) if closest(text, ["round_robin"]).is_some() => {
+        NodeValue::Text(text) if closest(text, ["round_robin"]).is_some() => {
             Diagnostic::error(format!("there is no schedule called `{text}`"))
                 .mend(r#"write `schedule = "round_robin"`"#)
         }
-        Value::Text(text) if text.trim_start().starts_with('[') => {
+        NodeValue::Text(text) if text.trim_start().starts_with('[') => {
             Diagnostic::error("this list of battles is read as text")
                 .mend(format!("quote each side's name and nothing else: {LISTED}"))
         }
-        Value::Text(text) if text.contains(',') || text.split([' ', '-']).any(is_versus) => {
+        NodeValue::Text(text) if text.contains(',') || text.split([' ', '-']).any(is_versus) => {
             Diagnostic::error("`schedule` cannot read battles from a line of text").mend(format!("write {LISTED}"))
         }
-        Value::Text(text) => Diagnostic::error(format!("there is no schedule called `{text}`")).mend(either),
-        Value::Array(turns) if turns.is_empty() => Diagnostic::error("`schedule` has no turns").mend(either),
-        Value::Array(_) => Diagnostic::error("each turn of `schedule` needs square brackets of its own")
+        NodeValue::Text(text) => Diagnostic::error(format!("there is no schedule called `{text}`")).mend(either),
+        NodeValue::Array(turns) if turns.is_empty() => Diagnostic::error("`schedule` has no turns").mend(either),
+        NodeValue::Array(_) => Diagnostic::error("each turn of `schedule` needs square brackets of its own")
             .mend(format!("write {LISTED}")),
         _ => mismatch(node, "schedule", "a name or a list of turns").mend(either),
     }
@@ -82,8 +82,8 @@ fn is_versus(word: &str) -> bool {
 
 /// The error for the first list in a turn that names sides, but not two of them.
 fn odd_battle(list: &Node) -> Option<Diagnostic> {
-    let Value::Array(items) = &list.value else { return None };
-    match items.iter().filter(|item| !matches!(item.value, Value::Array(_))).count() {
+    let NodeValue::Array(items) = &list.value else { return None };
+    match items.iter().filter(|item| !matches!(item.value, NodeValue::Array(_))).count() {
         0 | 2 => items.iter().find_map(odd_battle),
         names => Some(
             Diagnostic::error(format!("a battle is between two sides, and this names {names}"))

@@ -1,7 +1,7 @@
 //! `musterroll check`.
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use super::terminal;
 use crate::analysis::{Runs, check};
 use crate::source::Error;
@@ -10,12 +10,12 @@ use crate::source::Error;
 const USUAL_RUNS: Runs = Runs::Exactly(5000);
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 }
 
-impl Arguments {
+impl CheckArguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let opened = self.shared.ask("check")?.open()?;
         let (checkup, seed) =

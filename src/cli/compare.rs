@@ -3,26 +3,26 @@
 use itertools::Itertools;
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use crate::analysis::compare;
 use crate::campaign::Scenario;
 use crate::source::Error;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CompareArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 
     /// Variants of the scenario, or other files [default: all its variants]
     #[arg(value_name = "VARIANT or FILE")]
     others: Vec<String>,
 }
 
-impl Arguments {
+impl CompareArguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut asking = self.shared.ask("compare")?;
-        let mut names = asking.list("others", self.others)?;
-        let mut opened = asking.open()?;
+        let mut invocation = self.shared.ask("compare")?;
+        let mut names = invocation.list("others", self.others)?;
+        let mut opened = invocation.open()?;
         if names.is_empty() {
             names.extend(
                 opened

@@ -5,38 +5,38 @@ use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use super::{Finish, terminal};
 use crate::analysis::{FITTED_FILE, fit_to_sheet, games_as_rows};
 use crate::report::Presentation;
 use crate::source::{Error, Sheet};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct FitArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 
     /// A CSV, TSV, xlsx or ods file with the columns game, side, result, strength and lost
     games: Option<PathBuf>,
 }
 
-impl Arguments {
+impl FitArguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut asking = self.shared.ask("fit")?;
+        let mut invocation = self.shared.ask("fit")?;
         let given = self.games.map(Sheet::open).transpose()?;
-        let games = match (asking.argument("games", given.as_ref().map(games_as_rows))?, given) {
+        let games = match (invocation.argument("games", given.as_ref().map(games_as_rows))?, given) {
             (_, Some(sheet)) => sheet,
             (Some(rows), None) => Sheet::of_rows("games", &rows)?,
-            (None, None) => return Err(asking.lacks("a sheet of games", "games.csv")),
+            (None, None) => return Err(invocation.lacks("a sheet of games", "games.csv")),
         };
-        let base = match asking.folder() {
-            Some(folder) if Path::new(asking.name()).is_file() => seen_from(folder, Path::new(asking.name()))?,
-            _ => asking.name().to_owned(),
+        let base = match invocation.folder() {
+            Some(folder) if Path::new(invocation.name()).is_file() => seen_from(folder, Path::new(invocation.name()))?,
+            _ => invocation.name().to_owned(),
         };
-        if base == FITTED_FILE && asking.folder().is_some() {
+        if base == FITTED_FILE && invocation.folder().is_some() {
             return Err(Error::new("the new overlay would replace the scenario itself: give --out another folder"));
         }
-        let opened = asking.open()?;
+        let opened = invocation.open()?;
         let fit = opened.analyse(|scenario, options| fit_to_sheet(scenario, &games, options))?;
         opened.warn(fit.after.scenario.warnings());
         if !opened.scenario.document().changed().is_empty() {

@@ -2,7 +2,7 @@
 
 use super::{Finish, terminal};
 use crate::campaign::{BUILT_IN, COOKBOOK, whole_scenarios};
-use crate::report::table::{Cell, Table};
+use crate::report::table::{Table, TableCell};
 use crate::source::{Document, Error, Node};
 
 pub fn execute() -> Result<Finish, Error> {
@@ -10,7 +10,7 @@ pub fn execute() -> Result<Finish, Error> {
     for (name, text) in BUILT_IN.iter().filter(|(name, _)| whole_scenarios().any(|whole| whole == *name)) {
         let document = Document::from_text(name, text, BUILT_IN)?;
         let title = document.get("name").and_then(Node::as_text);
-        tables[usize::from(name.starts_with(COOKBOOK))].push([Some(*name), title].map(Cell::from));
+        tables[usize::from(name.starts_with(COOKBOOK))].push([Some(*name), title].map(TableCell::from));
     }
     let tables: String =
         tables.iter().filter(|table| !table.rows.is_empty()).map(|table| table.to_terminal() + "\n\n").collect();

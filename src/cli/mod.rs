@@ -1,9 +1,9 @@
 //! The command line: arguments, progress and exit codes.
 
-mod asking;
 mod check;
 mod compare;
 mod fit;
+mod invocation;
 mod list;
 mod new;
 mod opened;
@@ -32,27 +32,27 @@ use crate::source::Error;
 #[command(name = "musterroll", version)]
 enum Command {
     /// How does my campaign go?
-    Run(run::Arguments),
+    Run(run::RunArguments),
     /// What does this house rule change?
-    Compare(compare::Arguments),
+    Compare(compare::CompareArguments),
     /// What happens as I turn this number?
-    Sweep(sweep::Arguments),
+    Sweep(sweep::SweepArguments),
     /// Which value gives what I want?
-    Tune(tune::Arguments),
+    Tune(tune::TuneArguments),
     /// Which numbers matter, and does my answer rest on a guess?
-    Sensitivity(sensitivity::Arguments),
+    Sensitivity(sensitivity::SensitivityArguments),
     /// Is there one best way to play it?
-    Policies(policies::Arguments),
+    Policies(policies::PoliciesArguments),
     /// All of that as one page to send to my club
-    Report(report::Arguments),
+    Report(report::ReportArguments),
     /// Show me one campaign, roll by roll
-    Trace(trace::Arguments),
+    Trace(trace::TraceArguments),
     /// Is my file right, and do my worked examples hold?
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Make the battles look like the games that we really played
-    Fit(fit::Arguments),
+    Fit(fit::FitArguments),
     /// Start a scenario file of my own
-    New(new::Arguments),
+    New(new::NewArguments),
     /// Which scenarios are built in?
     List,
     /// Print the JSON Schema of a scenario file, for editors

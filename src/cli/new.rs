@@ -14,7 +14,7 @@ use crate::source::{Diagnostic, Error, Node};
 const SCHEMA_FILE: &str = concat!("musterroll-", env!("CARGO_PKG_VERSION"), ".schema.json");
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct NewArguments {
     /// The file to make, such as my-campaign.toml
     file: PathBuf,
 
@@ -23,7 +23,7 @@ pub struct Arguments {
     from: String,
 }
 
-impl Arguments {
+impl NewArguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == self.from) else {
             return Err(Diagnostic::unknown("built-in scenario", &self.from, whole_scenarios()).into());

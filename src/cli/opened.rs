@@ -4,14 +4,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::asking::Asking;
-use super::progress::Meter;
+use super::invocation::Invocation;
+use super::progress::ProgressMeter;
 use super::{Finish, terminal};
 use crate::analysis::{Dial, MOST_RUNS_FOR_PRECISION, Options, Runs};
 use crate::campaign::{BUILT_IN, Scenario};
 use crate::report::Presentation;
 use crate::report::folder::{Files, RUN_FILE, check_free};
-use crate::source::{Diagnostic, Document, Error, Rival, join_key};
+use crate::source::{Diagnostic, Document, Error, StoredRival, join_key};
 
 /// Where a variant would give the key of a `--set` a value of its own.
 fn within_variant(variant: &str, key: &str) -> String {
@@ -19,20 +19,20 @@ fn within_variant(variant: &str, key: &str) -> String {
 }
 
 /// A scenario opened as the flags ask.
-pub struct Opened {
-    asking: Asking,
+pub struct OpenedScenario {
+    invocation: Invocation,
     pub scenario: Scenario,
     /// Under `--out`, the scenario as its `run.json` will hold it.
     kept: Option<Document>,
 }
 
-impl Asking {
-    pub fn open(self) -> Result<Opened, Error> {
+impl Invocation {
+    pub fn open(self) -> Result<OpenedScenario, Error> {
         self.open_for(&[])
     }
 
     /// Opens a scenario that may be incomplete until the values of these dials are laid on.
-    pub fn open_for(self, dials: &[Dial]) -> Result<Opened, Error> {
+    pub fn open_for(self, dials: &[Dial]) -> Result<OpenedScenario, Error> {
         let checked =
             |document| Scenario::new(document, &self.label).and_then(|scenario| scenario.verify().map(|()| scenario));
         let set = self.flags.with_settings(self.document.clone())?;
@@ -41,49 +41,52 @@ impl Asking {
             if dials.is_empty() { Err(error) } else { swept.and_then(checked) }
         })?;
         scenario.warnings().iter().for_each(terminal::remark);
-        let mut opened = Opened { asking: self, scenario, kept: None };
+        let mut opened = OpenedScenario { invocation: self, scenario, kept: None };
         // Whatever would stop the files from being written is best found before the wait.
         if let Some(folder) = opened.folder() {
-            check_free(folder, opened.asking.command)?;
+            check_free(folder, opened.invocation.command)?;
             opened.kept = Some(opened.as_played()?);
-            opened.asking.keep_swept_units(opened.scenario.document())?;
+            opened.invocation.keep_swept_units(opened.scenario.document())?;
         }
         Ok(opened)
     }
 }
 
-impl Opened {
+impl OpenedScenario {
     /// The folder given to `--out`.
     pub fn folder(&self) -> Option<&Path> {
-        self.asking.folder()
+        self.invocation.folder()
     }
 
     /// The rules that the argument `key` names, with `--set` laid over them, under a label that no `earlier` ones have.
     pub fn other_rules(&mut self, key: &str, name: &str, earlier: &[Scenario]) -> Result<Scenario, Error> {
         let (document, label) = match self.stored_rival(key, name)? {
-            Some(rival) => (self.asking.document.of_rival(rival), rival.label.as_str()),
+            Some(rival) => (self.invocation.document.of_rival(rival), rival.label.as_str()),
             None => self.find_rules(name)?,
         };
         // Two files in different folders may have one name.
         let label = if earlier.iter().any(|rules| rules.variant() == label) { name } else { label };
-        let rules = Scenario::new(self.asking.flags.with_settings(document)?, label)?;
+        let rules = Scenario::new(self.invocation.flags.with_settings(document)?, label)?;
         self.warn(rules.warnings());
         if let Some(kept) = &self.kept {
             let played = |document: &Document| document.root.split(&["variants", "examples"]).1;
             if !kept.with_variant(name).is_ok_and(|variant| played(&variant) == played(rules.document())) {
                 let scenario = rules.document().root.clone();
-                let rival = Rival { name: name.to_owned(), label: rules.variant().to_owned(), scenario };
-                self.asking.question.compared.push(rival);
+                let rival = StoredRival { name: name.to_owned(), label: rules.variant().to_owned(), scenario };
+                self.invocation.question.compared.push(rival);
             }
         }
         Ok(rules)
     }
 
-    fn stored_rival(&self, key: &str, name: &str) -> Result<Option<&Rival>, Error> {
-        let rivals = self.asking.stored_for(key).into_iter().flat_map(|stored| &stored.compared);
+    fn stored_rival(&self, key: &str, name: &str) -> Result<Option<&StoredRival>, Error> {
+        let rivals = self.invocation.stored_for(key).into_iter().flat_map(|stored| &stored.compared);
         let rival = { rivals }.find(|rival| rival.name == name);
-        if rival.is_some() && self.asking.document.stored().is_some_and(|stored| stored.variant != self.asking.label) {
-            let error = Diagnostic::error(format!("`{}` holds `{name}` without this --variant", self.asking.name()));
+        if rival.is_some()
+            && self.invocation.document.stored().is_some_and(|stored| stored.variant != self.invocation.label)
+        {
+            let error =
+                Diagnostic::error(format!("`{}` holds `{name}` without this --variant", self.invocation.name()));
             return Err(error.mend(format!("name `{name}` on the command line again")).into());
         }
         Ok(rival)
@@ -93,7 +96,7 @@ impl Opened {
     ///
     /// A file that is a whole scenario stands alone, and any other is laid on this one.
     fn find_rules<'n>(&self, name: &'n str) -> Result<(Document, &'n str), Error> {
-        let Asking { flags, document, .. } = &self.asking;
+        let Invocation { flags, document, .. } = &self.invocation;
         let variants = self.scenario.variants().into_iter().map(|(name, _)| name).collect_vec();
         let is_file = name.contains(['.', '/', '\\'])
             || Path::new(name).is_file()
@@ -135,12 +138,13 @@ impl Opened {
         usual: Runs,
         analysis: impl FnOnce(&Scenario, &Options) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (flags, stored, meter) = (&self.asking.flags, self.asking.document.stored(), Meter::start());
+        let (flags, stored, meter) =
+            (&self.invocation.flags, self.invocation.document.stored(), ProgressMeter::start());
         let runs = flags.runs.or(stored.map(|stored| stored.runs)).map_or(usual, Runs::Exactly);
         let options = Options {
             runs: flags.precision.map_or(runs, Runs::Precision),
             seed: flags.seed.or(stored.map(|stored| stored.seed)).unwrap_or(Options::default().seed),
-            margin: self.asking.question.margin.unwrap_or(Options::default().margin),
+            margin: self.invocation.question.margin.unwrap_or(Options::default().margin),
             progress: &|progress| meter.note(progress),
         };
         analysis(&self.scenario, &options)
@@ -148,7 +152,7 @@ impl Opened {
 
     /// Prints a result, and under `--out` writes its files.
     pub fn deliver(&self, result: &impl Presentation, seed: u64, runs: u64) -> Result<Finish, Error> {
-        if self.asking.flags.precision.is_some() && runs == MOST_RUNS_FOR_PRECISION {
+        if self.invocation.flags.precision.is_some() && runs == MOST_RUNS_FOR_PRECISION {
             terminal::remark(
                 &"warning: --precision plays at most 100M campaigns, which may fall short of it; --runs allows more",
             );
@@ -161,8 +165,8 @@ impl Opened {
     pub fn write(&self, files: impl FnOnce() -> Result<Files, Error>, seed: u64, runs: u64) -> Result<Finish, Error> {
         if let Some((folder, kept)) = self.folder().zip(self.kept.as_ref()) {
             let mut files = files()?;
-            files.add(RUN_FILE, kept.to_run_json_for(&self.asking.question, seed, runs, self.scenario.variant()));
-            files.write_for(Some(self.asking.command), folder)?;
+            files.add(RUN_FILE, kept.to_run_json_for(&self.invocation.question, seed, runs, self.scenario.variant()));
+            files.write_for(Some(self.invocation.command), folder)?;
             terminal::remark(&format!("Wrote {} files to {}", files.iter().count(), folder.display()));
         }
         Ok(Finish::Done)
@@ -170,7 +174,7 @@ impl Opened {
 
     /// The scenario with `--set` laid over its variants too, so that comparing them again needs no flags or sheets.
     pub fn as_played(&self) -> Result<Document, Error> {
-        let (flags, mut document) = (&self.asking.flags, self.scenario.document_to_save()?);
+        let (flags, mut document) = (&self.invocation.flags, self.scenario.document_to_save()?);
         for ((variant, _), (key, value)) in self.scenario.variants().iter().cartesian_product(&flags.settings) {
             let key = within_variant(variant, key);
             if document.get(&key).is_some() {

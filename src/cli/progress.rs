@@ -11,16 +11,16 @@ use crate::simulate::Progress;
 const PATIENCE: Duration = Duration::from_millis(700);
 
 /// It draws on stderr, if that is a terminal, and is wiped when dropped.
-pub struct Meter {
+pub struct ProgressMeter {
     began: Instant,
     planned: AtomicU64,
     played: AtomicU64,
     bar: OnceLock<ProgressBar>,
 }
 
-impl Meter {
-    pub fn start() -> Meter {
-        Meter { began: Instant::now(), planned: 0.into(), played: 0.into(), bar: OnceLock::new() }
+impl ProgressMeter {
+    pub fn start() -> ProgressMeter {
+        ProgressMeter { began: Instant::now(), planned: 0.into(), played: 0.into(), bar: OnceLock::new() }
     }
 
     pub fn note(&self, progress: Progress) {
@@ -41,7 +41,7 @@ impl Meter {
     }
 }
 
-impl Drop for Meter {
+impl Drop for ProgressMeter {
     fn drop(&mut self) {
         self.bar.get().inspect(|bar| bar.finish_and_clear());
     }

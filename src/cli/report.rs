@@ -1,6 +1,6 @@
 //! `musterroll report`.
 
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use super::{Finish, terminal};
 use crate::analysis::report;
 use crate::campaign::Scenario;
@@ -9,16 +9,16 @@ use crate::source::Error;
 #[derive(clap::Args)]
 #[command(mut_arg("out", |out| out.help("Write the page, its charts and CSV files to this folder [default: \
     SCENARIO-report]")))]
-pub struct Arguments {
+pub struct ReportArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 }
 
-impl Arguments {
+impl ReportArguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut asking = self.shared.ask("report")?;
-        let page = asking.choose_folder().join("report.html");
-        let opened = asking.open()?;
+        let mut invocation = self.shared.ask("report")?;
+        let page = invocation.choose_folder().join("report.html");
+        let opened = invocation.open()?;
         let scenario = Scenario::new(opened.as_played()?, opened.scenario.variant())?;
         let report = opened.analyse(|_, options| report(&scenario, options))?;
         let finish = opened.deliver(&report, report.results.seed, report.results.runs)?;

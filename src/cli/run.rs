@@ -1,17 +1,17 @@
 //! `musterroll run`.
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use crate::analysis::run;
 use crate::source::Error;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RunArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 }
 
-impl Arguments {
+impl RunArguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let opened = self.shared.ask("run")?.open()?;
         let results = opened.analyse(run)?;

@@ -1,14 +1,14 @@
 //! `musterroll sensitivity`.
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use crate::analysis::{Inquiry, sensitivity};
 use crate::source::Error;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SensitivityArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 
     /// More settings to vary, or other ranges for them: recovery.loser=30%..70%
     #[arg(value_name = "KEY=VALUES")]
@@ -27,14 +27,14 @@ pub struct Arguments {
     worlds: Option<usize>,
 }
 
-impl Arguments {
+impl SensitivityArguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut asking = self.shared.ask("sensitivity")?;
-        let dials = asking.dials(self.dials)?;
-        let measures = asking.list("measures", self.measures)?;
-        let against = asking.argument("against", self.against)?;
-        let worlds = asking.or_usual("worlds", self.worlds, Inquiry::default().worlds)?;
-        let mut opened = asking.open()?;
+        let mut invocation = self.shared.ask("sensitivity")?;
+        let dials = invocation.dials(self.dials)?;
+        let measures = invocation.list("measures", self.measures)?;
+        let against = invocation.argument("against", self.against)?;
+        let worlds = invocation.or_usual("worlds", self.worlds, Inquiry::default().worlds)?;
+        let mut opened = invocation.open()?;
         let against = against.map(|name| opened.other_rules("against", &name, &[])).transpose()?;
         let inquiry = Inquiry { measures, dials, against, worlds };
         let study = opened.analyse(|scenario, options| sensitivity(scenario, &inquiry, options))?;

@@ -8,7 +8,7 @@ use crate::source::{Document, Error};
 const MOST_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
-pub struct Shared {
+pub struct SharedFlags {
     /// A scenario file, a run.json, or the name of a built-in scenario
     pub scenario: String,
 
@@ -71,7 +71,7 @@ fn read_setting(text: &str) -> Result<(String, String), String> {
     Ok((key.to_owned(), value.to_owned()))
 }
 
-impl Shared {
+impl SharedFlags {
     /// A document with every `--set` laid over it.
     pub fn with_settings(&self, document: Document) -> Result<Document, Error> {
         self.settings.iter().try_fold(document, |document, (key, value)| document.with_setting(key, value))

@@ -1,14 +1,14 @@
 //! `musterroll sweep`.
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use crate::analysis::sweep;
 use crate::source::Error;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SweepArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 
     /// One setting or two, each with a range or a list: recovery.loser=30%..70%:5% or turns=5,8,12
     #[arg(value_name = "KEY=VALUES")]
@@ -19,14 +19,14 @@ pub struct Arguments {
     measures: Vec<String>,
 }
 
-impl Arguments {
+impl SweepArguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut asking = self.shared.ask("sweep")?;
-        let (dials, measures) = (asking.dials(self.dials)?, asking.list("measures", self.measures)?);
+        let mut invocation = self.shared.ask("sweep")?;
+        let (dials, measures) = (invocation.dials(self.dials)?, invocation.list("measures", self.measures)?);
         if dials.is_empty() {
-            return Err(asking.lacks("a setting and its values", "recovery.loser=30%..70%:5%"));
+            return Err(invocation.lacks("a setting and its values", "recovery.loser=30%..70%:5%"));
         }
-        let opened = asking.open_for(&dials)?;
+        let opened = invocation.open_for(&dials)?;
         let swept = opened.analyse(|scenario, options| sweep(scenario, &dials, &measures, options))?;
         opened.warn(&swept.warnings);
         opened.deliver(&swept, swept.seed, swept.runs)

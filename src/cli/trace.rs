@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use super::{shared::read_runs, terminal};
 use crate::analysis::{Pick, trace};
 use crate::report::folder::Files;
 use crate::source::Error;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct TraceArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 
     /// The campaign that `run` counts as this number, from 1 [default: 1]
     #[arg(long, value_name = "N", value_parser = read_runs, group = "pick")]
@@ -49,19 +49,19 @@ enum Picked {
     Worst,
 }
 
-impl Arguments {
+impl TraceArguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let flagged = [(self.typical, Picked::Typical), (self.best, Picked::Best), (self.worst, Picked::Worst)];
         let given = flagged.into_iter().find_map(|(is_given, pick)| is_given.then_some(pick));
-        let mut asking = self.shared.ask("trace")?;
-        let pick = match asking.or_usual("pick", given.or(self.run.map(Picked::Run)), Picked::Run(1))? {
+        let mut invocation = self.shared.ask("trace")?;
+        let pick = match invocation.or_usual("pick", given.or(self.run.map(Picked::Run)), Picked::Run(1))? {
             Picked::Run(run) => Pick::Run(read_runs(&run.to_string()).map_err(Error::new)?),
             Picked::Typical => Pick::Typical,
-            Picked::Best => Pick::Best(asking.argument("side", self.side)?),
-            Picked::Worst => Pick::Worst(asking.argument("side", self.side)?),
+            Picked::Best => Pick::Best(invocation.argument("side", self.side)?),
+            Picked::Worst => Pick::Worst(invocation.argument("side", self.side)?),
         };
-        let against = asking.argument("against", self.against)?;
-        let mut opened = asking.open()?;
+        let against = invocation.argument("against", self.against)?;
+        let mut opened = invocation.open()?;
         let against = against.map(|name| opened.other_rules("against", &name, &[])).transpose()?;
         let told = opened.analyse(|scenario, options| trace(scenario, &pick, against.as_ref(), options))?;
         let diary = told.to_string();

@@ -1,14 +1,14 @@
 //! `musterroll tune`.
 
 use super::Finish;
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use crate::analysis::{Reach, Target, tune};
 use crate::source::Error;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct TuneArguments {
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedFlags,
 
     /// The setting and the values that a rulebook could print: recovery.loser=30%..70%:5%
     #[arg(value_name = "KEY=LOW..HIGH:STEP")]
@@ -19,15 +19,17 @@ pub struct Arguments {
     target: Option<String>,
 }
 
-impl Arguments {
+impl TuneArguments {
     pub fn execute(self) -> Result<Finish, Error> {
-        let mut asking = self.shared.ask("tune")?;
-        let (dials, target) = (asking.dials(self.dial.into_iter().collect())?, asking.argument("target", self.target)?);
+        let mut invocation = self.shared.ask("tune")?;
+        let (dials, target) =
+            (invocation.dials(self.dial.into_iter().collect())?, invocation.argument("target", self.target)?);
         let [dial] = &dials[..] else {
-            return Err(asking.lacks("one setting and its values", "recovery.loser=30%..70%:5%"));
+            return Err(invocation.lacks("one setting and its values", "recovery.loser=30%..70%:5%"));
         };
-        let target: Target = target.ok_or_else(|| asking.lacks("a target", "--target blue.win_share=50%"))?.parse()?;
-        let opened = asking.open_for(&dials)?;
+        let target: Target =
+            target.ok_or_else(|| invocation.lacks("a target", "--target blue.win_share=50%"))?.parse()?;
+        let opened = invocation.open_for(&dials)?;
         let tuning = opened.analyse(|scenario, options| tune(scenario, dial, &target, options))?;
         opened.warn(&tuning.sweep.warnings);
         opened.deliver(&tuning, tuning.sweep.seed, tuning.sweep.runs)?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use num_rational::Ratio;
 use serde_json::json;
 
-use crate::source::{Diagnostic, Node, Problems, Read, Span, Value, mismatch};
+use crate::source::{Diagnostic, Node, NodeValue, Problems, Read, Span, mismatch};
 
 /// A parsed formula. It shows as the designer's own text, and cloning shares it.
 #[derive(Clone, Debug)]
@@ -42,9 +42,9 @@ impl fmt::Display for Formula {
 impl Read for Formula {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
         let parsed = problems.keep(match &node.value {
-            Value::Text(text) | Value::Number(text) => Formula::parse(text, node.span),
-            Value::Bool(truth) => Formula::parse(&truth.to_string(), node.span),
-            Value::Table(_) | Value::Array(_) => Err(mismatch(node, path, "a number or a formula")),
+            NodeValue::Text(text) | NodeValue::Number(text) => Formula::parse(text, node.span),
+            NodeValue::Bool(truth) => Formula::parse(&truth.to_string(), node.span),
+            NodeValue::Table(_) | NodeValue::Array(_) => Err(mismatch(node, path, "a number or a formula")),
         });
         let mistake = Expr { kind: Kind::Mistake, span: node.span, range: 0..0 };
         parsed.or_else(|| Some(Formula { expr: mistake.into(), text: "".into(), span: node.span }))

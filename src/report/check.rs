@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Presentation;
-use super::table::{Cell, Table};
+use super::table::{Table, TableCell};
 use super::wording::{count, listed, named};
 use crate::analysis::Checkup;
 use crate::campaign::Scenario;
@@ -50,11 +50,11 @@ impl Presentation for Checkup {
         let mut examples = Table::new(["Worked example", "Result", "About"]);
         for example in &self.examples {
             let result = if example.failures.is_empty() { "holds" } else { "FAILS" };
-            examples.push([&*example.name, result, &example.about].map(Cell::from));
+            examples.push([&*example.name, result, &example.about].map(TableCell::from));
         }
         let mut assumptions = Table::new(["Assumption", "Why, and its plausible range"]);
         for guess in self.scenario.assumptions() {
-            assumptions.push([guess.key, format!("{} ({})", guess.why, guess.range)].map(Cell::from));
+            assumptions.push([guess.key, format!("{} ({})", guess.why, guess.range)].map(TableCell::from));
         }
         vec![(String::new(), examples), (String::new(), assumptions)]
     }

@@ -11,8 +11,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path};
 
-use self::manifest::{Lock, MANIFEST, Manifest, entry};
-use self::swap::{STAGING, Swap, speaks_for_others};
+use self::manifest::{FolderLock, MANIFEST, Manifest, entry};
+use self::swap::{FileSwap, STAGING, speaks_for_others};
 use crate::source::Error;
 
 /// The file that repeats a result.
@@ -45,12 +45,12 @@ impl Files {
     /// [`write_to`](Self::write_to) for a command, which replaces its own earlier result whole, and no other's.
     pub(crate) fn write_for(&self, command: Option<&str>, folder: &Path) -> Result<(), Error> {
         self.check_names()?;
-        let mut lock = match Lock::existing(folder)? {
+        let mut lock = match FolderLock::existing(folder)? {
             Some(lock) => lock,
             // A refusal leaves no manifest behind. What looks like one may be another command that has just begun.
             None => match self.plan(command, folder, &Manifest::default()) {
-                Ok(_) => Lock::new(folder)?,
-                Err(refusal) => Lock::existing(folder)?.ok_or(refusal)?,
+                Ok(_) => FolderLock::new(folder)?,
+                Err(refusal) => FolderLock::existing(folder)?.ok_or(refusal)?,
             },
         };
         let earlier = lock.read()?;
@@ -65,9 +65,9 @@ impl Files {
     }
 
     /// What must leave the folder and come into it, unless that would lose something.
-    fn plan(&self, command: Option<&str>, folder: &Path, earlier: &Manifest) -> Result<Swap<'_>, Error> {
+    fn plan(&self, command: Option<&str>, folder: &Path, earlier: &Manifest) -> Result<FileSwap<'_>, Error> {
         refuse_another_command(folder, earlier, command)?;
-        let (listed, mut swap, mut alike) = (earlier.names(), Swap::default(), Vec::new());
+        let (listed, mut swap, mut alike) = (earlier.names(), FileSwap::default(), Vec::new());
         let give_up = |name: &str, existing: &[u8]| match (earlier.vouches_for(name, existing), listed.contains(name)) {
             (true, _) => Ok(name.to_owned()),
             (false, true) => Err(clash(&folder.join(name), "has been changed since musterroll wrote it")),
@@ -116,7 +116,7 @@ impl Files {
 
 /// Refuses a folder that holds another command's result, which is known before anything is played.
 pub(crate) fn check_free(folder: &Path, command: &str) -> Result<(), Error> {
-    let Some(mut lock) = Lock::existing(folder)? else { return Ok(()) };
+    let Some(mut lock) = FolderLock::existing(folder)? else { return Ok(()) };
     refuse_another_command(folder, &lock.read()?, Some(command))
 }
 

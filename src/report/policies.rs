@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, Key, Plot};
-use super::table::{Cell, Table};
-use super::wording::{self, Cast, LUCK_ONLY, axis, capital, cell, changed, listed, played, slug};
+use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, LegendEntry, Plot};
+use super::table::{Table, TableCell};
+use super::wording::{self, LUCK_ONLY, SideLabels, axis, capital, cell, changed, listed, played, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Field, Metric, Seat, Tournament, Verdict};
 use crate::army::Topic;
 
 /// The best policy for one side, if there is one.
 pub fn headline(tournament: &Tournament, seat: &Seat) -> String {
-    let cast = Cast::of(&tournament.scenario);
+    let cast = SideLabels::of(&tournament.scenario);
     let (side, best) = (cast.title(Some(&seat.side)), &tournament.policies[seat.best]);
     let is_beaten = |field: &Field| field.beats(field.best_reply(), seat.best);
     let runner_up = seat.retest.as_ref().map(|(second, change)| (&tournament.policies[*second], change.verdict));
@@ -99,7 +99,7 @@ fn against_the_best(seat: &Seat) -> &Field {
 
 /// A row for each of the side's policies, and a column for each of the scenario's aims.
 pub fn aims(tournament: &Tournament, seat: &Seat) -> Table {
-    let cast = Cast::of(&tournament.scenario);
+    let cast = SideLabels::of(&tournament.scenario);
     let field = against_the_best(seat);
     let metrics = field.results[0].figures.iter().map(|figure| &figure.metric);
     let own = metrics.filter(|metric| metric.side.iter().all(|side| *side == seat.side));
@@ -131,7 +131,7 @@ pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
     for (policy, name) in names.iter().enumerate() {
         let scores = seat.fields.iter().map(|field| cell(&seat.metric, field.scores[policy]));
         let shares = endings.iter().map(|metric| {
-            solo[0].results[policy].of(None, &metric.id).map_or(Cell::Blank, |share| Cell::Share(share.value))
+            solo[0].results[policy].of(None, &metric.id).map_or(TableCell::Blank, |share| TableCell::Share(share.value))
         });
         table.push([name.as_str().into()].into_iter().chain(scores).chain(shares));
     }
@@ -144,14 +144,14 @@ pub fn matrix(tournament: &Tournament, seat: &Seat) -> Table {
                 unbeaten.iter().map(|&policy| &names[policy]).join(" or ")
             }
         };
-        table.push(["Best reply".to_owned()].into_iter().chain(seat.fields.iter().map(replies)).map(Cell::from));
+        table.push(["Best reply".to_owned()].into_iter().chain(seat.fields.iter().map(replies)).map(TableCell::from));
     }
     table
 }
 
 /// The matrix as a heat map, or in solo play as bars.
 pub fn chart(tournament: &Tournament, seat: &Seat) -> Chart {
-    let (cast, names) = (Cast::of(&tournament.scenario), &tournament.policies);
+    let (cast, names) = (SideLabels::of(&tournament.scenario), &tournament.policies);
     let scores = |policy: usize| {
         seat.fields.iter().map(|field| field.scores[policy].map_or(f64::NAN, |score| score.value)).collect_vec()
     };
@@ -161,7 +161,7 @@ pub fn chart(tournament: &Tournament, seat: &Seat) -> Chart {
             values: scores(policy),
             colour: None,
         });
-        let series = vec![Key::new("", cast.colour(Some(&seat.side)))];
+        let series = vec![LegendEntry::new("", cast.colour(Some(&seat.side)))];
         Plot::Bars(Bars { axis: axis(&seat.metric), arrangement: Arrangement::Grouped, series, rows: rows.collect() })
     } else {
         // Shades must not make much of differences that no player would notice.
@@ -190,7 +190,7 @@ impl Presentation for Tournament {
     }
 
     fn tables(&self) -> Vec<(String, Table)> {
-        let cast = Cast::of(&self.scenario);
+        let cast = SideLabels::of(&self.scenario);
         let matrices = self.seats.iter().map(|seat| (capital(&cast.describe(&seat.metric)), matrix(self, seat)));
         let aimed = self.seats.iter().map(|seat| {
             let against =
@@ -217,7 +217,7 @@ impl Presentation for Tournament {
         for (seat, field) in self.seats.iter().flat_map(|seat| seat.fields.iter().map(move |field| (seat, field))) {
             for (policy, results) in self.policies.iter().zip(&field.results) {
                 let pairing = [Some(&*seat.side), Some(policy), field.against.map(|other| &*self.policies[other])]
-                    .map(Cell::from);
+                    .map(TableCell::from);
                 for figure in
                     results.figures.iter().filter(|figure| figure.metric.side.iter().all(|side| *side == seat.side))
                 {

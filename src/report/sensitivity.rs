@@ -4,9 +4,9 @@
 
 use itertools::Itertools;
 
-use super::chart::{Chart, Plot, Setting, Tornado, TornadoRow};
-use super::table::{Cell, Table};
-use super::wording::{Cast, amount, axis, capital, count, gap, listed, parts_of_100, played, signed, slug};
+use super::chart::{Chart, Plot, Tornado, TornadoEnd, TornadoRow};
+use super::table::{Table, TableCell};
+use super::wording::{SideLabels, amount, axis, capital, count, gap, listed, parts_of_100, played, signed, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Metric, Origin, Sensitivity, Signs, Swing, World};
 
@@ -26,7 +26,7 @@ fn kind(swing: &Swing) -> &'static str {
 }
 
 fn describe(study: &Sensitivity, measure: usize) -> String {
-    Cast::of(&study.base.scenario).describe(&study.metrics[measure])
+    SideLabels::of(&study.base.scenario).describe(&study.metrics[measure])
 }
 
 /// How far apart luck alone could put two of the study's figures for a measure.
@@ -112,7 +112,7 @@ pub fn table(study: &Sensitivity, measure: usize) -> Table {
             .into_option()
             .map(|(least, most)| [least, most].map(|effect| signed(metric, effect.value)).iter().dedup().join(" to "));
         let names = [swing.factor.name(), kind(swing)].map(String::from);
-        table.push(names.into_iter().chain(ends).chain([gap(metric, width)]).chain(effects).map(Cell::from));
+        table.push(names.into_iter().chain(ends).chain([gap(metric, width)]).chain(effects).map(TableCell::from));
     }
     table
 }
@@ -121,7 +121,7 @@ pub fn tornado(study: &Sensitivity, measure: usize) -> Option<Chart> {
     let rows = study.ranked(measure).into_iter().take(MOST_ROWS).filter_map(|(swing, _)| {
         let [low, high] = swing
             .extremes(measure)?
-            .map(|(typed, seen)| Setting { label: value(swing, typed).into(), outcome: seen.value });
+            .map(|(typed, seen)| TornadoEnd { label: value(swing, typed).into(), outcome: seen.value });
         let assumed = if swing.factor.origin == Origin::Assumption { " (assumed)" } else { "" };
         Some(TornadoRow { label: format!("{}{assumed}", swing.factor.name()), low, high })
     });
@@ -136,7 +136,7 @@ pub fn tornado(study: &Sensitivity, measure: usize) -> Option<Chart> {
 
 impl Sensitivity {
     /// A row for each measure of each world, after the cells that name the world.
-    fn sheet<'a>(&self, names: Vec<&str>, worlds: impl Iterator<Item = (Vec<Cell>, &'a World)>) -> String {
+    fn sheet<'a>(&self, names: Vec<&str>, worlds: impl Iterator<Item = (Vec<TableCell>, &'a World)>) -> String {
         let effect = self.against.iter().flat_map(|_| ["difference", "difference_low", "difference_high"]);
         let mut table =
             Table::new(names.into_iter().chain(["side", "metric", "estimate", "low", "high"]).chain(effect));
@@ -208,17 +208,16 @@ impl Presentation for Sensitivity {
 
     fn sheets(&self) -> Vec<(&'static str, String)> {
         let alone = self.swings.iter().flat_map(|swing| {
-            swing
-                .worlds
-                .iter()
-                .map(|world| ([&*swing.factor.key, kind(swing), &world.settings[0].1].map(Cell::from).into(), world))
+            swing.worlds.iter().map(|world| {
+                ([&*swing.factor.key, kind(swing), &world.settings[0].1].map(TableCell::from).into(), world)
+            })
         });
         let keys = self.worlds.iter().take(1).flat_map(|world| &world.settings).map(|(key, _)| &**key);
         let drawn = self.worlds.iter().zip(1..).map(|(world, number)| {
             let values = world.settings.iter().map(|(_, value)| value.as_str().into());
-            ([Cell::Whole(number)].into_iter().chain(values).collect(), world)
+            ([TableCell::Whole(number)].into_iter().chain(values).collect(), world)
         });
-        let written = (vec![Cell::Blank, "as written".into(), Cell::Blank], &self.as_written);
+        let written = (vec![TableCell::Blank, "as written".into(), TableCell::Blank], &self.as_written);
         vec![
             ("sensitivity.csv", self.sheet(vec!["key", "kind", "value"], [written].into_iter().chain(alone))),
             ("worlds.csv", self.sheet(["world"].into_iter().chain(keys).collect(), drawn)),

@@ -1,17 +1,19 @@
 //! The CSV files that hold one or more sets of results.
 
-use super::table::{Cell, Table};
+use super::table::{Table, TableCell};
 use crate::analysis::{Estimate, Metric, NO_SIDE, Results};
 use crate::army::MeasureId;
 
 /// The `side` and `metric` cells.
-pub fn names(metric: &Metric) -> [Cell; 2] {
+pub fn names(metric: &Metric) -> [TableCell; 2] {
     [metric.side.as_deref().unwrap_or(NO_SIDE).into(), metric.name.as_str().into()]
 }
 
 /// The figure, `low` and `high` cells.
-pub fn interval(estimate: Option<Estimate>) -> [Cell; 3] {
-    estimate.map_or([Cell::Blank, Cell::Blank, Cell::Blank], |seen| [seen.value, seen.low, seen.high].map(Cell::Number))
+pub fn interval(estimate: Option<Estimate>) -> [TableCell; 3] {
+    estimate.map_or([TableCell::Blank, TableCell::Blank, TableCell::Blank], |seen| {
+        [seen.value, seen.low, seen.high].map(TableCell::Number)
+    })
 }
 
 /// `summary.csv`, `verdicts.csv`, `attrition.csv`, `outcomes.csv` and `curves.csv`.
@@ -23,7 +25,7 @@ pub fn of_results(all: &[&Results]) -> Vec<(&'static str, String)> {
     let mut outcomes = Table::new(["variant", "side", "metric", "value", "runs"]);
     let mut curves = Table::new([&["variant", "side", "metric"][..], &spread].concat());
     for results in all {
-        let row = |cells: &[&[Cell]]| [vec![results.scenario.variant().into()], cells.concat()].concat();
+        let row = |cells: &[&[TableCell]]| [vec![results.scenario.variant().into()], cells.concat()].concat();
         for figure in &results.figures {
             summary.push(row(&[&names(&figure.metric), &interval(figure.estimate)]));
         }
@@ -44,7 +46,7 @@ pub fn of_results(all: &[&Results]) -> Vec<(&'static str, String)> {
         for course in &results.courses {
             let names = names(&course.metric);
             for (place, point) in course.points.iter().enumerate() {
-                let percentiles = point.percentiles.map_or(Vec::new(), |all| all.map(Cell::Whole).into());
+                let percentiles = point.percentiles.map_or(Vec::new(), |all| all.map(TableCell::Whole).into());
                 let figures = [&[i64::from(point.turn).into()][..], &interval(Some(point.mean)), &percentiles].concat();
                 if course.metric.id == MeasureId::Hits {
                     let still = fighting.map(|fighting| fighting.points[place].mean.value);

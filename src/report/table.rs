@@ -5,7 +5,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
+pub enum TableCell {
     Text(String),
     Whole(i64),
     /// Blank when it is not finite.
@@ -19,7 +19,7 @@ pub enum Cell {
 pub struct Table {
     pub columns: Vec<String>,
     /// A row with fewer cells than there are columns ends in blanks.
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Vec<TableCell>>,
 }
 
 impl Table {
@@ -27,7 +27,7 @@ impl Table {
         Table { columns: columns.into_iter().map(Into::into).collect(), rows: Vec::new() }
     }
 
-    pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) {
+    pub fn push(&mut self, row: impl IntoIterator<Item = TableCell>) {
         self.rows.push(row.into_iter().collect());
     }
 
@@ -35,7 +35,7 @@ impl Table {
     pub fn to_csv(&self) -> String {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         let header = self.columns.iter().map(|name| inert_in_spreadsheet(name)).collect();
-        for record in std::iter::once(header).chain(self.records(Cell::for_spreadsheet)) {
+        for record in std::iter::once(header).chain(self.records(TableCell::for_spreadsheet)) {
             writer.write_record(record).expect("writing to memory cannot fail");
         }
         let bytes = writer.into_inner().expect("writing to memory cannot fail");
@@ -46,7 +46,7 @@ impl Table {
     pub fn to_terminal(&self) -> String {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).set_header(self.columns.iter().map(|name| one_line(name)));
-        table.add_rows(self.records(Cell::for_reader));
+        table.add_rows(self.records(TableCell::for_reader));
         for (column, figures) in table.column_iter_mut().zip(self.columns_of_figures()) {
             column.set_padding((0, 2));
             column.set_cell_alignment(if figures { CellAlignment::Right } else { CellAlignment::Left });
@@ -62,7 +62,7 @@ impl Table {
                 thead { tr { @for (name, class) in self.columns.iter().zip(&classes) {
                     th scope="col" class=[class] { (one_line(name)) }
                 } } }
-                tbody { @for record in self.records(Cell::for_reader) {
+                tbody { @for record in self.records(TableCell::for_reader) {
                     tr { @for (text, class) in record.iter().zip(&classes) { td class=[class] { (text) } } }
                 } }
             }
@@ -72,75 +72,75 @@ impl Table {
     pub fn to_markdown(&self) -> String {
         let line = |texts: &[String]| format!("| {} |\n", texts.iter().map(|text| inert_in_markdown(text)).join(" | "));
         let rule = self.columns_of_figures().map(|figures| if figures { "--:" } else { "---" }).join("|");
-        let body: String = self.records(Cell::for_reader).map(|record| line(&record)).collect();
+        let body: String = self.records(TableCell::for_reader).map(|record| line(&record)).collect();
         format!("{}|{rule}|\n{body}", line(&self.columns))
     }
 
-    fn records(&self, write: fn(&Cell) -> String) -> impl Iterator<Item = Vec<String>> {
+    fn records(&self, write: fn(&TableCell) -> String) -> impl Iterator<Item = Vec<String>> {
         self.rows
             .iter()
             .map(move |row| row.iter().map(write).pad_using(self.columns.len(), |_| String::new()).collect())
     }
 
     fn columns_of_figures(&self) -> impl Iterator<Item = bool> {
-        (0..self.columns.len()).map(|index| self.rows.iter().filter_map(|row| row.get(index)).all(Cell::is_figure))
+        (0..self.columns.len()).map(|index| self.rows.iter().filter_map(|row| row.get(index)).all(TableCell::is_figure))
     }
 }
 
-impl Cell {
+impl TableCell {
     fn for_spreadsheet(&self) -> String {
         match *self {
-            Cell::Text(ref text) => inert_in_spreadsheet(text),
-            Cell::Whole(number) => number.to_string(),
-            Cell::Number(number) | Cell::Share(number) if number.is_finite() => significant(number, 9),
+            TableCell::Text(ref text) => inert_in_spreadsheet(text),
+            TableCell::Whole(number) => number.to_string(),
+            TableCell::Number(number) | TableCell::Share(number) if number.is_finite() => significant(number, 9),
             _ => String::new(),
         }
     }
 
     fn for_reader(&self) -> String {
         match *self {
-            Cell::Text(ref text) => one_line(text),
-            Cell::Number(number) if number.abs() < 1000.0 => significant(number, 4),
-            Cell::Number(number) if number.is_finite() => number.round().to_string(),
-            Cell::Share(share) if share.is_finite() => format!("{:.1}%", (share * 1000.0).round() / 10.0 + 0.0),
+            TableCell::Text(ref text) => one_line(text),
+            TableCell::Number(number) if number.abs() < 1000.0 => significant(number, 4),
+            TableCell::Number(number) if number.is_finite() => number.round().to_string(),
+            TableCell::Share(share) if share.is_finite() => format!("{:.1}%", (share * 1000.0).round() / 10.0 + 0.0),
             _ => self.for_spreadsheet(),
         }
     }
 
     /// Text such as `41% ± 2` lines up with numbers; `1st Foot` does not.
     fn is_figure(&self) -> bool {
-        let Cell::Text(text) = self else { return true };
+        let TableCell::Text(text) = self else { return true };
         text.split_whitespace().next().is_none_or(|word| !word.contains(char::is_alphabetic))
     }
 }
 
-impl From<&str> for Cell {
-    fn from(text: &str) -> Cell {
-        Cell::Text(text.to_owned())
+impl From<&str> for TableCell {
+    fn from(text: &str) -> TableCell {
+        TableCell::Text(text.to_owned())
     }
 }
 
-impl From<String> for Cell {
-    fn from(text: String) -> Cell {
-        Cell::Text(text)
+impl From<String> for TableCell {
+    fn from(text: String) -> TableCell {
+        TableCell::Text(text)
     }
 }
 
-impl From<i64> for Cell {
-    fn from(number: i64) -> Cell {
-        Cell::Whole(number)
+impl From<i64> for TableCell {
+    fn from(number: i64) -> TableCell {
+        TableCell::Whole(number)
     }
 }
 
-impl From<f64> for Cell {
-    fn from(number: f64) -> Cell {
-        Cell::Number(number)
+impl From<f64> for TableCell {
+    fn from(number: f64) -> TableCell {
+        TableCell::Number(number)
     }
 }
 
-impl<T: Into<Cell>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Cell {
-        value.map_or(Cell::Blank, Into::into)
+impl<T: Into<TableCell>> From<Option<T>> for TableCell {
+    fn from(value: Option<T>) -> TableCell {
+        value.map_or(TableCell::Blank, Into::into)
     }
 }
 
@@ -190,8 +190,8 @@ mod tests {
 
     fn wins(side: &str) -> Table {
         let mut table = Table::new(["side", "win", "hits"]);
-        table.push([side.into(), Cell::Share(0.41234), 108.into()]);
-        table.push(["red".into(), Cell::Share(0.05)]);
+        table.push([side.into(), TableCell::Share(0.41234), 108.into()]);
+        table.push(["red".into(), TableCell::Share(0.05)]);
         table
     }
 
@@ -202,7 +202,8 @@ mod tests {
 
     #[test]
     fn csv_numbers_are_plain_decimals() {
-        let written = [2.0 / 3.0, 1.25e-9, 3e15, -0.0, 0.1 + 0.2, f64::NAN].map(|n| Cell::Number(n).for_spreadsheet());
+        let written =
+            [2.0 / 3.0, 1.25e-9, 3e15, -0.0, 0.1 + 0.2, f64::NAN].map(|n| TableCell::Number(n).for_spreadsheet());
         assert_eq!(written, ["0.666666667", "0.00000000125", "3000000000000000", "0", "0.3", ""]);
     }
 

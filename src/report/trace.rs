@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::table::one_line;
-use super::wording::{Cast, named};
+use super::wording::{SideLabels, named};
 use crate::analysis::{Parting, Pick, Trace};
 use crate::simulate::{Die, Entry};
 
@@ -44,7 +44,7 @@ pub fn diary(entries: &[Entry], start: usize) -> String {
 
 /// Which campaign this is.
 pub fn heading(trace: &Trace) -> String {
-    let cast = Cast::of(&trace.scenario);
+    let cast = SideLabels::of(&trace.scenario);
     let why = match &trace.pick {
         Pick::Run(_) => String::new(),
         Pick::Typical => ", a typical one".to_owned(),

@@ -4,16 +4,19 @@ use itertools::Itertools;
 
 use super::chart::{Chart, Reference};
 use super::sweep::{charts, plateaus, stretch, table};
-use super::table::{Cell, Table};
-use super::wording::{Cast, LUCK_ONLY, amount, cell, listed, measured};
+use super::table::{Table, TableCell};
+use super::wording::{LUCK_ONLY, SideLabels, amount, cell, listed, measured};
 use super::{Presentation, sheets};
 use crate::analysis::{Candidate, Reach, Tuning};
 
 impl Tuning {
     fn verdict(&self) -> String {
         let (dial, metric) = (&self.sweep.dials[0], &self.scanned().metric);
-        let wanted =
-            format!("{} to {}", Cast::of(&self.sweep.scenario).describe(metric), self.target.typed.replace("..", "–"));
+        let wanted = format!(
+            "{} to {}",
+            SideLabels::of(&self.sweep.scenario).describe(metric),
+            self.target.typed.replace("..", "–")
+        );
         let gives = |candidate: &Candidate| {
             format!(
                 "{} gives {}",
@@ -73,7 +76,7 @@ impl Presentation for Tuning {
         let mut table = table(&self.sweep, &[self.scanned()]);
         table.columns.push("on fresh dice".to_owned());
         for row in &mut table.rows {
-            let candidate = self.candidates.iter().find(|candidate| row[0] == Cell::from(&*candidate.value));
+            let candidate = self.candidates.iter().find(|candidate| row[0] == TableCell::from(&*candidate.value));
             row.extend(candidate.map(|candidate| cell(&self.scanned().metric, candidate.confirmed)));
         }
         vec![(String::new(), table)]

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::chart::{Axis, Colour, Unit};
-use super::table::Cell;
+use super::chart::{Axis, AxisUnit, Colour};
+use super::table::TableCell;
 use crate::analysis::{Estimate, Metric, Verdict};
 use crate::army::{MeasureId, Scale, Topic};
 use crate::campaign::{Aim, Scenario, SideSummary};
@@ -17,7 +17,7 @@ const COLOUR_NAMES: [&str; 8] = ["blue", "red", "green", "orange", "pink", "sky"
 
 /// `100,000`.
 pub fn thousands(number: u64) -> String {
-    Unit::Thousands.format(number as f64, 1.0)
+    AxisUnit::Thousands.format(number as f64, 1.0)
 }
 
 /// `1 campaign` or `2,000 campaigns`.
@@ -119,8 +119,8 @@ pub fn noun(metric: &Metric) -> String {
     }
 }
 
-fn unit(metric: &Metric) -> Unit {
-    if metric.is_share() { Unit::Percent } else { Unit::Thousands }
+fn unit(metric: &Metric) -> AxisUnit {
+    if metric.is_share() { AxisUnit::Percent } else { AxisUnit::Thousands }
 }
 
 /// The smallest change that is worth showing in a figure of this size.
@@ -148,7 +148,7 @@ fn give_or_take(metric: &Metric, estimate: Estimate) -> String {
     if estimate.half_width() > 0.0 {
         let step = step(metric, estimate.value);
         let scale = if metric.is_share() { 100.0 } else { 1.0 };
-        format!(" ± {}", Unit::Thousands.format(estimate.half_width().max(step) * scale, step * scale))
+        format!(" ± {}", AxisUnit::Thousands.format(estimate.half_width().max(step) * scale, step * scale))
     } else {
         String::new()
     }
@@ -180,7 +180,7 @@ pub fn signed(metric: &Metric, change: f64) -> String {
 }
 
 /// A figure with its interval, or a dash.
-pub fn cell(metric: &Metric, estimate: Option<Estimate>) -> Cell {
+pub fn cell(metric: &Metric, estimate: Option<Estimate>) -> TableCell {
     estimate.map_or("–".to_owned(), |estimate| measured(metric, estimate)).into()
 }
 
@@ -189,18 +189,18 @@ pub fn axis(metric: &Metric) -> Axis {
 }
 
 pub fn change_axis(metric: &Metric) -> Axis {
-    Axis::new("Change", if metric.is_share() { Unit::Points } else { Unit::Thousands })
+    Axis::new("Change", if metric.is_share() { AxisUnit::Points } else { AxisUnit::Thousands })
 }
 
 /// The sides of a scenario, with the names and colours that they keep everywhere.
-pub struct Cast {
+pub struct SideLabels {
     pub sides: Vec<SideSummary>,
     colours: Vec<usize>,
     aims: Vec<Aim>,
 }
 
-impl Cast {
-    pub fn of(scenario: &Scenario) -> Cast {
+impl SideLabels {
+    pub fn of(scenario: &Scenario) -> SideLabels {
         let sides = scenario.sides();
         let own = |side: &SideSummary| {
             let name = side.name.to_lowercase();
@@ -212,7 +212,7 @@ impl Cast {
             .iter()
             .enumerate()
             .filter_map(|(place, claim)| claim.filter(|_| !claims[..place].contains(claim)).or_else(|| spare.next()));
-        Cast { colours: colours.collect(), sides, aims: scenario.aims() }
+        SideLabels { colours: colours.collect(), sides, aims: scenario.aims() }
     }
 
     /// The sides that somebody plays.

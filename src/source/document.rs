@@ -5,14 +5,15 @@ mod keeping;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::extends::{Loader, Resolved};
+use super::extends::{Loader, ResolvedLayers};
 use super::file::unify_line_ends;
 use super::key::split_key;
 use super::roster::{self, Rosters};
-use super::sources::Origin;
+use super::sources::TextOrigin;
 use super::toml_text::TomlText;
 use super::{
-    Diagnostic, Error, Node, Question, Sources, Span, Spanned, Stored, Table, UnreadColumns, Value, join_key, mismatch,
+    Diagnostic, Error, Node, NodeValue, Sources, Span, Spanned, StoredQuestion, StoredRun, UnreadColumns, join_key,
+    mismatch,
 };
 
 /// A scenario with every layer so far resolved into one tree, not yet checked against the rules.
@@ -26,7 +27,7 @@ pub struct Document {
     /// against the troops of the one beneath.
     as_written: Option<Arc<Node>>,
     rosters: Rosters,
-    stored: Option<Arc<(Stored, Question)>>,
+    stored: Option<Arc<(StoredRun, StoredQuestion)>>,
     /// Under `KEY=VALUE`, the units that a setting gave when its sheet was at hand.
     swept_units: Option<Arc<BTreeMap<String, Node>>>,
     /// The variants that have been laid on.
@@ -48,7 +49,7 @@ impl Document {
     /// Reads `text` as if it were in a file at the path `name`.
     pub fn from_text(name: &str, text: &str, builtins: &[(&str, &str)]) -> Result<Document, Error> {
         let mut loader = Loader::new(builtins);
-        loader.lay_on(Origin::File(name.into()), &unify_line_ends(text));
+        loader.lay_on(TextOrigin::File(name.into()), &unify_line_ends(text));
         Self::new(loader.finish()?)
     }
 
@@ -59,7 +60,7 @@ impl Document {
         loader.finish().and_then(Self::new).ok()
     }
 
-    fn new(Resolved { sources, root, stored }: Resolved) -> Result<Document, Error> {
+    fn new(ResolvedLayers { sources, root, stored }: ResolvedLayers) -> Result<Document, Error> {
         let document = Document {
             sources,
             as_written: Some(Arc::new(root.clone())),
@@ -76,9 +77,9 @@ impl Document {
 
     /// This with `[variants.NAME]` laid over it, less the variant's `about`.
     pub fn with_variant(&self, name: &str) -> Result<Document, Error> {
-        let variants = self.root.get("variants").and_then(Node::as_table);
-        let Some(variant) = variants.and_then(|variants| variants.get(name)) else {
-            return Err(Diagnostic::unknown("variant", name, variants.into_iter().flat_map(Table::keys)).into());
+        let Some(variant) = self.root.get("variants").and_then(|variants| variants.get(name)) else {
+            let known = self.root.entries_at("variants").map(|(name, _)| name.value);
+            return Err(Diagnostic::unknown("variant", name, known).into());
         };
         let mut layer = variant.clone();
         let Some(table) = layer.as_table_mut() else {
@@ -108,13 +109,13 @@ impl Document {
 
     fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
         let typed = format!("--set {key}={text}");
-        let whole = self.sources.add(Origin::Setting, &typed);
+        let whole = self.sources.add(TextOrigin::Setting, &typed);
         let start = typed.len() - text.len();
         let parts = split_key(key, whole.part("--set ".len()..start - 1))?;
         let span = whole.part(start..typed.len());
         let is_bracketed = text.starts_with(['[', '{']) && text.ends_with([']', '}']);
         let value = match (TomlText { text, span }).value() {
-            Err(_) if !is_bracketed => Node { value: Value::Text(text.to_owned()), span },
+            Err(_) if !is_bracketed => Node { value: NodeValue::Text(text.to_owned()), span },
             parsed => parsed?,
         };
         let inside_laid_variant = match &parts[..] {

@@ -6,36 +6,38 @@
 use std::path::{Path, PathBuf};
 
 use super::file::read_text;
-use super::sources::Origin;
+use super::sources::TextOrigin;
 use super::toml_text::TomlText;
-use super::{Diagnostic, Error, Node, OneOrMany, Problems, Question, Read, Sources, Spanned, Stored, roster, stored};
+use super::{
+    Diagnostic, Error, Node, OneOrMany, Problems, Read, Sources, Spanned, StoredQuestion, StoredRun, roster, stored,
+};
 
 const MOST_DEPTH: usize = 16;
 const MOST_FILES: usize = 100;
 
 /// A scenario with its `extends` resolved.
-pub(super) struct Resolved {
+pub(super) struct ResolvedLayers {
     pub sources: Sources,
     pub root: Node,
-    pub stored: Option<(Stored, Question)>,
+    pub stored: Option<(StoredRun, StoredQuestion)>,
 }
 
 pub(super) struct Loader<'a> {
     builtins: &'a [(&'a str, &'a str)],
-    resolved: Resolved,
+    resolved: ResolvedLayers,
     problems: Problems,
     /// The files whose `extends` are being followed, outermost first.
-    open: Vec<Origin>,
-    seen: Vec<Origin>,
+    open: Vec<TextOrigin>,
+    seen: Vec<TextOrigin>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(builtins: &'a [(&'a str, &'a str)]) -> Self {
-        let resolved = Resolved { sources: Sources::default(), root: Node::empty(), stored: None };
+        let resolved = ResolvedLayers { sources: Sources::default(), root: Node::empty(), stored: None };
         Self { builtins, resolved, problems: Problems::default(), open: Vec::new(), seen: Vec::new() }
     }
 
-    pub fn finish(self) -> Result<Resolved, Error> {
+    pub fn finish(self) -> Result<ResolvedLayers, Error> {
         self.problems.finish(&self.resolved.sources)?;
         Ok(self.resolved)
     }
@@ -55,14 +57,14 @@ impl<'a> Loader<'a> {
             path.add_extension("toml");
         }
         let file_wins = match self.open.last() {
-            Some(Origin::BuiltIn(_)) => false,
-            naming => path.is_file() && naming != Some(&identity(&Origin::File(path.clone()))),
+            Some(TextOrigin::BuiltIn(_)) => false,
+            naming => path.is_file() && naming != Some(&identity(&TextOrigin::File(path.clone()))),
         };
         let builtin = builtin.filter(|_| !file_wins);
         let origin = match builtin {
-            Some(_) => Origin::BuiltIn(name.value.clone()),
+            Some(_) => TextOrigin::BuiltIn(name.value.clone()),
             None if path.try_exists().is_ok_and(|exists| !exists) => return Err(self.not_found(name, &path)),
-            None => Origin::File(path.clone()),
+            None => TextOrigin::File(path.clone()),
         };
         let identity = identity(&origin);
         if self.open.contains(&identity) {
@@ -83,7 +85,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Lays on what a text extends, and then the text itself.
-    pub fn lay_on(&mut self, origin: Origin, text: &str) {
+    pub fn lay_on(&mut self, origin: TextOrigin, text: &str) {
         let identity = identity(&origin);
         self.seen.push(identity.clone());
         let Some(mut layer) = self.parse(origin, text) else { return };
@@ -102,7 +104,7 @@ impl<'a> Loader<'a> {
         self.resolved.root.span = layer.span;
     }
 
-    fn parse(&mut self, origin: Origin, text: &str) -> Option<Node> {
+    fn parse(&mut self, origin: TextOrigin, text: &str) -> Option<Node> {
         let is_json = origin.is_json();
         let span = self.resolved.sources.add(origin, text);
         if !is_json {
@@ -130,9 +132,9 @@ impl<'a> Loader<'a> {
 }
 
 /// The same for every path that leads to one file.
-fn identity(origin: &Origin) -> Origin {
+fn identity(origin: &TextOrigin) -> TextOrigin {
     match origin {
-        Origin::File(path) => Origin::File(path.canonicalize().unwrap_or_else(|_| PathBuf::from(path))),
+        TextOrigin::File(path) => TextOrigin::File(path.canonicalize().unwrap_or_else(|_| PathBuf::from(path))),
         other => other.clone(),
     }
 }

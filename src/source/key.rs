@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::node::{MOST_NESTING, quote};
-use super::{Diagnostic, Node, Span, Spanned, Table, Value};
+use super::{Diagnostic, Node, NodeTable, NodeValue, Span, Spanned};
 
 /// `path` with one more key on its end, in quotes if TOML needs them.
 pub fn join_key(path: &str, key: &str) -> String {
@@ -43,7 +43,7 @@ impl Node {
     /// The value at a dotted key. An entry of a list is picked by its number, from 1, or by its `name`.
     pub fn at(&self, key: &str) -> Option<&Node> {
         split_key(key, Span::default()).ok()?.iter().try_fold(self, |node, part| match &node.value {
-            Value::Array(items) => items.get(pick(items, part).ok()?),
+            NodeValue::Array(items) => items.get(pick(items, part).ok()?),
             _ => node.get(part),
         })
     }
@@ -51,12 +51,14 @@ impl Node {
     /// The value at `parts`, with tables made on the way as a merge would make them.
     pub(super) fn reach(&mut self, parts: &[Spanned<String>]) -> Result<&mut Node, Diagnostic> {
         let Some((part, rest)) = parts.split_first() else { return Ok(self) };
-        if !matches!(self.value, Value::Array(_) | Value::Table(_)) {
+        if !matches!(self.value, NodeValue::Array(_) | NodeValue::Table(_)) {
             *self = Node { span: part.span, ..Node::empty() };
         }
         match &mut self.value {
-            Value::Array(items) => pick(items, part).and_then(|index| items[index].reach(rest)),
-            Value::Table(table) => table.get_or_insert(part, part.span, Value::Table(Table::default())).reach(rest),
+            NodeValue::Array(items) => pick(items, part).and_then(|index| items[index].reach(rest)),
+            NodeValue::Table(table) => {
+                table.get_or_insert(part, part.span, NodeValue::Table(NodeTable::default())).reach(rest)
+            }
             _ => unreachable!("anything else has just become a table"),
         }
     }

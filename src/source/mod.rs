@@ -24,17 +24,17 @@ pub use diagnostic::{Diagnostic, Error, Problems, closest};
 pub use document::Document;
 pub use key::join_key;
 pub use named::Named;
-pub use node::{Node, Table, Value};
+pub use node::{Node, NodeTable, NodeValue};
 pub use read::{Either, OneOrMany, Read, mismatch};
 pub use roster::{RosterSettings, UnreadColumns};
-pub use section::{Section, SectionSchema, join_schemas, keyword_schema, read_keyword};
+pub use section::{SectionReader, SectionSchema, join_schemas, keyword_schema, read_keyword};
 #[allow(unused_imports)]
 pub(crate) use section::{keywords, settings};
-pub use sheet::{Cell, Row, Sheet};
+pub use sheet::{Row, Sheet, SheetCell};
 pub use sources::Sources;
 pub use span::{Span, Spanned};
 pub use steps::{MOST_POINTS, Steps};
-pub use stored::{Question, Rival, Stored};
+pub use stored::{StoredQuestion, StoredRival, StoredRun};
 pub use switch::Switch;
 
 #[cfg(test)]

@@ -13,16 +13,16 @@ pub(super) const MOST_NESTING: usize = 64;
 #[derive(Clone, Debug)]
 pub struct Node {
     /// What was written.
-    pub value: Value,
+    pub value: NodeValue,
     /// Where. For text written letter for letter, this is what lies between the quotes.
     pub span: Span,
 }
 
 /// Anything that can follow an `=`.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum NodeValue {
     /// A `[section]` or `{ inline = "table" }`.
-    Table(Table),
+    Table(NodeTable),
     /// A list.
     Array(Vec<Node>),
     /// Text, such as a name or a formula.
@@ -35,9 +35,9 @@ pub enum Value {
 
 /// Keys and their values, in the order written.
 #[derive(Clone, Debug, Default)]
-pub struct Table(IndexMap<String, (Span, Node)>);
+pub struct NodeTable(IndexMap<String, (Span, Node)>);
 
-impl Table {
+impl NodeTable {
     /// The value of a key.
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.0.get(key).map(|(_, node)| node)
@@ -79,12 +79,12 @@ impl Table {
     }
 
     /// The value of a key, which is first set to `absent` if it is not there.
-    pub(super) fn get_or_insert(&mut self, key: &str, span: Span, absent: Value) -> &mut Node {
+    pub(super) fn get_or_insert(&mut self, key: &str, span: Span, absent: NodeValue) -> &mut Node {
         &mut self.0.entry(key.to_owned()).or_insert((span, Node { value: absent, span })).1
     }
 }
 
-impl PartialEq for Table {
+impl PartialEq for NodeTable {
     fn eq(&self, other: &Self) -> bool {
         self.iter().map(|(key, node)| (key.value, node)).eq(other.iter().map(|(key, node)| (key.value, node)))
     }
@@ -99,27 +99,27 @@ impl PartialEq for Node {
 impl Node {
     /// A table with no keys and no place.
     pub fn empty() -> Self {
-        Self { value: Value::Table(Table::default()), span: Span::default() }
+        Self { value: NodeValue::Table(NodeTable::default()), span: Span::default() }
     }
 
     /// Text with no place.
     pub fn text(text: &str) -> Self {
-        Self { value: Value::Text(text.into()), span: Span::default() }
+        Self { value: NodeValue::Text(text.into()), span: Span::default() }
     }
 
     /// The table, if this is one.
-    pub fn as_table(&self) -> Option<&Table> {
-        if let Value::Table(table) = &self.value { Some(table) } else { None }
+    pub fn as_table(&self) -> Option<&NodeTable> {
+        if let NodeValue::Table(table) = &self.value { Some(table) } else { None }
     }
 
     /// The table, if this is one, to change.
-    pub fn as_table_mut(&mut self) -> Option<&mut Table> {
-        if let Value::Table(table) = &mut self.value { Some(table) } else { None }
+    pub fn as_table_mut(&mut self) -> Option<&mut NodeTable> {
+        if let NodeValue::Table(table) = &mut self.value { Some(table) } else { None }
     }
 
     /// Text, or a number as it was typed.
     pub fn as_text(&self) -> Option<&str> {
-        if let Value::Text(text) | Value::Number(text) = &self.value { Some(text) } else { None }
+        if let NodeValue::Text(text) | NodeValue::Number(text) = &self.value { Some(text) } else { None }
     }
 
     /// The value of one key, if this is a table that has it.
@@ -127,22 +127,32 @@ impl Node {
         self.as_table()?.get(key)
     }
 
+    /// Each key, with its place, and its value. What is no table has none.
+    pub fn entries(&self) -> impl Iterator<Item = (Spanned<&str>, &Node)> {
+        self.as_table().into_iter().flat_map(NodeTable::iter)
+    }
+
+    /// The [`entries`](Self::entries) of the table at a dotted key, or none if there is no such table.
+    pub fn entries_at<'a>(&'a self, key: &str) -> impl Iterator<Item = (Spanned<&'a str>, &'a Node)> + use<'a> {
+        self.at(key).into_iter().flat_map(Node::entries)
+    }
+
     /// Two tables: one with the entries that have these keys, and one with the rest. What is no table is the rest.
     pub fn split(&self, keys: &[&str]) -> (Node, Node) {
-        let (mut those, mut rest) = (Table::default(), self.clone());
-        if let Value::Table(table) = &mut rest.value {
+        let (mut those, mut rest) = (NodeTable::default(), self.clone());
+        if let NodeValue::Table(table) = &mut rest.value {
             those.0 = table.0.extract_if(.., |key, _| keys.contains(&key.as_str())).collect();
         }
-        (Node { value: Value::Table(those), span: self.span }, rest)
+        (Node { value: NodeValue::Table(those), span: self.span }, rest)
     }
 
     /// Lays `over` on top: tables merge, and everything else is replaced.
     pub fn merge(&mut self, over: &Node) {
-        let (Value::Table(table), Value::Table(upper)) = (&mut self.value, &over.value) else {
+        let (NodeValue::Table(table), NodeValue::Table(upper)) = (&mut self.value, &over.value) else {
             return self.clone_from(over);
         };
         for (key, node) in upper.iter() {
-            table.get_or_insert(&key, key.span, Value::Bool(false)).merge(node);
+            table.get_or_insert(&key, key.span, NodeValue::Bool(false)).merge(node);
         }
         if !self.span.is_placed() {
             self.span = over.span;
@@ -152,15 +162,15 @@ impl Node {
     /// The value as TOML on one line.
     pub fn to_toml(&self) -> String {
         match &self.value {
-            Value::Table(table) if table.is_empty() => "{}".to_owned(),
-            Value::Table(table) => {
+            NodeValue::Table(table) if table.is_empty() => "{}".to_owned(),
+            NodeValue::Table(table) => {
                 let mut pairs = table.iter().map(|(key, node)| format!("{} = {}", quote_key(&key), node.to_toml()));
                 format!("{{ {} }}", pairs.join(", "))
             }
-            Value::Array(items) => format!("[{}]", items.iter().map(Node::to_toml).join(", ")),
-            Value::Text(text) => quote(text),
-            Value::Number(number) => number.clone(),
-            Value::Bool(truth) => truth.to_string(),
+            NodeValue::Array(items) => format!("[{}]", items.iter().map(Node::to_toml).join(", ")),
+            NodeValue::Text(text) => quote(text),
+            NodeValue::Number(number) => number.clone(),
+            NodeValue::Bool(truth) => truth.to_string(),
         }
     }
 
@@ -185,10 +195,10 @@ impl Node {
 
     fn collect_leaves<'a>(&'a self, path: String, open_lists: bool, found: &mut Vec<(String, &'a Node)>) {
         match &self.value {
-            Value::Table(table) if path.is_empty() || !table.is_empty() => {
+            NodeValue::Table(table) if path.is_empty() || !table.is_empty() => {
                 table.iter().for_each(|(key, node)| node.collect_leaves(join_key(&path, &key), open_lists, found));
             }
-            Value::Array(items) if open_lists && !items.is_empty() => {
+            NodeValue::Array(items) if open_lists && !items.is_empty() => {
                 for (node, number) in items.iter().zip(1..) {
                     node.collect_leaves(join_key(&path, &number.to_string()), open_lists, found);
                 }
@@ -201,11 +211,11 @@ impl Node {
     pub(super) fn shift(&mut self, by: usize) {
         self.span = self.span.shifted(by);
         match &mut self.value {
-            Value::Table(table) => table.0.values_mut().for_each(|(span, node)| {
+            NodeValue::Table(table) => table.0.values_mut().for_each(|(span, node)| {
                 *span = span.shifted(by);
                 node.shift(by);
             }),
-            Value::Array(items) => items.iter_mut().for_each(|node| node.shift(by)),
+            NodeValue::Array(items) => items.iter_mut().for_each(|node| node.shift(by)),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::{Diagnostic, Node, Problems, Spanned, Value, join_key};
+use super::{Diagnostic, Node, NodeValue, Problems, Spanned, join_key};
 
 /// A type that can be read from a scenario.
 pub trait Read: Sized {
@@ -22,10 +22,10 @@ pub trait Read: Sized {
 /// The error for a value of the wrong kind; `wanted` reads like "a whole number".
 pub fn mismatch(node: &Node, path: &str, wanted: &str) -> Diagnostic {
     let found = match &node.value {
-        Value::Table(_) => "a table".to_owned(),
-        Value::Array(_) => "a list".to_owned(),
-        Value::Text(_) => "text".to_owned(),
-        Value::Number(_) | Value::Bool(_) => format!("`{}`", node.to_toml()),
+        NodeValue::Table(_) => "a table".to_owned(),
+        NodeValue::Array(_) => "a list".to_owned(),
+        NodeValue::Text(_) => "text".to_owned(),
+        NodeValue::Number(_) | NodeValue::Bool(_) => format!("`{}`", node.to_toml()),
     };
     Diagnostic::error(format!("`{path}` should be {wanted}, not {found}")).at(node.span).mend(format!("write {wanted}"))
 }
@@ -33,7 +33,7 @@ pub fn mismatch(node: &Node, path: &str, wanted: &str) -> Diagnostic {
 /// A [`mismatch`] that notices when the value would be a `T` but for its quotes.
 fn refuse_quoted<T: std::str::FromStr>(node: &Node, path: &str, wanted: &str) -> Diagnostic {
     match &node.value {
-        Value::Text(text) if text.parse::<T>().is_ok() => mismatch(node, path, wanted).mend("take the quotes away"),
+        NodeValue::Text(text) if text.parse::<T>().is_ok() => mismatch(node, path, wanted).mend("take the quotes away"),
         _ => mismatch(node, path, wanted),
     }
 }
@@ -41,7 +41,7 @@ fn refuse_quoted<T: std::str::FromStr>(node: &Node, path: &str, wanted: &str) ->
 impl Read for bool {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
         problems.keep(match node.value {
-            Value::Bool(truth) => Ok(truth),
+            NodeValue::Bool(truth) => Ok(truth),
             _ => Err(refuse_quoted::<bool>(node, path, "`true` or `false`")),
         })
     }
@@ -54,7 +54,7 @@ impl Read for bool {
 impl Read for i64 {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
         let whole = match &node.value {
-            Value::Number(number) => match number.split_once('.') {
+            NodeValue::Number(number) => match number.split_once('.') {
                 Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole.parse().ok(),
                 _ => number.parse().ok(),
             },
@@ -115,7 +115,7 @@ impl<T: Read> Read for Option<T> {
 
 impl<T: Read> Read for Vec<T> {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
-        let Value::Array(items) = &node.value else {
+        let NodeValue::Array(items) = &node.value else {
             problems.push(mismatch(node, path, "a list").mend("put it in square brackets"));
             return None;
         };
@@ -136,7 +136,7 @@ pub struct OneOrMany<T>(pub Vec<T>);
 impl<T: Read> Read for OneOrMany<T> {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
         match node.value {
-            Value::Array(_) => Vec::read(node, path, problems).map(Self),
+            NodeValue::Array(_) => Vec::read(node, path, problems).map(Self),
             _ => T::read(node, path, problems).map(|only| Self(vec![only])),
         }
     }
@@ -158,7 +158,7 @@ pub enum Either<A, B> {
 impl<A: Read, B: Read> Read for Either<A, B> {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
         match node.value {
-            Value::Table(_) => B::read(node, path, problems).map(Self::Table),
+            NodeValue::Table(_) => B::read(node, path, problems).map(Self::Table),
             _ => A::read(node, path, problems).map(Self::Plain),
         }
     }

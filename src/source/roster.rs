@@ -15,10 +15,10 @@ use itertools::Itertools;
 pub use settings::RosterSettings;
 
 use self::columns::{Columns, Unread};
-use self::units::Names;
+use self::units::RosterNames;
 use super::key::split_key;
-use super::sheet::{Shelf, fold};
-use super::{Diagnostic, Node, Problems, Sources, Span, Table, Value, join_key};
+use super::sheet::{SheetCache, fold};
+use super::{Diagnostic, Node, NodeTable, NodeValue, Problems, Sources, Span, join_key};
 
 /// The columns of a roster that play no part.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ pub struct UnreadColumns {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rosters {
     sides: IndexMap<String, Roster>,
-    shelf: Shelf,
+    shelf: SheetCache,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Rosters {
         if self.sides.is_empty() && !names_a_roster(root) {
             return;
         }
-        let names = Names::of(root);
+        let names = RosterNames::of(root);
         for (name, side) in sections(root, "sides") {
             let (layer, before) = (side.remove("roster"), before.get("sides").and_then(|sides| sides.get(name)));
             let span = side.get("units").or(layer.as_ref()).map_or_else(Span::default, |node| node.span);
@@ -71,7 +71,8 @@ impl Rosters {
                 rostered = fresh;
             }
             // A `units` that is not a list is left for the reader of the side to refuse.
-            if let Value::Array(units) = &mut side.get_or_insert("units", span, Value::Array(Vec::new())).value {
+            if let NodeValue::Array(units) = &mut side.get_or_insert("units", span, NodeValue::Array(Vec::new())).value
+            {
                 *units = listed.into_iter().chain(rostered).collect();
             }
         }
@@ -111,12 +112,18 @@ impl Rosters {
 
 impl Roster {
     /// Whether the scenario may now have what the sheet lacked, such as its troops, or an attribute for a column.
-    fn is_outdated(&self, names: &Names) -> bool {
+    fn is_outdated(&self, names: &RosterNames) -> bool {
         let is_attribute = |heading: &String| names.attributes.iter().any(|name| fold(name) == fold(heading));
         self.faults.has_errors() || self.unread.headings.iter().any(is_attribute)
     }
 
-    fn read(&mut self, side: &str, names: &Names, shelf: &Shelf, sources: &mut Sources) -> Option<Vec<Node>> {
+    fn read(
+        &mut self,
+        side: &str,
+        names: &RosterNames,
+        shelf: &SheetCache,
+        sources: &mut Sources,
+    ) -> Option<Vec<Node>> {
         (self.faults, self.faults_if_shared, self.unread) = Default::default();
         let (key, problems) = (join_key("sides", side) + ".roster", &mut self.faults);
         let settings = RosterSettings::of(&self.written, &key, problems).filter(|_| !problems.has_errors())?;
@@ -158,16 +165,14 @@ pub(super) fn make_way(root: &mut Node, layer: &Node) {
         }
     }
     let variants = root.as_table_mut().and_then(|root| root.get_mut("variants")?.as_table_mut());
-    for (name, variant) in variants.into_iter().flat_map(Table::iter_mut) {
+    for (name, variant) in variants.into_iter().flat_map(NodeTable::iter_mut) {
         in_layer("variants", name).inspect(|over| make_way(variant, over));
     }
 }
 
 /// Whether any side of a scenario or variant has a `roster` key.
 pub(super) fn names_a_roster(root: &Node) -> bool {
-    root.get("sides")
-        .and_then(Node::as_table)
-        .is_some_and(|sides| sides.iter().any(|(_, it)| it.get("roster").is_some()))
+    root.entries_at("sides").any(|(_, side)| side.get("roster").is_some())
 }
 
 /// For a dotted key in a side's `roster`, the key of the `units` that it changes.
@@ -183,11 +188,11 @@ pub(super) fn units_key(key: &str) -> Option<String> {
 }
 
 /// The tables `[KEY.NAME]`, each with its name.
-fn sections<'a>(root: &'a mut Node, key: &str) -> impl Iterator<Item = (&'a str, &'a mut Table)> + use<'a> {
+fn sections<'a>(root: &'a mut Node, key: &str) -> impl Iterator<Item = (&'a str, &'a mut NodeTable)> + use<'a> {
     let named = root.as_table_mut().and_then(|root| root.get_mut(key)?.as_table_mut());
-    named.into_iter().flat_map(Table::iter_mut).filter_map(|(name, node)| Some((name, node.as_table_mut()?)))
+    named.into_iter().flat_map(NodeTable::iter_mut).filter_map(|(name, node)| Some((name, node.as_table_mut()?)))
 }
 
 fn units_of(units: Option<&Node>) -> impl Iterator<Item = Node> {
-    if let Some(Node { value: Value::Array(units), .. }) = units { &units[..] } else { &[] }.iter().cloned()
+    if let Some(Node { value: NodeValue::Array(units), .. }) = units { &units[..] } else { &[] }.iter().cloned()
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
 use super::toml_text::TomlText;
-use super::{Diagnostic, Node, Problems, Read, Span, Table, Value, closest, join_key, mismatch};
+use super::{Diagnostic, Node, NodeTable, NodeValue, Problems, Read, Span, closest, join_key, mismatch};
 
 /// Declares structs that are read from tables, each with a `span` field for the table's place.
 ///
@@ -36,7 +36,7 @@ macro_rules! settings {
 
         impl $crate::source::Read for $name {
             fn read(node: &$crate::source::Node, path: &str, problems: &mut $crate::source::Problems) -> Option<Self> {
-                let mut section = $crate::source::Section::open(node, path, Self::FIELDS, problems)?;
+                let mut section = $crate::source::SectionReader::open(node, path, Self::FIELDS, problems)?;
                 $(let $field = section.field::<$type>(stringify!($field), None $(.or(Some($default)))?);)*
                 $(let $rest = section.rest::<$rest_type>();)?
                 section.close();
@@ -104,18 +104,18 @@ macro_rules! keywords {
 pub(crate) use keywords;
 
 /// A table that `settings!` is reading.
-pub struct Section<'a> {
+pub struct SectionReader<'a> {
     span: Span,
-    table: &'a Table,
+    table: &'a NodeTable,
     path: &'a str,
     keys: Vec<&'static str>,
     /// The entries that are no field's.
-    others: Table,
+    others: NodeTable,
     problems: &'a mut Problems,
     missing: Vec<&'static str>,
 }
 
-impl<'a> Section<'a> {
+impl<'a> SectionReader<'a> {
     /// Starts on a node that should be a table with these fields.
     pub fn open(node: &'a Node, path: &'a str, fields: &[&'static str], problems: &'a mut Problems) -> Option<Self> {
         let keys = fields.iter().map(|field| key_of(field)).collect_vec();
@@ -124,7 +124,7 @@ impl<'a> Section<'a> {
             problems.push(mismatch(node, path, "a table").mend(mend));
             return None;
         };
-        let mut others = Table::default();
+        let mut others = NodeTable::default();
         for (key, node) in table.iter().filter(|(key, _)| !keys.contains(key)) {
             others.insert(key.value, key.span, node.clone());
         }
@@ -150,7 +150,7 @@ impl<'a> Section<'a> {
 
     /// Reads all the keys that are no field's, as one table.
     pub fn rest<T: Read>(&mut self) -> Option<T> {
-        let others = Node { value: Value::Table(std::mem::take(&mut self.others)), span: self.span };
+        let others = Node { value: NodeValue::Table(std::mem::take(&mut self.others)), span: self.span };
         T::read(&others, self.path, self.problems)
     }
 

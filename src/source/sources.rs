@@ -15,7 +15,7 @@ const LINE_WIDTH: usize = 160;
 
 /// Where a text came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum TextOrigin {
     File(PathBuf),
     BuiltIn(String),
     /// A spreadsheet, whose text is its rows laid out one to a line.
@@ -24,25 +24,25 @@ pub(super) enum Origin {
     Setting,
 }
 
-impl Origin {
+impl TextOrigin {
     pub fn is_json(&self) -> bool {
-        matches!(self, Origin::File(path) if has_extension(path, &["json"]))
+        matches!(self, TextOrigin::File(path) if has_extension(path, &["json"]))
     }
 }
 
 #[derive(Debug)]
 struct Source {
-    origin: Origin,
+    origin: TextOrigin,
     text: String,
 }
 
 impl Source {
     fn name(&self) -> String {
         match &self.origin {
-            Origin::File(path) => path.display().to_string(),
-            Origin::BuiltIn(name) => format!("{name} (built in)"),
-            Origin::Sheet(name) => name.clone(),
-            Origin::Setting => self.text.clone(),
+            TextOrigin::File(path) => path.display().to_string(),
+            TextOrigin::BuiltIn(name) => format!("{name} (built in)"),
+            TextOrigin::Sheet(name) => name.clone(),
+            TextOrigin::Setting => self.text.clone(),
         }
     }
 }
@@ -67,7 +67,7 @@ pub struct Sources {
 
 impl Sources {
     /// Takes in a text and gives the span of the whole of it.
-    pub(super) fn add(&mut self, origin: Origin, text: &str) -> Span {
+    pub(super) fn add(&mut self, origin: TextOrigin, text: &str) -> Span {
         let span = self.next_span().part(0..text.len());
         self.layers.push(self.texts.len());
         self.texts.push((span, Arc::new(Source { origin, text: text.to_owned() })));
@@ -112,15 +112,15 @@ impl Sources {
         let outer =
             |(whole, _): &&(Span, _)| self.find(self.extended_by.iter().find(|(file, _)| file.start == whole.start)?.1);
         let named = |(whole, source): &(Span, Arc<Source>)| match &source.origin {
-            Origin::File(path) => Some((*whole, path.file_name()?.to_string_lossy().into_owned())),
-            Origin::BuiltIn(name) => Some((*whole, name.clone())),
-            Origin::Sheet(_) | Origin::Setting => None,
+            TextOrigin::File(path) => Some((*whole, path.file_name()?.to_string_lossy().into_owned())),
+            TextOrigin::BuiltIn(name) => Some((*whole, name.clone())),
+            TextOrigin::Sheet(_) | TextOrigin::Setting => None,
         };
         std::iter::successors(self.find(span), outer).filter_map(named).collect()
     }
 
     /// The text that holds a span, and where it came from.
-    pub(super) fn text_around(&self, span: Span) -> Option<(Origin, &str)> {
+    pub(super) fn text_around(&self, span: Span) -> Option<(TextOrigin, &str)> {
         self.find(span).map(|(_, source)| (source.origin.clone(), source.text.as_str()))
     }
 
@@ -133,7 +133,7 @@ impl Sources {
     }
 
     pub(super) fn is_in_sheet(&self, span: Span) -> bool {
-        self.find(span).is_some_and(|(_, source)| matches!(source.origin, Origin::Sheet(_)))
+        self.find(span).is_some_and(|(_, source)| matches!(source.origin, TextOrigin::Sheet(_)))
     }
 
     /// Whether a span lies in a `run.json`.
@@ -143,18 +143,20 @@ impl Sources {
 
     /// Whether a span lies in a built-in scenario.
     pub fn is_built_in(&self, span: Span) -> bool {
-        self.find(span).is_some_and(|(_, source)| matches!(source.origin, Origin::BuiltIn(_)))
+        self.find(span).is_some_and(|(_, source)| matches!(source.origin, TextOrigin::BuiltIn(_)))
     }
 
     /// Whether a span lies in a `--set`.
     pub fn is_setting(&self, span: Span) -> bool {
-        self.find(span).is_some_and(|(_, source)| source.origin == Origin::Setting)
+        self.find(span).is_some_and(|(_, source)| source.origin == TextOrigin::Setting)
     }
 
     /// Each TOML file as it was written, with whatever later layers have replaced.
     pub fn files(&self) -> impl Iterator<Item = Node> {
-        let files =
-            self.texts.iter().filter(|(_, source)| matches!(source.origin, Origin::File(_) | Origin::BuiltIn(_)));
+        let files = self
+            .texts
+            .iter()
+            .filter(|(_, source)| matches!(source.origin, TextOrigin::File(_) | TextOrigin::BuiltIn(_)));
         let files = files.filter(|(_, source)| !source.origin.is_json());
         files.filter_map(|(span, source)| {
             TomlText { text: &source.text, span: *span }.document(&mut Problems::default())
@@ -164,7 +166,7 @@ impl Sources {
     /// The file that `path` means when it is written at `span`: beside that file, or else in the working folder.
     pub(super) fn resolve(&self, path: &str, span: Span) -> PathBuf {
         match self.find(span).map(|(_, source)| &source.origin) {
-            Some(Origin::File(file)) => file.parent().map_or_else(|| path.into(), |folder| folder.join(path)),
+            Some(TextOrigin::File(file)) => file.parent().map_or_else(|| path.into(), |folder| folder.join(path)),
             _ => path.into(),
         }
     }
@@ -182,7 +184,7 @@ impl Sources {
     /// A place in short: `my-campaign.toml:31`, or `--set turns=8`.
     pub fn place(&self, span: Span) -> Option<String> {
         let Line { source, number, .. } = self.line(span)?;
-        Some(if source.origin == Origin::Setting { source.name() } else { format!("{}:{number}", source.name()) })
+        Some(if source.origin == TextOrigin::Setting { source.name() } else { format!("{}:{number}", source.name()) })
     }
 
     /// A diagnostic as plain text, with its file, line and mend.
@@ -195,7 +197,7 @@ impl Sources {
                 let snippet =
                     Snippet::source(line.text).annotation(AnnotationKind::Primary.span(line.marked).label(mend));
                 title.element(match line.source.origin {
-                    Origin::Setting => snippet.line_numbering(false),
+                    TextOrigin::Setting => snippet.line_numbering(false),
                     _ => snippet.path(line.source.name()).line_start(line.number),
                 })
             }

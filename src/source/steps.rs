@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_rational::Ratio;
 use serde_json::{Value as Json, json};
 
-use super::{Diagnostic, Node, Problems, Read, Value, mismatch};
+use super::{Diagnostic, Node, NodeValue, Problems, Read, mismatch};
 
 /// The most values in a range or list, and the most points in a sweep of several keys.
 pub const MOST_POINTS: usize = 10_000;
@@ -70,8 +70,8 @@ impl Read for Steps {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Self> {
         let typed = |item: &Node| item.as_text().map_or_else(|| item.to_toml(), str::to_owned);
         let steps = match &node.value {
-            Value::Array(items) => Self::list(items.iter().map(typed).collect()),
-            Value::Text(text) => text.parse(),
+            NodeValue::Array(items) => Self::list(items.iter().map(typed).collect()),
+            NodeValue::Text(text) => text.parse(),
             _ => Err(mismatch(node, path, "a range such as \"30%..70%:5%\", or a list")),
         };
         problems.keep(steps.map_err(|problem| problem.at(node.span)))

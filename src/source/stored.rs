@@ -11,13 +11,13 @@ use serde_json::{Map, Value as Json};
 
 use super::node::MOST_NESTING;
 use super::toml_text::{between_quotes, plain_decimal, too_deep};
-use super::{Diagnostic, Node, Span, Table, Value};
+use super::{Diagnostic, Node, NodeTable, NodeValue, Span};
 
 const FORMAT: u32 = 1;
 
 /// How the run in a `run.json` was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stored {
+pub struct StoredRun {
     /// The seed of its dice.
     pub seed: u64,
     /// How many campaigns were played.
@@ -28,7 +28,7 @@ pub struct Stored {
 
 /// All else that decides a command's result. A `run.json` may have none of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Question {
+pub struct StoredQuestion {
     /// The command, such as `sweep`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
@@ -40,7 +40,7 @@ pub struct Question {
     pub arguments: Map<String, Json>,
     /// The other rules that were played, where the scenario's own variants do not give them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub compared: Vec<Rival>,
+    pub compared: Vec<StoredRival>,
     /// Under `KEY=VALUE`, a side's units at each swept value that needs its sheet.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub swept_units: BTreeMap<String, Node>,
@@ -48,7 +48,7 @@ pub struct Question {
 
 /// Rules that a scenario was compared with.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Rival {
+pub struct StoredRival {
     /// The file or variant, as typed.
     pub name: String,
     /// What results call it.
@@ -58,36 +58,38 @@ pub struct Rival {
 }
 
 #[derive(Serialize)]
-struct StoredRun<'a> {
+struct RunFile<'a> {
     format: u32,
     version: &'a str,
     seed: u64,
     runs: u64,
     variant: &'a str,
     #[serde(flatten)]
-    question: &'a Question,
+    question: &'a StoredQuestion,
     scenario: &'a Node,
 }
 
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match &self.value {
-            Value::Table(table) => out.collect_map(table.iter().map(|(key, node)| (key.value, node))),
-            Value::Array(items) => out.collect_seq(items),
-            Value::Text(text) => out.serialize_str(text),
-            Value::Number(number) => RawValue::from_string(number.clone()).map_err(S::Error::custom)?.serialize(out),
-            Value::Bool(truth) => out.serialize_bool(*truth),
+            NodeValue::Table(table) => out.collect_map(table.iter().map(|(key, node)| (key.value, node))),
+            NodeValue::Array(items) => out.collect_seq(items),
+            NodeValue::Text(text) => out.serialize_str(text),
+            NodeValue::Number(number) => {
+                RawValue::from_string(number.clone()).map_err(S::Error::custom)?.serialize(out)
+            }
+            NodeValue::Bool(truth) => out.serialize_bool(*truth),
         }
     }
 }
 
-pub(super) fn write(scenario: &Node, seed: u64, runs: u64, variant: &str, question: &Question) -> String {
-    let run = StoredRun { format: FORMAT, version: env!("CARGO_PKG_VERSION"), seed, runs, variant, question, scenario };
+pub(super) fn write(scenario: &Node, seed: u64, runs: u64, variant: &str, question: &StoredQuestion) -> String {
+    let run = RunFile { format: FORMAT, version: env!("CARGO_PKG_VERSION"), seed, runs, variant, question, scenario };
     serde_json::to_string_pretty(&run).expect("a number node holds decimal text") + "\n"
 }
 
 /// The scenario and the settings in the text of a `run.json`, which lies at `span`.
-pub(super) fn read(text: &str, span: Span) -> Result<(Node, (Stored, Question)), Diagnostic> {
+pub(super) fn read(text: &str, span: Span) -> Result<(Node, (StoredRun, StoredQuestion)), Diagnostic> {
     let json = JsonText { text, span };
     let whole: &RawValue = serde_json::from_str(text).map_err(|error| json.damaged(text, &error))?;
     let run = json.node(whole.get(), 0)?;
@@ -104,25 +106,25 @@ pub(super) fn read(text: &str, span: Span) -> Result<(Node, (Stored, Question)),
             .at(run.get("format").unwrap_or(&run).span)
             .mend(format!("this version reads format {FORMAT}: install a newer one")));
     }
-    let stored = Stored { seed: number("seed")?, runs: number("runs")?, variant: text_of("variant")?.to_owned() };
+    let stored = StoredRun { seed: number("seed")?, runs: number("runs")?, variant: text_of("variant")?.to_owned() };
     let scenario = run.get("scenario").filter(|node| node.as_table().is_some()).ok_or_else(|| foreign("scenario"))?;
-    Ok((scenario.clone(), (stored, Question::of(&run).map_err(foreign)?)))
+    Ok((scenario.clone(), (stored, StoredQuestion::of(&run).map_err(foreign)?)))
 }
 
-impl Question {
+impl StoredQuestion {
     /// The question in a run, or else the key that is wrong.
-    fn of(run: &Node) -> Result<Question, &'static str> {
+    fn of(run: &Node) -> Result<StoredQuestion, &'static str> {
         fn optional<T>(run: &Node, key: &'static str, read: fn(&Node) -> Option<T>) -> Result<Option<T>, &'static str> {
             run.get(key).map(|node| read(node).ok_or(key)).transpose()
         }
         let margin = |node: &Node| node.as_text()?.parse().ok().filter(|&margin| margin > 0.0 && margin < 0.5);
         let rivals = |node: &Node| match &node.value {
-            Value::Array(rivals) => rivals.iter().map(Rival::of).collect(),
+            NodeValue::Array(rivals) => rivals.iter().map(StoredRival::of).collect(),
             _ => None,
         };
         let units =
             |node: &Node| Some(node.as_table()?.iter().map(|(key, it)| (key.to_string(), it.clone())).collect());
-        Ok(Question {
+        Ok(StoredQuestion {
             command: optional(run, "command", |node| node.as_text().map(str::to_owned))?,
             margin: optional(run, "margin", margin)?,
             arguments: optional(run, "arguments", |node| node.to_json().as_object().cloned())?.unwrap_or_default(),
@@ -132,11 +134,11 @@ impl Question {
     }
 }
 
-impl Rival {
-    fn of(node: &Node) -> Option<Rival> {
+impl StoredRival {
+    fn of(node: &Node) -> Option<StoredRival> {
         let text = |key| node.get(key)?.as_text().map(str::to_owned);
         let scenario = node.get("scenario").filter(|scenario| scenario.as_table().is_some())?.clone();
-        Some(Rival { name: text("name")?, label: text("label")?, scenario })
+        Some(StoredRival { name: text("name")?, label: text("label")?, scenario })
     }
 }
 
@@ -157,24 +159,24 @@ impl JsonText<'_> {
         let damaged = |error| self.damaged(typed, &error);
         let value = match typed.bytes().next() {
             Some(b'{') => {
-                let mut table = Table::default();
+                let mut table = NodeTable::default();
                 for (key, item) in serde_json::Deserializer::from_str(typed).deserialize_map(Pairs).map_err(damaged)? {
                     let key = self.node(key.get(), depth)?;
                     table.insert(key.as_text().unwrap_or_default(), key.span, self.node(item.get(), depth + 1)?);
                 }
-                Value::Table(table)
+                NodeValue::Table(table)
             }
             Some(b'[') => {
                 let items: Vec<&RawValue> = serde_json::from_str(typed).map_err(damaged)?;
-                Value::Array(items.iter().map(|item| self.node(item.get(), depth + 1)).collect::<Result<_, _>>()?)
+                NodeValue::Array(items.iter().map(|item| self.node(item.get(), depth + 1)).collect::<Result<_, _>>()?)
             }
             Some(b'"') => {
                 let text: String = serde_json::from_str(typed).map_err(damaged)?;
                 span = between_quotes(typed, &text, span);
-                Value::Text(text)
+                NodeValue::Text(text)
             }
-            Some(b't' | b'f') => Value::Bool(typed == "true"),
-            _ => Value::Number(plain_decimal(typed).ok_or_else(|| {
+            Some(b't' | b'f') => NodeValue::Bool(typed == "true"),
+            _ => NodeValue::Number(plain_decimal(typed).ok_or_else(|| {
                 Diagnostic::error(format!("a scenario cannot hold `{typed}`")).at(span).mend("leave this key out")
             })?),
         };

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::node::{MOST_NESTING, quote};
 use super::sources::line_around;
-use super::{Diagnostic, Node, Problems, Span, Table, Value};
+use super::{Diagnostic, Node, NodeTable, NodeValue, Problems, Span};
 
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
 
@@ -53,24 +53,24 @@ impl TomlText<'_> {
         let value = match value {
             DeValue::String(text) => {
                 span = between_quotes(typed, text, span);
-                Value::Text(text.to_string())
+                NodeValue::Text(text.to_string())
             }
-            DeValue::Integer(whole) => {
-                Value::Number(i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| unusable())?.to_string())
-            }
-            DeValue::Float(decimal) => Value::Number(plain_decimal(decimal.as_str()).ok_or_else(unusable)?),
-            DeValue::Boolean(truth) => Value::Bool(*truth),
-            DeValue::Datetime(_) => Value::Text(typed.to_owned()),
-            DeValue::Array(items) => Value::Array(
+            DeValue::Integer(whole) => NodeValue::Number(
+                i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| unusable())?.to_string(),
+            ),
+            DeValue::Float(decimal) => NodeValue::Number(plain_decimal(decimal.as_str()).ok_or_else(unusable)?),
+            DeValue::Boolean(truth) => NodeValue::Bool(*truth),
+            DeValue::Datetime(_) => NodeValue::Text(typed.to_owned()),
+            DeValue::Array(items) => NodeValue::Array(
                 items.iter().map(|item| self.node(item.get_ref(), item.span(), depth + 1)).collect::<Result<_, _>>()?,
             ),
             DeValue::Table(entries) => {
-                let mut table = Table::default();
+                let mut table = NodeTable::default();
                 for (key, item) in entries {
                     let node = self.node(item.get_ref(), item.span(), depth + 1)?;
                     table.insert(key.get_ref().as_ref(), self.span.part(key.span()), node);
                 }
-                Value::Table(table)
+                NodeValue::Table(table)
             }
         };
         Ok(Node { value, span })

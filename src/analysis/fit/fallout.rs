@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::odds::Odds;
+use super::odds::FittedOdds;
 use super::overlay::{Overlay, quoted};
 use crate::analysis::Depth;
 use crate::analysis::trial::Entry;
@@ -17,12 +17,11 @@ const TOGETHER: [&[(&str, Option<&str>)]; 2] = [
 
 /// The entries of the table at a key, each under its own dotted key.
 fn entries<'a>(scenario: &'a Scenario, key: &'a str) -> impl Iterator<Item = (String, &'a Node)> {
-    let table = scenario.document().get(key).and_then(Node::as_table);
-    table.into_iter().flat_map(|table| table.iter()).map(move |(name, node)| (join_key(key, &name), node))
+    scenario.document().root.entries_at(key).map(move |(name, node)| (join_key(key, &name), node))
 }
 
 /// Gives the fitted battle to the sides that override the old one, and stops losses being taken for men.
-pub fn overrule(overlay: &mut Overlay, odds: &Odds, scenario: &Scenario) {
+pub fn overrule(overlay: &mut Overlay, odds: &FittedOdds, scenario: &Scenario) {
     for (side, rules) in entries(scenario, "sides") {
         let overrides = |keys: &[&str]| keys.iter().any(|key| rules.at(key).is_some());
         if overrides(&["battle.model", "battle.roll", "battle.draw_within"]) {
@@ -45,7 +44,7 @@ pub fn overrule(overlay: &mut Overlay, odds: &Odds, scenario: &Scenario) {
 pub fn preserve(overlay: &mut Overlay, scenario: &Scenario) -> Vec<String> {
     let specials = entries(scenario, "battles").map(|(key, terms)| (key.clone(), key, vec![Some(terms)]));
     let variants = entries(scenario, "variants").map(|(key, variant)| {
-        let sides = variant.get("sides").and_then(Node::as_table).into_iter().flat_map(|sides| sides.iter());
+        let sides = variant.entries_at("sides");
         let terms = [variant].into_iter().chain(sides.map(|(_, side)| side)).map(|rules| rules.get("battle"));
         (format!("{key}.battle"), key, terms.collect())
     });

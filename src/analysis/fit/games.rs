@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::army::BattleResult;
 use crate::campaign::SideSummary;
-use crate::source::{Cell, Diagnostic, Error, Problems, Row, Sheet, closest, fold_name};
+use crate::source::{Diagnostic, Error, Problems, Row, Sheet, SheetCell, closest, fold_name};
 
 const COLUMNS: [&str; 5] = ["game", "side", "result", "strength", "lost"];
 
@@ -19,7 +19,7 @@ const RESULTS: [(BattleResult, &[&str]); 3] = [
 
 /// One side's part in a game.
 #[derive(Clone, Copy, Debug)]
-pub struct Army {
+pub struct PlayedArmy {
     /// Its place among the scenario's sides, if it is one of them.
     pub side: Option<usize>,
     pub result: BattleResult,
@@ -30,13 +30,13 @@ pub struct Army {
 
 /// The stronger army comes first. Between equals, the winner does, so that the order of the rows changes nothing.
 #[derive(Clone, Copy, Debug)]
-pub struct Game(pub [Army; 2]);
+pub struct PlayedGame(pub [PlayedArmy; 2]);
 
-impl Game {
-    fn between(mut armies: [Army; 2]) -> Game {
-        let rank = |army: &Army| (-army.strength, army.result, army.side);
+impl PlayedGame {
+    fn between(mut armies: [PlayedArmy; 2]) -> PlayedGame {
+        let rank = |army: &PlayedArmy| (-army.strength, army.result, army.side);
         armies.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
-        Game(armies)
+        PlayedGame(armies)
     }
 
     /// The stronger army's strength over the weaker's.
@@ -46,8 +46,8 @@ impl Game {
 }
 
 /// All that a sheet holds.
-pub struct Games {
-    pub games: Vec<Game>,
+pub struct PlayedGames {
+    pub games: Vec<PlayedGame>,
     /// The sides in it that the scenario does not have, as typed.
     pub strangers: Vec<String>,
 }
@@ -67,13 +67,13 @@ pub fn games_as_rows(sheet: &Sheet) -> Vec<Vec<String>> {
     [COLUMNS.map(String::from).into()].into_iter().chain(rows).collect()
 }
 
-pub fn read(sheet: &Sheet, sides: &[SideSummary]) -> Result<Games, Error> {
+pub fn read(sheet: &Sheet, sides: &[SideSummary]) -> Result<PlayedGames, Error> {
     let mut problems = Problems::default();
     let rows = sheet.rows(&COLUMNS, &mut problems).unwrap_or_default();
-    let mut by_game: IndexMap<String, Vec<(&Row, Option<Army>)>> = IndexMap::new();
+    let mut by_game: IndexMap<String, Vec<(&Row, Option<PlayedArmy>)>> = IndexMap::new();
     for row in &rows {
         let army = read_army(row, sides, &mut problems);
-        if let Some(game) = problems.keep(row.require("game").and_then(Cell::label)) {
+        if let Some(game) = problems.keep(row.require("game").and_then(SheetCell::label)) {
             by_game.entry(game.to_lowercase()).or_default().push((row, army));
         }
     }
@@ -86,15 +86,15 @@ pub fn read(sheet: &Sheet, sides: &[SideSummary]) -> Result<Games, Error> {
         let error = Diagnostic::error(format!("`{}` {missing}", sheet.name()));
         return Err(error.mend("give each game two rows, such as `1,blue,win,120,30` and `1,red,loss,110,55`").into());
     }
-    Ok(Games { games, strangers })
+    Ok(PlayedGames { games, strangers })
 }
 
-fn read_army(row: &Row, sides: &[SideSummary], problems: &mut Problems) -> Option<Army> {
-    let side = problems.keep(row.require("side").and_then(Cell::words)).map(|typed| side_named(typed, sides));
+fn read_army(row: &Row, sides: &[SideSummary], problems: &mut Problems) -> Option<PlayedArmy> {
+    let side = problems.keep(row.require("side").and_then(SheetCell::words)).map(|typed| side_named(typed, sides));
     let result = problems.keep(row.require("result").and_then(read_result));
     let strength = problems.keep(row.require("strength").and_then(read_strength));
     let lost = problems.keep(row.get("lost").map(|cell| read_loss(cell, strength.unwrap_or(f64::MAX))).transpose());
-    Some(Army { side: side?, result: result?, strength: strength?, lost: lost? })
+    Some(PlayedArmy { side: side?, result: result?, strength: strength?, lost: lost? })
 }
 
 fn side_named(typed: &str, sides: &[SideSummary]) -> Option<usize> {
@@ -102,13 +102,13 @@ fn side_named(typed: &str, sides: &[SideSummary]) -> Option<usize> {
     by(|side| &side.name).or_else(|| by(|side| &side.title))
 }
 
-fn read_result(cell: &Cell) -> Result<BattleResult, Diagnostic> {
+fn read_result(cell: &SheetCell) -> Result<BattleResult, Diagnostic> {
     let typed = cell.words()?.to_lowercase();
     let known = RESULTS.iter().find(|(_, words)| words.contains(&typed.as_str()));
     known.map(|(result, _)| *result).ok_or_else(|| cell.error("is not a result", "write `win`, `draw` or `loss`"))
 }
 
-fn read_strength(cell: &Cell) -> Result<f64, Diagnostic> {
+fn read_strength(cell: &SheetCell) -> Result<f64, Diagnostic> {
     if cell.percentage().is_some() {
         return Err(
             cell.error("is a percentage, not a strength", "give what the side brought: hits, figures or points")
@@ -120,7 +120,7 @@ fn read_strength(cell: &Cell) -> Result<f64, Diagnostic> {
 }
 
 /// A number lost or a percentage, as a share.
-fn read_loss(cell: &Cell, strength: f64) -> Result<f64, Diagnostic> {
+fn read_loss(cell: &SheetCell, strength: f64) -> Result<f64, Diagnostic> {
     let share = match cell.percentage() {
         Some(percent) => percent? / 100.0,
         None => match cell.amount()? {
@@ -135,7 +135,7 @@ fn read_loss(cell: &Cell, strength: f64) -> Result<f64, Diagnostic> {
 }
 
 /// The game that some rows make; none if either row has a mistake of its own.
-fn pair(rows: &[(&Row, Option<Army>)]) -> Result<Option<Game>, Diagnostic> {
+fn pair(rows: &[(&Row, Option<PlayedArmy>)]) -> Result<Option<PlayedGame>, Diagnostic> {
     let (last, _) = rows[rows.len() - 1];
     let name = last.get("game").map_or("", |game| &game.text);
     let refuse = |fault: &str, mend| Err(Diagnostic::error(format!("game `{name}` {fault}")).at(last.span).mend(mend));
@@ -152,7 +152,7 @@ fn pair(rows: &[(&Row, Option<Army>)]) -> Result<Option<Game>, Diagnostic> {
     }
     match (own.result.min(other.result), own.result.max(other.result)) {
         (BattleResult::Winner, BattleResult::Loser) | (BattleResult::Draw, BattleResult::Draw) => {
-            Ok(Some(Game::between([own, other])))
+            Ok(Some(PlayedGame::between([own, other])))
         }
         _ => refuse("has results that do not agree", "give it a `win` and a `loss`, or `draw` twice"),
     }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::games::Game;
-use super::losses::Losses;
-use super::odds::Odds;
+use super::games::PlayedGame;
+use super::losses::FittedLosses;
+use super::odds::FittedOdds;
 use super::overlay::Overlay;
 use crate::analysis::{Depth, Estimate, Options, PERCENTILES, run_to_depth};
 use crate::army::{BattleResult, MeasureId};
@@ -62,9 +62,9 @@ pub struct Cost {
     pub fitted: [f64; 5],
 }
 
-pub fn frequencies(games: &[Game], odds: &Odds, scenario: &Scenario) -> Vec<Frequency> {
+pub fn frequencies(games: &[PlayedGame], odds: &FittedOdds, scenario: &Scenario) -> Vec<Frequency> {
     // `wanted` gives the result that a game's first army must have, if the game counts.
-    let count = |happening, wanted: &dyn Fn(&Game) -> Option<BattleResult>| {
+    let count = |happening, wanted: &dyn Fn(&PlayedGame) -> Option<BattleResult>| {
         let counted = games.iter().filter_map(|game| Some((game, wanted(game)?))).collect_vec();
         let times = counted.iter().filter(|(game, wanted)| game.0[0].result == *wanted).count() as u64;
         let expected: f64 = counted.iter().map(|(game, wanted)| odds.chances(game)[*wanted as usize]).sum();
@@ -73,18 +73,18 @@ pub fn frequencies(games: &[Game], odds: &Odds, scenario: &Scenario) -> Vec<Freq
         Some(Frequency { happening, games, times, played, fitted: expected / games as f64 })
     };
     let sides = scenario.sides().into_iter().enumerate().map(|(place, side)| {
-        let seat = |game: &Game| game.0.iter().position(|army| army.side == Some(place));
+        let seat = |game: &PlayedGame| game.0.iter().position(|army| army.side == Some(place));
         count(Happening::SideWins(side.name), &|game| Some([BattleResult::Winner, BattleResult::Loser][seat(game)?]))
     });
     let stronger = RATIOS.into_iter().tuple_windows().map(|(above, up_to)| {
-        let is_in_group = |game: &Game| game.ratio() > above && game.ratio() <= up_to;
+        let is_in_group = |game: &PlayedGame| game.ratio() > above && game.ratio() <= up_to;
         count(Happening::StrongerWins { above, up_to }, &|game| is_in_group(game).then_some(BattleResult::Winner))
     });
     sides.chain([count(Happening::Draw, &|_| Some(BattleResult::Draw))]).chain(stronger).flatten().collect()
 }
 
 /// Plays the fitted losses on an army of the scenario's size, with each result dictated.
-pub fn costs(losses: &[Losses; 3], scenario: &Scenario, options: &Options) -> Result<[Cost; 3], Error> {
+pub fn costs(losses: &[FittedLosses; 3], scenario: &Scenario, options: &Options) -> Result<[Cost; 3], Error> {
     let hits = scenario.largest_army().clamp(1, LARGEST_ARMY);
     let mut arena = Overlay::default();
     arena.set("turns", 1);

@@ -12,9 +12,9 @@ use std::path::Path;
 pub use games::games_as_rows;
 pub use likeness::{Cost, Frequency, Happening};
 
-use self::games::Games;
-use self::losses::Losses;
-use self::odds::Odds;
+use self::games::PlayedGames;
+use self::losses::FittedLosses;
+use self::odds::FittedOdds;
 use self::overlay::{Overlay, quoted};
 use super::{Depth, Estimate, Options, Results, Runs, run_to_depth};
 use crate::campaign::{BUILT_IN, Scenario};
@@ -66,8 +66,8 @@ pub fn fit(scenario: &Scenario, games: impl AsRef<Path>, options: &Options) -> R
 /// [`fit`], for a sheet that is already open.
 pub fn fit_to_sheet(scenario: &Scenario, games: &Sheet, options: &Options) -> Result<Fit, Error> {
     let sides = scenario.sides();
-    let Games { games, strangers } = games::read(games, &sides)?;
-    let (odds, losses) = (Odds::fit(&games, sides.len()), Losses::fit(&games));
+    let PlayedGames { games, strangers } = games::read(games, &sides)?;
+    let (odds, losses) = (FittedOdds::fit(&games, sides.len()), FittedLosses::fit(&games));
 
     let mut overlay = Overlay::default();
     overlay.heading("Each side rolls and the higher wins. One pip is worth about half a point of the chance to win.");

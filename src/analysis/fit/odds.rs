@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use statrs::distribution::{Continuous, ContinuousCDF, Normal};
 
-use super::games::Game;
+use super::games::PlayedGame;
 use crate::analysis::interval::{Estimate, Z_95};
 use crate::army::BattleResult;
 
@@ -40,7 +40,7 @@ struct Belief {
 
 /// The fitted roll, in whole pips.
 #[derive(Clone, Debug)]
-pub struct Odds {
+pub struct FittedOdds {
     /// Each side adds this times its lead in strength, as a share of both armies.
     pub numbers: Estimate,
     /// A gap of this or less is a draw.
@@ -50,8 +50,8 @@ pub struct Odds {
     pub edges: Vec<Option<Estimate>>,
 }
 
-impl Odds {
-    pub fn fit(games: &[Game], sides: usize) -> Odds {
+impl FittedOdds {
+    pub fn fit(games: &[PlayedGame], sides: usize) -> FittedOdds {
         let terms = games.iter().map(|game| terms(game, sides)).collect_vec();
         let drawn = games.iter().filter(|game| game.0[0].result == BattleResult::Draw).count();
         // Half a game each way, as a few games with no draw do not show that there can be none.
@@ -78,7 +78,7 @@ impl Odds {
         let leads = leads(&terms, &weights);
         let seen = Estimate::share(drawn as u64, games.len() as u64).expect("there is at least one game");
         let [value, low, high] = [draws, seen.low, seen.high].map(|share| draw_within(&leads, share));
-        Odds {
+        FittedOdds {
             numbers: whole(numbers),
             draw_within: Estimate { value, low, high },
             edges: (0..sides)
@@ -88,7 +88,7 @@ impl Odds {
     }
 
     /// The chances that a game's first army wins, draws and loses.
-    pub fn chances(&self, game: &Game) -> [f64; 3] {
+    pub fn chances(&self, game: &PlayedGame) -> [f64; 3] {
         let edges = self.edges.iter().map(|edge| edge.map_or(0.0, |edge| edge.value));
         let weights = [self.numbers.value].into_iter().chain(edges).collect_vec();
         chances(dot(&terms(game, self.edges.len()), &weights), self.draw_within.value)
@@ -115,7 +115,7 @@ fn lead_in_strength(ratio: f64) -> f64 {
 }
 
 /// What each weight is multiplied by, to give the lead of a game's first army.
-fn terms(game: &Game, sides: usize) -> Vec<f64> {
+fn terms(game: &PlayedGame, sides: usize) -> Vec<f64> {
     row(sides, lead_in_strength(game.ratio()), game.0.map(|army| army.side))
 }
 
@@ -150,7 +150,7 @@ fn draw_within(leads: &[f64], share: f64) -> f64 {
 }
 
 /// The likeliest weights and their covariance, by Fisher scoring.
-fn likeliest(games: &[Game], terms: &[Vec<f64>], draws: f64) -> (Vec<f64>, Vec<Vec<f64>>) {
+fn likeliest(games: &[PlayedGame], terms: &[Vec<f64>], draws: f64) -> (Vec<f64>, Vec<Vec<f64>>) {
     let size = terms[0].len();
     let priors = (0..size).map(|place| if place == NUMBERS { NUMBERS_PRIOR } else { EDGE_PRIOR }).collect_vec();
     let (mut weights, mut covariance) = (vec![0.0; size], Vec::new());

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-use super::losses::{FACES, Losses};
-use super::odds::{DICE, Odds};
+use super::losses::{FACES, FittedLosses};
+use super::odds::{DICE, FittedOdds};
 use crate::analysis::interval::Estimate;
 use crate::army::BattleResult;
 use crate::campaign::Scenario;
@@ -35,7 +35,7 @@ impl Overlay {
     }
 
     /// The roll, as the keys of the table `battle`.
-    pub fn roll(&mut self, battle: &str, odds: &Odds, scenario: &Scenario) {
+    pub fn roll(&mut self, battle: &str, odds: &FittedOdds, scenario: &Scenario) {
         let strength = scenario.strength_noun();
         let (own, other) = (format!("side.{strength}"), format!("enemy.{strength}"));
         let mut roll = format!("{DICE} + round(fitted_numbers * ({own} - {other}) / max(1, {own} + {other}))");
@@ -49,7 +49,7 @@ impl Overlay {
     }
 
     /// The numbers that the roll uses.
-    pub fn odds(&mut self, odds: &Odds, scenario: &Scenario) {
+    pub fn odds(&mut self, odds: &FittedOdds, scenario: &Scenario) {
         self.set("values.fitted_numbers", odds.numbers.value);
         self.set("values.fitted_draw_within", odds.draw_within.value);
         edges(odds, scenario).iter().for_each(|edge| self.set(format!("values.{}", edge.value), edge.pips.value));
@@ -66,7 +66,7 @@ impl Overlay {
     }
 
     /// The means and tables that the losses use.
-    pub fn loss_tables(&mut self, losses: &[Losses; 3]) {
+    pub fn loss_tables(&mut self, losses: &[FittedLosses; 3]) {
         for (result, losses) in BattleResult::ALL.iter().zip(losses) {
             self.set(format!("values.fitted_{result}_loss"), quoted(&percent(losses.mean.value)));
         }
@@ -78,7 +78,7 @@ impl Overlay {
     }
 
     /// A range for every fitted number.
-    pub fn assumptions(&mut self, odds: &Odds, losses: &[Losses; 3], games: usize, scenario: &Scenario) {
+    pub fn assumptions(&mut self, odds: &FittedOdds, losses: &[FittedLosses; 3], games: usize, scenario: &Scenario) {
         let pips = |pips: Estimate| format!("{}..{}", pips.low, pips.high);
         let games = if games == 1 { "one game".to_owned() } else { format!("{games} games") };
         let fitted = |what: &str| format!("{what}, as closely as {games} can tell.");
@@ -113,7 +113,7 @@ struct Edge {
     pips: Estimate,
 }
 
-fn edges(odds: &Odds, scenario: &Scenario) -> Vec<Edge> {
+fn edges(odds: &FittedOdds, scenario: &Scenario) -> Vec<Edge> {
     let sides = scenario.sides().into_iter().zip(&odds.edges).zip(1..);
     let edges = sides.filter_map(|((side, pips), number)| {
         let is_word = side.name.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_');

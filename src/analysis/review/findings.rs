@@ -8,7 +8,7 @@ use super::mends::Mend;
 use crate::analysis::{Change, Concern, Contrast, Estimate, Figure, Metric, Reading, Seat, Verdict};
 use crate::army::{BattleResult, MeasureId, Topic, Usage};
 use crate::campaign::{Aim, Scenario};
-use crate::source::{Value, join_key};
+use crate::source::{NodeValue, join_key};
 
 /// With fewer runs than this, never seeing something says little.
 const FEWEST_RUNS_FOR_NEVER: u64 = 1_000;
@@ -175,7 +175,7 @@ fn unused(report: &Report) -> impl Iterator<Item = &Metric> {
 
 /// Whether the section with this key says `enabled = false`.
 pub fn is_switched_off(scenario: &Scenario, key: &str) -> bool {
-    scenario.document().get(&format!("{key}.enabled")).is_some_and(|on| on.value == Value::Bool(false))
+    scenario.document().get(&format!("{key}.enabled")).is_some_and(|on| on.value == NodeValue::Bool(false))
 }
 
 /// Whether a key is that of a house rule of this name, the general one or a side's own.

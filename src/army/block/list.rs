@@ -7,7 +7,7 @@ use crate::army::saying::is_say;
 use crate::army::{Role, Side, View};
 use crate::formula::Formula;
 use crate::program::{deeper, key_of, keyed};
-use crate::source::{Node, Problems, Read, Value};
+use crate::source::{Node, NodeValue, Problems, Read};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -24,12 +24,12 @@ impl Read for Actions {
         let read = |(node, number): (&Node, usize)| {
             let path = format!("{path}.{number}");
             let action = match node.value {
-                Value::Table(_) => Action::Block(Block::read(node, &path, problems)?.into()),
+                NodeValue::Table(_) => Action::Block(Block::read(node, &path, problems)?.into()),
                 _ => Action::Call(Formula::read(node, &path, problems)?),
             };
             Some((key_of(&path), action))
         };
-        let nodes = if let Value::Array(nodes) = &node.value { nodes } else { std::slice::from_ref(node) };
+        let nodes = if let NodeValue::Array(nodes) = &node.value { nodes } else { std::slice::from_ref(node) };
         let actions: Vec<_> = nodes.iter().zip(1..).map(read).collect();
         actions.into_iter().collect::<Option<_>>().map(Actions)
     }

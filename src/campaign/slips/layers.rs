@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::campaign::rulebook::Rules;
 use crate::campaign::setup::Setup;
-use crate::source::{Diagnostic, Document, Node, Problems, Span, Spanned, Switch, Value, join_key};
+use crate::source::{Diagnostic, Document, Node, NodeValue, Problems, Span, Spanned, Switch, join_key};
 
 /// Whether a dotted key is `outer`, or lies inside it.
 fn is_within(key: &str, outer: &str) -> bool {
@@ -60,7 +60,7 @@ pub fn names_made_by_a_slip(document: &Document, problems: &mut Problems) {
         let name = rest.split('.').next().unwrap_or(rest);
         let own = format!("{section}.{name}");
         let has_word = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
-        let mentions = |node: &Node| matches!(&node.value, Value::Text(text) if text == name || has_word(text));
+        let mentions = |node: &Node| matches!(&node.value, NodeValue::Text(text) if text == name || has_word(text));
         let is_added = |path: &str| document.added().iter().any(|added| is_within(path, added));
         let is_new = leaves.iter().all(|(path, _)| !is_within(path, &own) || is_added(path));
         let is_a_store_in_use =

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use crate::source::{Document, Node, Value};
+use crate::source::{Document, Node, NodeValue};
 
 /// The sections whose keys are the designer's own names for formulas.
 pub const OF_FORMULAS: [&str; 3] = ["values", "terms", "decisions"];
@@ -44,7 +44,7 @@ impl<'a> Mentions<'a> {
 /// `keys` are the last two on the way to `node`.
 fn collect(node: &Node, keys: [&str; 2], found: &mut FxHashSet<String>) {
     match &node.value {
-        Value::Table(table) => {
+        NodeValue::Table(table) => {
             let has_own_keys = OF_FORMULAS.contains(&keys[1]) || keys[1] == "measures";
             if matches!(keys, ["replacements" | "recruits", "troops"]) {
                 found.extend(table.keys().map(String::from));
@@ -58,8 +58,8 @@ fn collect(node: &Node, keys: [&str; 2], found: &mut FxHashSet<String>) {
                 collect(node, [keys[1], key.value], found);
             }
         }
-        Value::Array(items) => items.iter().for_each(|item| collect(item, keys, found)),
-        Value::Text(text) | Value::Number(text) if !found.contains(text) => {
+        NodeValue::Array(items) => items.iter().for_each(|item| collect(item, keys, found)),
+        NodeValue::Text(text) | NodeValue::Number(text) if !found.contains(text) => {
             if text.split_once('(').is_some_and(|(action, _)| action.trim() == "say") {
                 text.split(['{', '}']).skip(1).step_by(2).for_each(|formula| collect_words(formula, found));
             } else {

@@ -2,7 +2,7 @@
 
 use super::mentions::{Mentions, OF_FORMULAS};
 use crate::campaign::file::is_top_level;
-use crate::source::{Diagnostic, Document, Node, Problems, Spanned, Value, join_key};
+use crate::source::{Diagnostic, Document, Node, NodeValue, Problems, Spanned, join_key};
 
 /// The keys that no section has.
 const OF_THE_CAMPAIGN: [&str; 5] = ["turns", "first_turn", "turn_name", "schedule", "extends"];
@@ -18,7 +18,7 @@ struct Stray<'a> {
 /// Variants and examples hold layers, which are looked at when they are laid on.
 fn strays(root: &Node) -> Vec<Stray<'_>> {
     fn search<'a>(node: &'a Node, heading: &str, found: &mut Vec<Stray<'a>>) {
-        if let Value::Array(items) = &node.value {
+        if let NodeValue::Array(items) = &node.value {
             items.iter().for_each(|item| search(item, heading, found));
         }
         for (key, node) in node.as_table().into_iter().flat_map(|table| table.iter()) {
@@ -26,7 +26,7 @@ fn strays(root: &Node) -> Vec<Stray<'_>> {
                 found.push(Stray { heading: heading.into(), key, node });
             }
             let is_layer = heading.is_empty() && ["variants", "examples"].contains(&key);
-            if !is_layer && matches!(node.value, Value::Table(_) | Value::Array(_)) {
+            if !is_layer && matches!(node.value, NodeValue::Table(_) | NodeValue::Array(_)) {
                 search(node, &join_key(heading, &key), found);
             }
         }
@@ -38,12 +38,12 @@ fn strays(root: &Node) -> Vec<Stray<'_>> {
 
 pub fn find(document: &Document, mentions: &Mentions, problems: &mut Problems) {
     for Stray { heading, key, node } in strays(&document.root) {
-        let (is_table, is_text) = (node.as_table().is_some(), matches!(node.value, Value::Text(_)));
+        let (is_table, is_text) = (node.as_table().is_some(), matches!(node.value, NodeValue::Text(_)));
         let is_astray = match (heading.as_str(), key.value) {
             (heading, _) if is_table => OF_FORMULAS.contains(&heading),
             (heading, "name" | "about") => is_text && OF_FORMULAS.contains(&heading) && !mentions.has(&key),
             ("measures", "turns" | "first_turn") if is_text => false,
-            (heading, _) if heading.starts_with("choices.") && matches!(node.value, Value::Array(_)) => false,
+            (heading, _) if heading.starts_with("choices.") && matches!(node.value, NodeValue::Array(_)) => false,
             (_, key) => OF_THE_CAMPAIGN.contains(&key) && !mentions.has_field(key),
         };
         if is_astray {

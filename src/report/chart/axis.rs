@@ -1,12 +1,12 @@
 //! Axes: their units, their round-number ticks, and where a value falls along one.
 
-use super::canvas::{Anchor, Canvas, Span};
+use super::canvas::{Canvas, Stretch, TextAnchor};
 use super::text::Style;
-use crate::report::table::Cell;
+use crate::report::table::TableCell;
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Unit {
+pub enum AxisUnit {
     /// 1809
     #[default]
     Plain,
@@ -22,7 +22,7 @@ pub enum Unit {
 pub struct Axis {
     /// What is measured, and in what: "Hits left".
     pub label: String,
-    pub unit: Unit,
+    pub unit: AxisUnit,
     /// Values that the axis reaches even when the data do not.
     pub includes: Vec<f64>,
     /// Named places along it, which curves mark.
@@ -30,7 +30,7 @@ pub struct Axis {
 }
 
 impl Axis {
-    pub fn new(label: impl Into<String>, unit: Unit) -> Axis {
+    pub fn new(label: impl Into<String>, unit: AxisUnit) -> Axis {
         Axis { label: label.into(), unit, includes: Vec::new(), landmarks: Vec::new() }
     }
 
@@ -56,13 +56,17 @@ pub fn is_drawable(value: f64) -> bool {
     value.abs() < 1e30
 }
 
-impl Unit {
-    pub(super) fn cell(self, value: f64) -> Cell {
-        if matches!(self, Unit::Percent | Unit::Points) { Cell::Share(value) } else { Cell::Number(value) }
+impl AxisUnit {
+    pub(super) fn cell(self, value: f64) -> TableCell {
+        if matches!(self, AxisUnit::Percent | AxisUnit::Points) {
+            TableCell::Share(value)
+        } else {
+            TableCell::Number(value)
+        }
     }
 
     fn factor(self) -> f64 {
-        if matches!(self, Unit::Percent | Unit::Points) { 100.0 } else { 1.0 }
+        if matches!(self, AxisUnit::Percent | AxisUnit::Points) { 100.0 } else { 1.0 }
     }
 
     /// The value, with enough decimals to show a change of `step`.
@@ -71,15 +75,15 @@ impl Unit {
         let decimals = (0..9).take_while(|&places| step * self.factor() * 10_f64.powi(places) < 0.999).count();
         let mut digits = if shown < 1e13 { format!("{shown:.decimals$}") } else { format!("{shown:.2e}") };
         let is_zero = !digits.contains(|c| ('1'..='9').contains(&c));
-        if self == Unit::Thousands {
+        if self == AxisUnit::Thousands {
             let whole = digits.find('.').unwrap_or(digits.len());
             (1..whole).rev().skip(2).step_by(3).for_each(|place| digits.insert(place, ','));
         }
         let sign = if value < 0.0 && !is_zero { "−" } else { "" };
         let suffix = match self {
-            Unit::Percent => "%",
-            Unit::Points => " pts",
-            Unit::Plain | Unit::Thousands => "",
+            AxisUnit::Percent => "%",
+            AxisUnit::Points => " pts",
+            AxisUnit::Plain | AxisUnit::Thousands => "",
         };
         format!("{sign}{}{suffix}", if value == 0.0 { "0" } else { &digits })
     }
@@ -90,13 +94,13 @@ impl Unit {
 pub struct Extent {
     pub low: f64,
     pub high: f64,
-    pub unit: Unit,
+    pub unit: AxisUnit,
     /// Every value is a whole number, so a tick between two would mean nothing.
     whole: bool,
 }
 
 impl Extent {
-    pub fn of(values: impl IntoIterator<Item = f64>, unit: Unit) -> Extent {
+    pub fn of(values: impl IntoIterator<Item = f64>, unit: AxisUnit) -> Extent {
         let mut whole = unit.factor() == 1.0;
         let values =
             values.into_iter().filter(|&value| is_drawable(value)).inspect(|value| whole &= value.fract() == 0.0);
@@ -106,8 +110,8 @@ impl Extent {
         }
         let room = (low.abs() / 10.0).max(1.0 / unit.factor());
         let (low, high) = match unit {
-            Unit::Percent if (0.0..=1.0).contains(&low) => (0.0, 1.0),
-            _ if low == 0.0 && unit != Unit::Points => (0.0, room),
+            AxisUnit::Percent if (0.0..=1.0).contains(&low) => (0.0, 1.0),
+            _ if low == 0.0 && unit != AxisUnit::Points => (0.0, room),
             _ => (low - room, high + room),
         };
         Extent { low, high, unit, whole }
@@ -139,16 +143,16 @@ impl Extent {
     }
 
     /// A scale that ends on ticks, with about `parts` steps between them.
-    pub fn rounded(self, parts: usize, pixels: Span) -> Scale {
+    pub fn rounded(self, parts: usize, pixels: Stretch) -> AxisScale {
         let step = self.step(parts);
         let (low, high) = ((self.low / step + 1e-6).floor() * step, (self.high / step - 1e-6).ceil() * step);
-        Scale { extent: Extent { low, high, ..self }, step, pixels }
+        AxisScale { extent: Extent { low, high, ..self }, step, pixels }
     }
 
     /// A level scale over just this range, with as many ticks as have room for their labels.
-    pub fn across(self, pixels: Span) -> Scale {
-        let scale = |parts| Scale { extent: self, step: self.step(parts), pixels };
-        let has_room = |scale: &Scale| {
+    pub fn across(self, pixels: Stretch) -> AxisScale {
+        let scale = |parts| AxisScale { extent: self, step: self.step(parts), pixels };
+        let has_room = |scale: &AxisScale| {
             let pitch = scale.step / (self.high - self.low) * pixels.length();
             pitch >= (Style::NOTE.widest(scale.ticks().iter().map(|tick| &tick.1)) + 22.0).max(44.0)
         };
@@ -158,20 +162,20 @@ impl Extent {
 
 /// An extent laid along some pixels, its low end at `pixels.from`.
 #[derive(Clone, Copy, Debug)]
-pub struct Scale {
+pub struct AxisScale {
     pub extent: Extent,
     step: f64,
-    pub pixels: Span,
+    pub pixels: Stretch,
 }
 
-impl Scale {
+impl AxisScale {
     pub fn at(&self, value: f64) -> f64 {
         let Extent { low, high, .. } = self.extent;
         self.pixels.from + (self.pixels.to - self.pixels.from) * ((value - low) / (high - low)).clamp(0.0, 1.0)
     }
 
-    pub fn span(&self, from: f64, to: f64) -> Span {
-        Span::new(self.at(from), self.at(to))
+    pub fn span(&self, from: f64, to: f64) -> Stretch {
+        Stretch::new(self.at(from), self.at(to))
     }
 
     /// The place and label of each tick.
@@ -183,13 +187,13 @@ impl Scale {
     }
 
     /// Writes the labels of a level scale at height `y`, kept inside `within` and clear of each other.
-    pub fn label_ticks(&self, canvas: &mut Canvas, y: f64, within: Span) {
+    pub fn label_ticks(&self, canvas: &mut Canvas, y: f64, within: Stretch) {
         let mut free_from = f64::MIN;
         for (x, label) in self.ticks() {
             let half = Style::NOTE.width(&label) / 2.0;
             let x = x.max(within.from + half).min(within.to - half);
             if x - half >= free_from {
-                canvas.text(&label, (x, y), Anchor::Middle, Style::NOTE);
+                canvas.text(&label, (x, y), TextAnchor::Middle, Style::NOTE);
                 free_from = x + half + 6.0;
             }
         }
@@ -200,33 +204,36 @@ impl Scale {
 mod tests {
     use super::*;
 
-    fn labels(scale: Scale) -> Vec<String> {
+    fn labels(scale: AxisScale) -> Vec<String> {
         scale.ticks().into_iter().map(|tick| tick.1).collect()
     }
 
     #[test]
     fn figures_are_written_in_their_unit() {
-        assert_eq!(Unit::Thousands.format(-1_234_567.0, 1.0), "−1,234,567");
-        assert_eq!(Unit::Thousands.format(100.26, 0.1), "100.3");
-        assert_eq!(Unit::Plain.format(1809.0, 1.0), "1809");
-        assert_eq!(Unit::Percent.format(0.555, 0.005), "55.5%");
-        assert_eq!(Unit::Points.format(-0.0001, 0.01), "0 pts");
+        assert_eq!(AxisUnit::Thousands.format(-1_234_567.0, 1.0), "−1,234,567");
+        assert_eq!(AxisUnit::Thousands.format(100.26, 0.1), "100.3");
+        assert_eq!(AxisUnit::Plain.format(1809.0, 1.0), "1809");
+        assert_eq!(AxisUnit::Percent.format(0.555, 0.005), "55.5%");
+        assert_eq!(AxisUnit::Points.format(-0.0001, 0.01), "0 pts");
     }
 
     #[test]
     fn ticks_are_round_numbers_that_enclose_the_data() {
-        let scale = Extent::of([0.31, 0.68], Unit::Percent).rounded(5, Span::new(0.0, 100.0));
+        let scale = Extent::of([0.31, 0.68], AxisUnit::Percent).rounded(5, Stretch::new(0.0, 100.0));
         assert_eq!(labels(scale), ["30%", "40%", "50%", "60%", "70%"]);
     }
 
     #[test]
     fn nearly_never_and_nearly_always_are_not_rounded_to_certainty() {
-        let shares = Extent::of([0.0, 1.0], Unit::Percent);
+        let shares = Extent::of([0.0, 1.0], AxisUnit::Percent);
         assert_eq!([0.0, 0.001, 0.998, 1.0].map(|share| shares.label(share)), ["0%", "<1%", ">99%", "100%"]);
     }
 
     #[test]
     fn there_is_no_turn_one_and_a_half() {
-        assert_eq!(labels(Extent::of([0.0, 1.0, 2.0], Unit::Plain).across(Span::new(0.0, 600.0))), ["0", "1", "2"]);
+        assert_eq!(
+            labels(Extent::of([0.0, 1.0, 2.0], AxisUnit::Plain).across(Stretch::new(0.0, 600.0))),
+            ["0", "1", "2"]
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Figure;
 use super::axis::{Axis, Extent, is_drawable};
-use super::canvas::{Anchor, Canvas, Span};
-use super::colour::{Colour, Key, PAPER, legible_on};
-use super::rows::{Rows, name_column};
+use super::canvas::{Canvas, Stretch, TextAnchor};
+use super::colour::{Colour, LegendEntry, PAPER, legible_on};
+use super::rows::{RowLayout, name_column};
 use super::text::Style;
 use crate::report::table::Table;
 use itertools::Itertools;
@@ -16,7 +16,7 @@ pub struct Bars {
     pub axis: Axis,
     pub arrangement: Arrangement,
     /// A lone series with an empty name needs no key.
-    pub series: Vec<Key>,
+    pub series: Vec<LegendEntry>,
     pub rows: Vec<BarRow>,
 }
 
@@ -66,10 +66,10 @@ impl Bars {
         let rows = self.frame(canvas, extent, (gutter(true), gutter(false)), group + 10.0);
         for (bars, &middle) in bars.iter().zip(&rows.middles) {
             for bar in bars {
-                let y = Span::around(middle, group).part(bar.series, self.series.len()).middle();
+                let y = Stretch::around(middle, group).part(bar.series, self.series.len()).middle();
                 let across = rows.x.span(0.0, bar.value);
-                canvas.rect(across, Span::around(y, PITCH - 2.0), bar.colour);
-                Rows::label_end(canvas, &extent.label(bar.value), across, y);
+                canvas.rect(across, Stretch::around(y, PITCH - 2.0), bar.colour);
+                RowLayout::label_end(canvas, &extent.label(bar.value), across, y);
             }
         }
         rows.draw_origin(canvas, 0.0);
@@ -78,7 +78,7 @@ impl Bars {
     fn draw_stacked(&self, canvas: &mut Canvas, bars: &[Vec<Bar>], extent: Extent) {
         let rows = self.frame(canvas, extent, (0.0, 20.0), 28.0);
         for (bars, &y) in bars.iter().zip(&rows.middles) {
-            let down = Span::around(y, 22.0);
+            let down = Stretch::around(y, 22.0);
             for bar in bars {
                 let across = rows.x.span(bar.start, bar.start + bar.value);
                 canvas.rect(across, down, bar.colour);
@@ -88,19 +88,24 @@ impl Bars {
                 let label = extent.label(bar.value);
                 if Style::LABEL.width(&label) + 6.0 <= across.length() {
                     let style = Style { colour: legible_on(bar.colour), ..Style::LABEL };
-                    canvas.text(&label, (across.middle(), y + 1.0), Anchor::Middle, style);
+                    canvas.text(&label, (across.middle(), y + 1.0), TextAnchor::Middle, style);
                 }
             }
         }
         rows.draw_origin(canvas, 0.0);
     }
 
-    fn frame(&self, canvas: &mut Canvas, extent: Extent, (left, right): (f64, f64), row_height: f64) -> Rows {
+    fn frame(&self, canvas: &mut Canvas, extent: Extent, (left, right): (f64, f64), row_height: f64) -> RowLayout {
         let names = self.rows.iter().map(|row| &row.label);
         let column = name_column(canvas, names.clone());
-        let across = Span::new(canvas.page.from + column + left, canvas.page.to - right);
-        let rows =
-            Rows::lay_out(canvas, &self.axis.label, extent, (column, across), names.map(|name| (name, row_height)));
+        let across = Stretch::new(canvas.page.from + column + left, canvas.page.to - right);
+        let rows = RowLayout::lay_out(
+            canvas,
+            &self.axis.label,
+            extent,
+            (column, across),
+            names.map(|name| (name, row_height)),
+        );
         rows.draw_grid(canvas);
         rows
     }

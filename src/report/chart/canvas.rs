@@ -1,6 +1,6 @@
 //! The shapes and text of a chart, laid out from the top down, in pixels.
 
-use super::colour::{Key, PAPER};
+use super::colour::{LegendEntry, PAPER};
 use super::text::{LINE, Style};
 use plotters::style::{Color, RGBAColor, RGBColor};
 
@@ -8,7 +8,7 @@ const MARGIN: f64 = 16.0;
 
 /// How wide a chart is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ChartWidth {
     /// 720 pixels.
     Wide,
     /// 380 pixels, for a phone. A few panels are stacked, and a long name lies above its row.
@@ -19,18 +19,18 @@ pub type Point = (f64, f64);
 
 /// A stretch across or down the canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub struct Stretch {
     pub from: f64,
     pub to: f64,
 }
 
-impl Span {
-    pub fn new(from: f64, to: f64) -> Span {
-        Span { from, to }
+impl Stretch {
+    pub fn new(from: f64, to: f64) -> Stretch {
+        Stretch { from, to }
     }
 
-    pub fn around(middle: f64, length: f64) -> Span {
-        Span::new(middle - length / 2.0, middle + length / 2.0)
+    pub fn around(middle: f64, length: f64) -> Stretch {
+        Stretch::new(middle - length / 2.0, middle + length / 2.0)
     }
 
     pub fn length(self) -> f64 {
@@ -42,26 +42,26 @@ impl Span {
     }
 
     /// One of `count` equal parts.
-    pub fn part(self, index: usize, count: usize) -> Span {
+    pub fn part(self, index: usize, count: usize) -> Stretch {
         let edge = |index: usize| self.from + (self.to - self.from) * index as f64 / count as f64;
-        Span::new(edge(index), edge(index + 1))
+        Stretch::new(edge(index), edge(index + 1))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Anchor {
+pub enum TextAnchor {
     Start,
     Middle,
     End,
 }
 
-impl Anchor {
+impl TextAnchor {
     /// What text of this width covers when anchored at `x`.
-    pub fn span(self, x: f64, width: f64) -> Span {
+    pub fn span(self, x: f64, width: f64) -> Stretch {
         match self {
-            Anchor::Start => Span::new(x, x + width),
-            Anchor::Middle => Span::around(x, width),
-            Anchor::End => Span::new(x - width, x),
+            TextAnchor::Start => Stretch::new(x, x + width),
+            TextAnchor::Middle => Stretch::around(x, width),
+            TextAnchor::End => Stretch::new(x - width, x),
         }
     }
 }
@@ -69,8 +69,8 @@ impl Anchor {
 #[derive(Clone, Debug)]
 pub enum Mark {
     Rect {
-        across: Span,
-        down: Span,
+        across: Stretch,
+        down: Stretch,
         colour: RGBColor,
     },
     Area {
@@ -92,7 +92,7 @@ pub enum Mark {
     Text {
         text: String,
         at: Point,
-        anchor: Anchor,
+        anchor: TextAnchor,
         style: Style,
     },
 }
@@ -108,15 +108,15 @@ pub struct Canvas {
     pub marks: Vec<Mark>,
     /// The top of the space still free.
     pub y: f64,
-    pub format: Format,
+    pub format: ChartWidth,
     /// The width between the margins.
-    pub page: Span,
+    pub page: Stretch,
 }
 
 impl Canvas {
-    pub fn new(format: Format) -> Canvas {
-        let width = if format == Format::Wide { 720.0 } else { 380.0 };
-        Canvas { marks: Vec::new(), y: MARGIN, format, page: Span::new(MARGIN, width - MARGIN) }
+    pub fn new(format: ChartWidth) -> Canvas {
+        let width = if format == ChartWidth::Wide { 720.0 } else { 380.0 };
+        Canvas { marks: Vec::new(), y: MARGIN, format, page: Stretch::new(MARGIN, width - MARGIN) }
     }
 
     pub fn width(&self) -> f64 {
@@ -127,19 +127,19 @@ impl Canvas {
         (self.y + MARGIN).ceil()
     }
 
-    pub fn rect(&mut self, across: Span, down: Span, colour: RGBColor) {
-        let ordered = |span: Span| Span::new(span.from.min(span.to), span.from.max(span.to));
+    pub fn rect(&mut self, across: Stretch, down: Stretch, colour: RGBColor) {
+        let ordered = |span: Stretch| Stretch::new(span.from.min(span.to), span.from.max(span.to));
         if across.length() > 0.0 && down.length() > 0.0 {
             self.marks.push(Mark::Rect { across: ordered(across), down: ordered(down), colour });
         }
     }
 
-    pub fn level_rule(&mut self, across: Span, y: f64, colour: RGBColor) {
-        self.rect(across, Span::new(y.floor(), y.floor() + 1.0), colour);
+    pub fn level_rule(&mut self, across: Stretch, y: f64, colour: RGBColor) {
+        self.rect(across, Stretch::new(y.floor(), y.floor() + 1.0), colour);
     }
 
-    pub fn upright_rule(&mut self, x: f64, down: Span, colour: RGBColor) {
-        self.rect(Span::new(x.floor(), x.floor() + 1.0), down, colour);
+    pub fn upright_rule(&mut self, x: f64, down: Stretch, colour: RGBColor) {
+        self.rect(Stretch::new(x.floor(), x.floor() + 1.0), down, colour);
     }
 
     /// The area between two lines that both run left to right.
@@ -157,29 +157,29 @@ impl Canvas {
     }
 
     /// One line of a figure, or of text that has been through [`Style::wrap`].
-    pub fn text(&mut self, text: &str, at: Point, anchor: Anchor, style: Style) {
+    pub fn text(&mut self, text: &str, at: Point, anchor: TextAnchor, style: Style) {
         if !text.is_empty() {
             self.marks.push(Mark::Text { text: text.to_owned(), at, anchor, style });
         }
     }
 
     /// Lines of text, one under another from `top`.
-    pub fn lines(&mut self, lines: &[String], (x, top): Point, anchor: Anchor, style: Style) {
+    pub fn lines(&mut self, lines: &[String], (x, top): Point, anchor: TextAnchor, style: Style) {
         for (index, line) in lines.iter().enumerate() {
             self.text(line, (x, top + (index as f64 + 0.5) * style.line_height()), anchor, style);
         }
     }
 
     /// Wrapped text in the next free space.
-    pub fn paragraph(&mut self, text: &str, style: Style, across: Span) {
-        self.anchored_paragraph(text, style, across, (across.from, Anchor::Start));
+    pub fn paragraph(&mut self, text: &str, style: Style, across: Stretch) {
+        self.anchored_paragraph(text, style, across, (across.from, TextAnchor::Start));
     }
 
-    pub fn centred_paragraph(&mut self, text: &str, style: Style, across: Span) {
-        self.anchored_paragraph(text, style, across, (across.middle(), Anchor::Middle));
+    pub fn centred_paragraph(&mut self, text: &str, style: Style, across: Stretch) {
+        self.anchored_paragraph(text, style, across, (across.middle(), TextAnchor::Middle));
     }
 
-    fn anchored_paragraph(&mut self, text: &str, style: Style, across: Span, (x, anchor): (f64, Anchor)) {
+    fn anchored_paragraph(&mut self, text: &str, style: Style, across: Stretch, (x, anchor): (f64, TextAnchor)) {
         let lines = style.wrap(text, across.length(), 8);
         self.lines(&lines, (x, self.y), anchor, style);
         self.y += lines.len() as f64 * style.line_height();
@@ -203,10 +203,12 @@ impl Canvas {
             }
             let middle = self.y + LINE / 2.0 - 1.0;
             match swatch {
-                Swatch::Block(colour) => self.rect(Span::new(x, x + sample), Span::around(middle, sample), colour),
+                Swatch::Block(colour) => {
+                    self.rect(Stretch::new(x, x + sample), Stretch::around(middle, sample), colour)
+                }
                 Swatch::Line { colour, dashed } => self.line(&[(x, middle), (x + sample, middle)], 3.0, dashed, colour),
             }
-            self.lines(&lines, (x + sample + 6.0, self.y), Anchor::Start, Style::LABEL);
+            self.lines(&lines, (x + sample + 6.0, self.y), TextAnchor::Start, Style::LABEL);
             row_height = row_height.max(lines.len() as f64 * LINE + 3.0);
             x += width + 20.0;
         }
@@ -215,7 +217,7 @@ impl Canvas {
         }
     }
 
-    pub fn key_of_blocks(&mut self, keys: &[Key]) {
+    pub fn key_of_blocks(&mut self, keys: &[LegendEntry]) {
         self.key(keys.iter().map(|key| (key.name.as_str(), Swatch::Block(key.colour.rgb()))));
     }
 

@@ -29,14 +29,14 @@ pub enum Colour {
 
 /// A name in a chart's key, and its colour.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Key {
+pub struct LegendEntry {
     pub name: String,
     pub colour: Colour,
 }
 
-impl Key {
-    pub fn new(name: impl Into<String>, colour: Colour) -> Key {
-        Key { name: name.into(), colour }
+impl LegendEntry {
+    pub fn new(name: impl Into<String>, colour: Colour) -> LegendEntry {
+        LegendEntry { name: name.into(), colour }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Names side by side along a level axis.
 
-use super::canvas::{Anchor, Canvas, Span};
+use super::canvas::{Canvas, Stretch, TextAnchor};
 use super::text::{LINE, Style};
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use itertools::Itertools;
 ///
 /// Names wrap if they can. If not, short ones (the values of a sweep) are thinned out, and long ones become letters.
 /// Returns what the letters stand for, for [`explain_letters`].
-pub fn label_columns(canvas: &mut Canvas, names: &[String], across: Span) -> Vec<String> {
+pub fn label_columns(canvas: &mut Canvas, names: &[String], across: Stretch) -> Vec<String> {
     let style = Style::NOTE;
     let pitch = across.length() / names.len().max(1) as f64;
     let is_roomy = names.iter().all(|name| style.wraps_cleanly(name, pitch - 8.0, 3));
@@ -21,9 +21,9 @@ pub fn label_columns(canvas: &mut Canvas, names: &[String], across: Span) -> Vec
     for (index, name) in names.iter().enumerate().step_by(stride) {
         let lines = if is_lettered { vec![letter(index).to_string()] } else { style.wrap(name, room, 3) };
         let x = across.part(index, names.len()).middle();
-        let covered = Span::around(x, style.widest(&lines));
+        let covered = Stretch::around(x, style.widest(&lines));
         if covered.from >= across.from - 24.0 && covered.to <= across.to + 12.0 {
-            canvas.lines(&lines, (x, canvas.y), Anchor::Middle, style);
+            canvas.lines(&lines, (x, canvas.y), TextAnchor::Middle, style);
             height = height.max(lines.len() as f64 * LINE);
         }
     }

@@ -1,13 +1,13 @@
 //! Lines with bands: attrition, sweeps, comebacks, tracks.
 
 use super::Figure;
-use super::axis::{Axis, Extent, Unit, is_drawable};
-use super::canvas::{Anchor, Canvas, Point, Span, Swatch};
+use super::axis::{Axis, AxisUnit, Extent, is_drawable};
+use super::canvas::{Canvas, Point, Stretch, Swatch, TextAnchor};
 use super::colour::{Colour, INK, MUTED, SHADE};
 use super::columns::{explain_letters, label_columns};
 use super::panel::{Frame, Panel, PanelSize, draw_panels};
 use super::text::{LINE, Style};
-use crate::report::table::{Cell, Table};
+use crate::report::table::{Table, TableCell};
 use itertools::Itertools;
 
 /// Panels of lines over the same x values.
@@ -25,7 +25,7 @@ pub struct Curves {
 #[derive(Clone, Debug)]
 pub enum XValues {
     /// In rising order. When all are whole numbers, so are the ticks.
-    Numbers(Vec<f64>, Unit),
+    Numbers(Vec<f64>, AxisUnit),
     /// Evenly spaced.
     Labels(Vec<String>),
 }
@@ -81,7 +81,7 @@ impl Series {
             match (&lower[..], &upper[..]) {
                 ([], _) => {}
                 (&[(x, low)], &[(_, high)]) => {
-                    canvas.rect(Span::around(x, 12.0), Span::new(low, high), self.colour.tint(2.0 * opacity));
+                    canvas.rect(Stretch::around(x, 12.0), Stretch::new(low, high), self.colour.tint(2.0 * opacity));
                 }
                 _ => canvas.band(&lower, &upper, self.colour.rgb(), opacity),
             }
@@ -127,7 +127,7 @@ impl CurvePanel {
         for (y, name) in places.sorted_by(|a, b| a.0.total_cmp(&b.0)) {
             if y - last >= LINE {
                 canvas.line(&[(frame.across.from, y), (frame.across.to, y)], 0.75, true, MUTED);
-                canvas.text(name, (frame.across.from + 4.0, y - LINE / 2.0), Anchor::Start, Style::LABEL);
+                canvas.text(name, (frame.across.from + 4.0, y - LINE / 2.0), TextAnchor::Start, Style::LABEL);
                 last = y;
             }
         }
@@ -223,7 +223,7 @@ impl Figure for Curves {
             for (index, (x, &value)) in xs.iter().zip(&series.values).enumerate() {
                 let bands = [&series.inner, &series.outer].into_iter().zip(has_bands).filter(|band| band.1);
                 let edges = bands.flat_map(|(band, _)| band.get(index).map_or([f64::NAN; 2], |&edges| edges.into()));
-                let names: [Cell; 3] = [measure.as_str().into(), series.name.as_str().into(), x.clone()];
+                let names: [TableCell; 3] = [measure.as_str().into(), series.name.as_str().into(), x.clone()];
                 table.push(names.into_iter().chain([value].into_iter().chain(edges).map(|n| panel.y.unit.cell(n))));
             }
         }

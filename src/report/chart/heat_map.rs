@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::axis::{Axis, Extent, is_drawable};
-use super::canvas::{Anchor, Canvas, Span};
+use super::canvas::{Canvas, Stretch, TextAnchor};
 use super::colour::{MUTED, PAPER, diverging, legible_on, sequential};
 use super::columns::{explain_letters, label_columns, stride};
 use super::rows::{WIDEST_NAME, wrap_name};
@@ -57,18 +57,18 @@ impl HeatMap {
 
     fn draw_colour_bar(&self, canvas: &mut Canvas, extent: Extent) {
         canvas.paragraph(&self.value.label, Style::LABEL, canvas.page);
-        let bar = Span::new(canvas.page.from, canvas.page.to.min(canvas.page.from + 372.0));
-        let down = Span::new(canvas.y + 3.0, canvas.y + 15.0);
+        let bar = Stretch::new(canvas.page.from, canvas.page.to.min(canvas.page.from + 372.0));
+        let down = Stretch::new(canvas.y + 3.0, canvas.y + 15.0);
         for index in 0..SHADES {
-            canvas.rect(Span::new(bar.part(index, SHADES).from, bar.to), down, self.shade(index));
+            canvas.rect(Stretch::new(bar.part(index, SHADES).from, bar.to), down, self.shade(index));
         }
         let scale = extent.across(bar);
-        scale.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, Span::new(down.to, down.to + 4.0), MUTED));
+        scale.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, Stretch::new(down.to, down.to + 4.0), MUTED));
         scale.label_ticks(canvas, down.to + 5.0 + LINE / 2.0, canvas.page);
         canvas.y = down.to + LINE + 16.0;
     }
 
-    fn draw_row(&self, canvas: &mut Canvas, row: usize, (across, down): (Span, Span), extent: Extent) {
+    fn draw_row(&self, canvas: &mut Canvas, row: usize, (across, down): (Stretch, Stretch), extent: Extent) {
         let count = self.columns.len();
         let is_coarse = across.length() / count as f64 >= 16.0 && down.length() >= 16.0;
         // Large cells stand apart. Small ones overlap a little, or a browser would show seams between them.
@@ -76,8 +76,9 @@ impl HeatMap {
         let mut column = 0;
         let colours = self.row(row).map(|value| self.colour(value, extent));
         for (length, colour) in colours.dedup_by_with_count(|a, b| !is_coarse && a == b) {
-            let cells = Span::new(across.part(column, count).from, across.part(column + length, count).from + overlap);
-            canvas.rect(cells, Span::new(down.from, down.to + overlap), colour.unwrap_or(PAPER));
+            let cells =
+                Stretch::new(across.part(column, count).from, across.part(column + length, count).from + overlap);
+            canvas.rect(cells, Stretch::new(down.from, down.to + overlap), colour.unwrap_or(PAPER));
             column += length;
         }
     }
@@ -92,7 +93,8 @@ impl Figure for HeatMap {
 
         let room = WIDEST_NAME.min(canvas.page.length() * 0.4);
         let names = self.rows.iter().map(|name| wrap_name(name, room)).collect_vec();
-        let across = Span::new(canvas.page.from + Style::LABEL.widest(names.iter().flatten()) + 12.0, canvas.page.to);
+        let across =
+            Stretch::new(canvas.page.from + Style::LABEL.widest(names.iter().flatten()) + 12.0, canvas.page.to);
         let name_height = LINE * names.iter().map(Vec::len).max().unwrap_or(1).max(1) as f64;
         let least_pitch = if names.len() <= 26 { name_height + 2.0 } else { 0.0 };
         let pitch = (440.0 / names.len() as f64).min(44.0).max(least_pitch);
@@ -104,16 +106,16 @@ impl Figure for HeatMap {
                 .all(|value| Style::LABEL.width(&figure(value)) + 5.0 <= cell_width);
 
         for (row, name) in names.iter().enumerate() {
-            let down = Span::new(canvas.y, canvas.y + pitch);
+            let down = Stretch::new(canvas.y, canvas.y + pitch);
             self.draw_row(canvas, row, (across, down), extent);
             if row % stride(name_height, pitch) == 0 {
                 let top = down.middle() - name.len() as f64 * LINE / 2.0;
-                canvas.lines(name, (across.from - 10.0, top.max(down.from - 6.0)), Anchor::End, Style::NOTE);
+                canvas.lines(name, (across.from - 10.0, top.max(down.from - 6.0)), TextAnchor::End, Style::NOTE);
             }
             for (column, value) in self.row(row).enumerate().filter(|_| figures_fit) {
                 let style = Style { colour: legible_on(self.colour(value, extent).unwrap_or(PAPER)), ..Style::LABEL };
                 let x = across.part(column, self.columns.len()).middle();
-                canvas.text(&figure(value), (x, down.middle() + 0.5), Anchor::Middle, style);
+                canvas.text(&figure(value), (x, down.middle() + 0.5), TextAnchor::Middle, style);
             }
             canvas.y = down.to;
         }

@@ -1,11 +1,11 @@
 //! How often each whole number came up, with a panel for each side.
 
 use super::Figure;
-use super::axis::{Axis, Extent, Unit, is_drawable};
-use super::canvas::{Canvas, Span};
+use super::axis::{Axis, AxisUnit, Extent, is_drawable};
+use super::canvas::{Canvas, Stretch};
 use super::colour::Colour;
 use super::panel::{Panel, PanelSize, draw_panels};
-use crate::report::table::{Cell, Table};
+use crate::report::table::{Table, TableCell};
 use itertools::Itertools;
 use num_integer::Integer;
 
@@ -15,11 +15,11 @@ pub struct Histograms {
     pub x: Axis,
     /// What a bar's height is: "Share of campaigns".
     pub y_label: String,
-    pub panels: Vec<Histogram>,
+    pub panels: Vec<HistogramPanel>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Histogram {
+pub struct HistogramPanel {
     pub name: String,
     pub colour: Colour,
     /// Each value that came up, with its share, in any order.
@@ -54,7 +54,7 @@ impl Bins {
         (start as f64, (start + self.width - self.spacing) as f64)
     }
 
-    fn heights(&self, histogram: &Histogram) -> Vec<f64> {
+    fn heights(&self, histogram: &HistogramPanel) -> Vec<f64> {
         let mut heights = vec![0.0; self.count];
         for &(value, share) in histogram.shares.iter().filter(|entry| is_drawable(entry.1)) {
             heights[((i128::from(value) - self.first) / self.width) as usize] += share;
@@ -78,7 +78,7 @@ impl Figure for Histograms {
     fn draw(&self, canvas: &mut Canvas) {
         let bins = self.bins();
         let heights = self.panels.iter().map(|panel| bins.heights(panel)).collect_vec();
-        let extent = Extent::of(heights.iter().flatten().copied().chain([0.0]), Unit::Percent);
+        let extent = Extent::of(heights.iter().flatten().copied().chain([0.0]), AxisUnit::Percent);
         let size = match self.panels.len() {
             1 => PanelSize::Full,
             _ if self.is_crowded() => PanelSize::Half,
@@ -99,10 +99,10 @@ impl Figure for Histograms {
                 let (first, last) = bins.ends(index);
                 let slot = x.span(first - overhang, last + overhang);
                 let foot = frame.y.pixels.from;
-                let across = Span::around(slot.middle(), (slot.length() * 0.86).max(1.0));
+                let across = Stretch::around(slot.middle(), (slot.length() * 0.86).max(1.0));
                 canvas.rect(
                     across,
-                    Span::new(frame.y.at(height).min(foot - 0.75), foot),
+                    Stretch::new(frame.y.at(height).min(foot - 0.75), foot),
                     self.panels[panel].colour.rgb(),
                 );
             }
@@ -116,8 +116,9 @@ impl Figure for Histograms {
         let heights = self.panels.iter().map(|panel| bins.heights(panel)).collect_vec();
         for index in (0..bins.count).filter(|&index| heights.iter().any(|panel| panel[index] > 0.0)) {
             let (first, last) = bins.ends(index);
-            let values = if first == last { Cell::Whole(first as i64) } else { format!("{first} to {last}").into() };
-            table.push([values].into_iter().chain(heights.iter().map(|panel| Cell::Share(panel[index]))));
+            let values =
+                if first == last { TableCell::Whole(first as i64) } else { format!("{first} to {last}").into() };
+            table.push([values].into_iter().chain(heights.iter().map(|panel| TableCell::Share(panel[index]))));
         }
         table
     }
@@ -136,6 +137,6 @@ mod tests {
     fn an_even_spread_in_steps_of_three_stays_even_when_grouped() {
         let shares = (0..200).map(|step| (3 * step, 1.0)).collect_vec();
         let bins = Bins::covering(&shares.iter().map(|entry| i128::from(entry.0)).collect_vec(), 64);
-        assert_eq!(bins.heights(&Histogram { name: String::new(), colour: Colour::Baseline, shares }), [5.0; 40]);
+        assert_eq!(bins.heights(&HistogramPanel { name: String::new(), colour: Colour::Baseline, shares }), [5.0; 40]);
     }
 }

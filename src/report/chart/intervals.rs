@@ -2,9 +2,9 @@
 
 use super::Figure;
 use super::axis::{Axis, is_drawable};
-use super::canvas::{Anchor, Canvas, Span, Swatch};
+use super::canvas::{Canvas, Stretch, Swatch, TextAnchor};
 use super::colour::{Colour, GRID, SHADE};
-use super::rows::{Rows, name_column};
+use super::rows::{RowLayout, name_column};
 use super::text::{LINE, Style};
 use crate::analysis::interval::Estimate;
 use crate::report::table::Table;
@@ -58,12 +58,13 @@ impl IntervalPanel {
         format!("{}{}", if value > 0.0 { "+" } else { "" }, self.axis.unit.format(value, step))
     }
 
-    fn draw(&self, canvas: &mut Canvas, (column, across): (f64, Span)) {
+    fn draw(&self, canvas: &mut Canvas, (column, across): (f64, Stretch)) {
         canvas.paragraph(&self.title, Style::HEADING, canvas.page);
         let reach = if self.reach() > 0.0 { self.reach() } else { 1.0 };
         let height = |row: &IntervalRow| LINE * (1 + row.note_lines().len()) as f64;
         let names = self.rows.iter().map(|row| (&row.label, height(row) + 10.0));
-        let rows = Rows::lay_out(canvas, &self.axis.label, self.axis.extent([-reach, reach]), (column, across), names);
+        let rows =
+            RowLayout::lay_out(canvas, &self.axis.label, self.axis.extent([-reach, reach]), (column, across), names);
         for &down in &rows.strips {
             canvas.rect(rows.x.span(-self.margin, self.margin), down, SHADE);
         }
@@ -74,11 +75,11 @@ impl IntervalPanel {
             canvas.level_rule(across, y, GRID);
             if let Some([low, value, high]) = row.ends() {
                 canvas.marker((rows.x.at(value), y), 5.0, row.colour.rgb());
-                canvas.rect(rows.x.span(low, high), Span::around(y, 3.0), row.colour.rgb());
+                canvas.rect(rows.x.span(low, high), Stretch::around(y, 3.0), row.colour.rgb());
             }
             let (x, top) = (across.to + 14.0, y - height(row) / 2.0 + 1.0);
-            canvas.lines(&[self.figure(row)], (x, top), Anchor::Start, Style::HEADING);
-            canvas.lines(&row.note_lines(), (x, top + LINE), Anchor::Start, Style::NOTE);
+            canvas.lines(&[self.figure(row)], (x, top), TextAnchor::Start, Style::HEADING);
+            canvas.lines(&row.note_lines(), (x, top + LINE), TextAnchor::Start, Style::NOTE);
         }
     }
 }
@@ -98,7 +99,7 @@ impl Figure for Intervals {
         let figures = Style::HEADING.widest(self.rows().map(|(panel, row)| panel.figure(row)));
         let notes = Style::NOTE.widest(self.rows().flat_map(|(_, row)| row.note_lines()));
         let names = name_column(canvas, self.rows().map(|(_, row)| &row.label));
-        let across = Span::new(canvas.page.from + names, canvas.page.to - figures.max(notes) - 14.0);
+        let across = Stretch::new(canvas.page.from + names, canvas.page.to - figures.max(notes) - 14.0);
         for (index, panel) in self.panels.iter().enumerate() {
             canvas.y += if index > 0 { 18.0 } else { 0.0 };
             panel.draw(canvas, (names, across));

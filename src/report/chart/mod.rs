@@ -25,17 +25,17 @@ mod tests;
 mod text;
 mod tornado;
 
-pub use axis::{Axis, Unit};
+pub use axis::{Axis, AxisUnit};
 pub use bars::{Arrangement, BarRow, Bars};
-pub use canvas::Format;
-pub use colour::{Colour, Key};
+pub use canvas::ChartWidth;
+pub use colour::{Colour, LegendEntry};
 pub use curves::{CurvePanel, Curves, Reference, Series, XValues};
 pub use heat_map::HeatMap;
-pub use histograms::{Histogram, Histograms};
+pub use histograms::{HistogramPanel, Histograms};
 pub use intervals::{IntervalPanel, IntervalRow, Intervals};
 pub use panel::PanelSize;
 pub use quantiles::{QuantileRow, Quantiles};
-pub use tornado::{Setting, Tornado, TornadoRow};
+pub use tornado::{Tornado, TornadoEnd, TornadoRow};
 
 use super::table::Table;
 use crate::source::Error;
@@ -79,7 +79,7 @@ impl Chart {
     }
 
     /// The plot alone, for a page that sets the title and subtitle in its own type.
-    pub fn to_untitled_svg(&self, format: Format) -> Result<String, Error> {
+    pub fn to_untitled_svg(&self, format: ChartWidth) -> Result<String, Error> {
         render::svg(&self.lay_out_plot(format), &self.title)
     }
 
@@ -110,14 +110,14 @@ impl Chart {
         }
     }
 
-    fn lay_out_plot(&self, format: Format) -> Canvas {
+    fn lay_out_plot(&self, format: ChartWidth) -> Canvas {
         let mut canvas = Canvas::new(format);
         self.figure().draw(&mut canvas);
         canvas
     }
 
     fn lay_out(&self) -> Canvas {
-        let mut canvas = Canvas::new(Format::Wide);
+        let mut canvas = Canvas::new(ChartWidth::Wide);
         canvas.paragraph(&self.title, Style::TITLE, canvas.page);
         canvas.y += 3.0;
         canvas.paragraph(&self.subtitle, Style::SUBTITLE, canvas.page);

@@ -1,7 +1,7 @@
 //! Panels with an upright axis, one above another or abreast.
 
-use super::axis::{Extent, Scale};
-use super::canvas::{Anchor, Canvas, Format, Span};
+use super::axis::{AxisScale, Extent};
+use super::canvas::{Canvas, ChartWidth, Stretch, TextAnchor};
 use super::colour::{GRID, MUTED};
 use super::text::{LINE, Style};
 
@@ -40,16 +40,16 @@ pub struct Panel<'a> {
 
 /// Where a panel's data go.
 pub struct Frame {
-    pub across: Span,
-    pub y: Scale,
+    pub across: Stretch,
+    pub y: AxisScale,
 }
 
 impl Frame {
     /// Numbers the level axis, and moves the canvas past it.
-    pub fn number(&self, canvas: &mut Canvas, x: &Scale) {
+    pub fn number(&self, canvas: &mut Canvas, x: &AxisScale) {
         let foot = self.y.pixels.from;
-        x.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, Span::new(foot, foot + 5.0), MUTED));
-        x.label_ticks(canvas, canvas.y + LINE / 2.0, Span::new(self.across.from - 16.0, self.across.to + 14.0));
+        x.ticks().iter().for_each(|tick| canvas.upright_rule(tick.0, Stretch::new(foot, foot + 5.0), MUTED));
+        x.label_ticks(canvas, canvas.y + LINE / 2.0, Stretch::new(self.across.from - 16.0, self.across.to + 14.0));
         canvas.y += LINE;
     }
 }
@@ -64,19 +64,19 @@ pub fn draw_panels(
 ) {
     let scale = |panel: &Panel, top: f64| {
         let (height, parts) = panel.size.height_and_parts();
-        panel.extent.rounded(parts, Span::new(top + height, top))
+        panel.extent.rounded(parts, Stretch::new(top + height, top))
     };
     // One gutter for all, so that a turn is at the same place in every panel.
     let gutter = Style::NOTE.widest(panels.iter().flat_map(|panel| scale(panel, 0.0).ticks()).map(|tick| tick.1)) + 8.0;
 
     let columns = match (canvas.format, panels.iter().filter(|panel| panel.size == PanelSize::Half).count()) {
-        (Format::Narrow, ..=4) => 1,
-        (Format::Wide, 3 | 6 | 9) => 3,
+        (ChartWidth::Narrow, ..=4) => 1,
+        (ChartWidth::Wide, 3 | 6 | 9) => 3,
         _ => 2,
     };
     let page = canvas.page;
-    let parts = (0..columns).map(|column| Span::new(page.from, page.to + GAP).part(column, columns));
-    let small_places: Vec<Span> = parts.map(|part| Span::new(part.from, part.to - GAP)).collect();
+    let parts = (0..columns).map(|column| Stretch::new(page.from, page.to + GAP).part(column, columns));
+    let small_places: Vec<Stretch> = parts.map(|part| Stretch::new(part.from, part.to - GAP)).collect();
 
     let mut first = 0;
     while first < panels.len() {
@@ -94,10 +94,11 @@ pub fn draw_panels(
         }
         let mut end = top;
         for (index, &place) in abreast() {
-            let frame = Frame { across: Span::new(place.from + gutter, place.to - 6.0), y: scale(&panels[index], top) };
+            let frame =
+                Frame { across: Stretch::new(place.from + gutter, place.to - 6.0), y: scale(&panels[index], top) };
             for (y, label) in frame.y.ticks() {
                 canvas.level_rule(frame.across, y, GRID);
-                canvas.text(&label, (frame.across.from - 8.0, y + 1.0), Anchor::End, Style::NOTE);
+                canvas.text(&label, (frame.across.from - 8.0, y + 1.0), TextAnchor::End, Style::NOTE);
             }
             canvas.level_rule(frame.across, frame.y.at(0.0), if frame.y.extent.low <= 0.0 { MUTED } else { GRID });
             canvas.y = frame.y.pixels.from + 8.0;
@@ -108,5 +109,5 @@ pub fn draw_panels(
         first += places.len();
     }
     canvas.y += 3.0;
-    canvas.centred_paragraph(x_label, Style::NOTE, Span::new(canvas.page.from + gutter, canvas.page.to));
+    canvas.centred_paragraph(x_label, Style::NOTE, Stretch::new(canvas.page.from + gutter, canvas.page.to));
 }

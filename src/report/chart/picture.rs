@@ -39,7 +39,7 @@ pub fn png(svg: &str) -> Result<Vec<u8>, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::chart::canvas::{Canvas, Format};
+    use crate::report::chart::canvas::{Canvas, ChartWidth};
     use crate::report::chart::render;
     use crate::report::chart::text::Style;
     use ab_glyph::Font;
@@ -48,7 +48,7 @@ mod tests {
 
     /// The letters of a title, from left to right.
     fn letters(title: &str) -> Vec<PositionedGlyph> {
-        let mut canvas = Canvas::new(Format::Wide);
+        let mut canvas = Canvas::new(ChartWidth::Wide);
         canvas.paragraph(title, Style::TITLE, canvas.page);
         let tree = lay_out(&render::svg(&canvas, "").unwrap()).unwrap();
         let mut letters = Vec::new();

@@ -2,9 +2,9 @@
 
 use super::Figure;
 use super::axis::{Axis, is_drawable};
-use super::canvas::{Canvas, Span};
-use super::colour::Key;
-use super::rows::{Rows, name_column};
+use super::canvas::{Canvas, Stretch};
+use super::colour::LegendEntry;
+use super::rows::{RowLayout, name_column};
 use super::text::Style;
 use crate::report::table::Table;
 
@@ -13,7 +13,7 @@ const PITCH: f64 = 20.0;
 #[derive(Clone, Debug)]
 pub struct Quantiles {
     pub axis: Axis,
-    pub series: Vec<Key>,
+    pub series: Vec<LegendEntry>,
     pub rows: Vec<QuantileRow>,
 }
 
@@ -30,19 +30,24 @@ impl Figure for Quantiles {
         let extent = self.axis.extent(self.rows.iter().flat_map(|row| row.percentiles.iter().flatten().copied()));
         let names = self.rows.iter().map(|row| &row.label);
         let column = name_column(canvas, names.clone());
-        let across = Span::new(canvas.page.from + column + 6.0, canvas.page.to - 16.0);
+        let across = Stretch::new(canvas.page.from + column + 6.0, canvas.page.to - 16.0);
         let group = PITCH * self.series.len() as f64;
-        let rows =
-            Rows::lay_out(canvas, &self.axis.label, extent, (column, across), names.map(|name| (name, group + 18.0)));
+        let rows = RowLayout::lay_out(
+            canvas,
+            &self.axis.label,
+            extent,
+            (column, across),
+            names.map(|name| (name, group + 18.0)),
+        );
         rows.draw_grid(canvas);
 
         for (row, &middle) in self.rows.iter().zip(&rows.middles) {
             for (index, (key, percentiles)) in self.series.iter().zip(&row.percentiles).enumerate() {
-                let y = Span::around(middle, group).part(index, self.series.len()).middle();
+                let y = Stretch::around(middle, group).part(index, self.series.len()).middle();
                 let [lowest, lower, median, upper, highest] = *percentiles;
                 for (from, to, height, strength) in [(lowest, highest, 2.0, 1.0), (lower, upper, 15.0, 0.5)] {
                     if is_drawable(from) && is_drawable(to) {
-                        canvas.rect(rows.x.span(from, to), Span::around(y, height), key.colour.tint(strength));
+                        canvas.rect(rows.x.span(from, to), Stretch::around(y, height), key.colour.tint(strength));
                     }
                 }
                 if is_drawable(median) {

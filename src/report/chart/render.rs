@@ -1,6 +1,6 @@
 //! Drawing a canvas with plotters, as SVG.
 
-use super::canvas::{Anchor, Canvas, Mark, Point};
+use super::canvas::{Canvas, Mark, Point, TextAnchor};
 use super::colour::{INK, PAPER};
 use super::text::{FAMILIES, Style};
 use crate::report::table::one_line;
@@ -83,12 +83,12 @@ fn draw(canvas: &Canvas, backend: SVGBackend) -> Result<(), Error> {
     area.present().map_err(undrawable)
 }
 
-fn lettering(style: Style, anchor: Anchor) -> TextStyle<'static> {
+fn lettering(style: Style, anchor: TextAnchor) -> TextStyle<'static> {
     let weight = if style.bold { FontStyle::Bold } else { FontStyle::Normal };
     let across = match anchor {
-        Anchor::Start => HPos::Left,
-        Anchor::Middle => HPos::Center,
-        Anchor::End => HPos::Right,
+        TextAnchor::Start => HPos::Left,
+        TextAnchor::Middle => HPos::Center,
+        TextAnchor::End => HPos::Right,
     };
     let font = FontDesc::new(FontFamily::Name(FAMILIES), style.size * UNITS_PER_PIXEL * LINE_PER_EM, weight);
     font.color(&style.colour).pos(Pos::new(across, VPos::Center))

@@ -5,7 +5,7 @@ use crate::analysis::interval::Estimate;
 use itertools::Itertools;
 
 /// The names and figures to fill a chart with.
-pub struct Sample {
+pub struct SampleChart {
     /// Of sides, series and rows.
     pub names: Vec<String>,
     /// Turns, or values swept.
@@ -14,7 +14,7 @@ pub struct Sample {
     pub distort: fn(f64) -> f64,
 }
 
-impl Sample {
+impl SampleChart {
     pub fn charts(&self) -> Vec<(&'static str, Chart)> {
         let plots = [
             ("attrition", self.attrition(false)),
@@ -62,7 +62,7 @@ impl Sample {
             let line = Series::new(name, Colour::Side(side), self.along(|time| hits(time, 0.0)));
             Series { inner: band(0.4), outer: band(0.9), ..line }
         });
-        let y = Axis::new("Hits left", Unit::Thousands).including(0.0);
+        let y = Axis::new("Hits left", AxisUnit::Thousands).including(0.0);
         let mut panels = vec![CurvePanel { y, series: series.clone(), ..CurvePanel::default() }];
         if by_side {
             let alone = |series: Series| {
@@ -72,7 +72,7 @@ impl Sample {
             panels = series.into_iter().map(alone).collect();
         }
         panels.push(CurvePanel {
-            y: Axis::new("Campaigns still being fought", Unit::Percent).including(0.0),
+            y: Axis::new("Campaigns still being fought", AxisUnit::Percent).including(0.0),
             series: vec![Series::new(
                 "",
                 Colour::Baseline,
@@ -83,7 +83,7 @@ impl Sample {
         });
         Plot::Curves(Curves {
             x_label: "Turn".into(),
-            x: XValues::Numbers((0..self.steps).map(|turn| turn as f64).collect(), Unit::Plain),
+            x: XValues::Numbers((0..self.steps).map(|turn| turn as f64).collect(), AxisUnit::Plain),
             panels,
             inner_band: "middle half of campaigns".into(),
             outer_band: "9 in 10".into(),
@@ -100,7 +100,7 @@ impl Sample {
         });
         let reference =
             Reference { label: "target".into(), low: 0.55, high: if labels.len() > 8 { 0.6 } else { 0.55 } };
-        let y = Axis::new("Share of campaigns won", Unit::Percent);
+        let y = Axis::new("Share of campaigns won", AxisUnit::Percent);
         Plot::Curves(Curves {
             x_label: "recovery.loser".into(),
             x: XValues::Labels(labels),
@@ -114,10 +114,10 @@ impl Sample {
         let panels = self.each(8, |side, name| {
             let shares = self.along(|place| (self.distort)((-(6.0 * place - 3.0 - self.wave(side)).powi(2)).exp()));
             let shares = (0..).zip(shares.iter().map(|share| share * 3.0 / self.steps as f64)).collect();
-            Histogram { name, colour: Colour::Side(side), shares }
+            HistogramPanel { name, colour: Colour::Side(side), shares }
         });
         Plot::Histograms(Histograms {
-            x: Axis::new("Battles won", Unit::Plain),
+            x: Axis::new("Battles won", AxisUnit::Plain),
             y_label: "Share of campaigns".into(),
             panels,
         })
@@ -130,8 +130,8 @@ impl Sample {
             let values = (0..count).map(|cause| 0.19 + 0.2 * self.wave(row + 3 * cause)).collect();
             BarRow { label, values, colour: None }
         });
-        let series = series.map(|(index, name)| Key::new(name, Colour::Category(index))).collect();
-        Plot::Bars(Bars { axis: Axis::new("Share of the army lost", Unit::Percent), arrangement, series, rows })
+        let series = series.map(|(index, name)| LegendEntry::new(name, Colour::Category(index))).collect();
+        Plot::Bars(Bars { axis: Axis::new("Share of the army lost", AxisUnit::Percent), arrangement, series, rows })
     }
 
     fn intervals(&self) -> Plot {
@@ -144,26 +144,27 @@ impl Sample {
             });
             IntervalPanel { title: title.into(), axis, margin, rows }
         };
-        let wins = panel("Campaigns won", Axis::new("Change in share", Unit::Points), 0.01);
+        let wins = panel("Campaigns won", Axis::new("Change in share", AxisUnit::Points), 0.01);
         Plot::Intervals(Intervals {
-            panels: vec![wins, panel("Final strength", Axis::new("Change in hits", Unit::Thousands), 700.0)],
+            panels: vec![wins, panel("Final strength", Axis::new("Change in hits", AxisUnit::Thousands), 700.0)],
         })
     }
 
     fn tornado(&self) -> Plot {
         let rows = self.each(40, |index, label| {
             let reach = if index == 3 { 0.0 } else { 0.2 / (1.0 + index as f64) };
-            let setting = |label: &str, wave| Setting { label: label.into(), outcome: 0.47 + reach * self.wave(wave) };
+            let setting =
+                |label: &str, wave| TornadoEnd { label: label.into(), outcome: 0.47 + reach * self.wave(wave) };
             TornadoRow { label, low: setting("30%", index), high: setting("1d6 + 2", index + 1) }
         });
-        Plot::Tornado(Tornado { axis: Axis::new("Share of campaigns won", Unit::Percent), base: 0.47, rows })
+        Plot::Tornado(Tornado { axis: Axis::new("Share of campaigns won", AxisUnit::Percent), base: 0.47, rows })
     }
 
     fn quantiles(&self) -> Plot {
         let spread = |index| [0.02, 0.08, 0.13, 0.2, 0.4].map(|loss| loss * (1.0 + self.wave(index) / 3.0));
         Plot::Quantiles(Quantiles {
-            axis: Axis::new("Share of the army lost", Unit::Percent).including(0.0),
-            series: vec![Key::new("played", Colour::Baseline), Key::new("fitted", Colour::Category(0))],
+            axis: Axis::new("Share of the army lost", AxisUnit::Percent).including(0.0),
+            series: vec![LegendEntry::new("played", Colour::Baseline), LegendEntry::new("fitted", Colour::Category(0))],
             rows: self
                 .each(8, |index, label| QuantileRow { label, percentiles: vec![spread(index), spread(index + 3)] }),
         })
@@ -180,7 +181,7 @@ impl Sample {
             values: (0..names.len()).map(|row| (0..names.len()).map(|column| share(row, column)).collect()).collect(),
             columns: names.clone(),
             rows: names,
-            value: Axis::new("Share of campaigns won", Unit::Percent),
+            value: Axis::new("Share of campaigns won", AxisUnit::Percent),
             centre,
         })
     }

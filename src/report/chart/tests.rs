@@ -1,19 +1,19 @@
 //! What must hold for every kind of chart. Set `CHART_GALLERY` to a folder to have the samples saved there.
 
-use super::canvas::{Mark, Span};
-use super::samples::Sample;
+use super::canvas::{Mark, Stretch};
+use super::samples::SampleChart;
 use super::*;
 use itertools::Itertools;
 
-fn sample(names: &[&str], steps: usize) -> Sample {
-    Sample { names: names.iter().map(|&name| name.to_owned()).collect(), steps, distort: |figure| figure }
+fn sample(names: &[&str], steps: usize) -> SampleChart {
+    SampleChart { names: names.iter().map(|&name| name.to_owned()).collect(), steps, distort: |figure| figure }
 }
 
-fn ordinary() -> Sample {
+fn ordinary() -> SampleChart {
     sample(&["Austria", "France"], 11)
 }
 
-fn eight_long_names() -> Sample {
+fn eight_long_names() -> SampleChart {
     let names = [
         "Großherzogtum Sachsen-Weimar-Eisenach",
         "Armée d'Allemagne et de la Confédération du Rhin réunies",
@@ -27,11 +27,11 @@ fn eight_long_names() -> Sample {
     sample(&names, 21)
 }
 
-fn largest() -> Sample {
-    Sample { names: (1..=250).map(|unit| format!("Line {unit}")).collect(), ..sample(&[], 1001) }
+fn largest() -> SampleChart {
+    SampleChart { names: (1..=250).map(|unit| format!("Line {unit}")).collect(), ..sample(&[], 1001) }
 }
 
-fn awkward() -> Vec<Sample> {
+fn awkward() -> Vec<SampleChart> {
     let distortions: [fn(f64) -> f64; 8] = [
         |_| 0.0,
         |_| 1.0,
@@ -44,7 +44,7 @@ fn awkward() -> Vec<Sample> {
     ];
     let endless = "W".repeat(400);
     let shapes = [sample(&[], 0), sample(&[""], 1), sample(&[&endless, "a\n\u{0}b", "大日本帝国陸軍"], 2)];
-    distortions.map(|distort| Sample { distort, ..ordinary() }).into_iter().chain(shapes).collect()
+    distortions.map(|distort| SampleChart { distort, ..ordinary() }).into_iter().chain(shapes).collect()
 }
 
 fn all_charts() -> impl Iterator<Item = (String, Chart)> {
@@ -57,17 +57,17 @@ fn all_charts() -> impl Iterator<Item = (String, Chart)> {
 #[test]
 fn no_label_overlaps_another_or_leaves_the_chart() {
     let both_widths = |(name, chart): (String, Chart)| {
-        [(format!("narrow {name}"), chart.lay_out_plot(Format::Narrow)), (name, chart.lay_out())]
+        [(format!("narrow {name}"), chart.lay_out_plot(ChartWidth::Narrow)), (name, chart.lay_out())]
     };
     for (name, canvas) in all_charts().flat_map(both_widths) {
         let labels = canvas.marks.iter().filter_map(|mark| match mark {
             Mark::Text { text, at, anchor, style } => {
-                Some((text, anchor.span(at.0, style.width(text)), Span::around(at.1, style.size)))
+                Some((text, anchor.span(at.0, style.width(text)), Stretch::around(at.1, style.size)))
             }
             _ => None,
         });
         let labels = labels.collect_vec();
-        let meet = |a: Span, b: Span| a.from < b.to && b.from < a.to;
+        let meet = |a: Stretch, b: Stretch| a.from < b.to && b.from < a.to;
         for (index, &(text, across, down)) in labels.iter().enumerate() {
             assert!(
                 across.from >= 0.0 && across.to <= canvas.width() && down.from >= 0.0 && down.to <= canvas.height(),
@@ -83,7 +83,7 @@ fn no_label_overlaps_another_or_leaves_the_chart() {
 fn long_names_are_shown_in_full() {
     for (kind, chart) in eight_long_names().charts() {
         assert!(!chart.to_svg().unwrap().contains('…'), "{kind}");
-        assert!(!chart.to_untitled_svg(Format::Narrow).unwrap().contains('…'), "narrow {kind}");
+        assert!(!chart.to_untitled_svg(ChartWidth::Narrow).unwrap().contains('…'), "narrow {kind}");
     }
 }
 
@@ -123,9 +123,9 @@ fn names_stay_text_in_svg() {
 fn a_bar_is_as_long_as_its_value_and_has_its_sides_colour() {
     let row = |side, value| BarRow { label: String::new(), values: vec![value], colour: Some(Colour::Side(side)) };
     let bars = Bars {
-        axis: Axis::new("Hits", Unit::Plain),
+        axis: Axis::new("Hits", AxisUnit::Plain),
         arrangement: Arrangement::Grouped,
-        series: vec![Key::new("", Colour::Category(0))],
+        series: vec![LegendEntry::new("", Colour::Category(0))],
         rows: vec![row(0, 10.0), row(1, 30.0)],
     };
     let chart = Chart::new("", "", Plot::Bars(bars));

@@ -2,9 +2,9 @@
 
 use super::Figure;
 use super::axis::{Axis, is_drawable};
-use super::canvas::{Canvas, Span, Swatch};
+use super::canvas::{Canvas, Stretch, Swatch};
 use super::colour::{Colour, INK};
-use super::rows::{Rows, name_column};
+use super::rows::{RowLayout, name_column};
 use super::text::Style;
 use crate::report::table::{Table, one_line};
 use itertools::{Itertools, izip};
@@ -24,13 +24,13 @@ pub struct Tornado {
 #[derive(Clone, Debug)]
 pub struct TornadoRow {
     pub label: String,
-    pub low: Setting,
-    pub high: Setting,
+    pub low: TornadoEnd,
+    pub high: TornadoEnd,
 }
 
 /// One end of a setting's range, and the result that it gives.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct TornadoEnd {
     /// The value as typed: "40%".
     pub label: String,
     pub outcome: f64,
@@ -39,7 +39,7 @@ pub struct Setting {
 impl TornadoRow {
     /// The name of the row, and the labels at the ends of its bars. Values too long to go there join the name.
     fn labels(&self) -> (String, [String; 2]) {
-        let ends = [&self.low, &self.high].map(|Setting { label, .. }| {
+        let ends = [&self.low, &self.high].map(|TornadoEnd { label, .. }| {
             one_line(&if matches!(&**label, "on" | "off") { label.clone() } else { format!("at {label}") })
         });
         if Style::LABEL.widest(&ends) <= WIDEST_END {
@@ -83,9 +83,9 @@ impl Figure for Tornado {
 
         let (names, ends): (Vec<_>, Vec<_>) = ranked.iter().map(|row| row.labels()).unzip();
         let (column, gutter) = (name_column(canvas, &names), Style::LABEL.widest(ends.iter().flatten()) + 7.0);
-        let across = Span::new(canvas.page.from + column + gutter, canvas.page.to - gutter);
+        let across = Stretch::new(canvas.page.from + column + gutter, canvas.page.to - gutter);
         let heights = ranked.iter().map(|row| if self.is_lopsided(row) { 46.0 } else { 29.0 });
-        let rows = Rows::lay_out(canvas, &self.axis.label, extent, (column, across), names.iter().zip(heights));
+        let rows = RowLayout::lay_out(canvas, &self.axis.label, extent, (column, across), names.iter().zip(heights));
         rows.draw_grid(canvas);
         for (row, ends, &middle) in izip!(&ranked, &ends, &rows.middles) {
             let low_goes_left =
@@ -94,7 +94,8 @@ impl Figure for Tornado {
                 if !is_drawable(setting.outcome) {
                     continue;
                 }
-                let y = if self.is_lopsided(row) { Span::around(middle, 36.0).part(index, 2).middle() } else { middle };
+                let y =
+                    if self.is_lopsided(row) { Stretch::around(middle, 36.0).part(index, 2).middle() } else { middle };
                 let mut bar = rows.x.span(self.base, setting.outcome);
                 if bar.length() < 0.01 {
                     // A setting that changes nothing is labelled on the side that the other leaves free.
@@ -102,8 +103,8 @@ impl Figure for Tornado {
                         setting.outcome < self.base || setting.outcome == self.base && low_goes_left == (index == 0);
                     bar.to = bar.from + if goes_left { -0.01 } else { 0.01 };
                 }
-                canvas.rect(bar, Span::around(y, 17.0), COLOURS[index].rgb());
-                Rows::label_end(canvas, &ends[index], bar, y);
+                canvas.rect(bar, Stretch::around(y, 17.0), COLOURS[index].rgb());
+                RowLayout::label_end(canvas, &ends[index], bar, y);
             }
         }
         rows.draw_origin(canvas, self.base);

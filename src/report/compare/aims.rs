@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::moves;
 use crate::analysis::{Change, Comparison, Verdict};
 use crate::campaign::Aim;
-use crate::report::wording::{Cast, listed};
+use crate::report::wording::{SideLabels, listed};
 
 /// A rule that moves a measure by less than this share of it has only dented it.
 const SLIGHT: f64 = 0.2;
@@ -17,7 +17,7 @@ pub fn answers(comparison: &Comparison) -> Vec<String> {
 
 /// Whether the rules serve one aim, if its `without` variant has been played.
 pub fn answer(comparison: &Comparison, aim: &Aim) -> Option<String> {
-    let (cast, name) = (Cast::of(&comparison.base.scenario), aim.wish.without.as_ref()?);
+    let (cast, name) = (SideLabels::of(&comparison.base.scenario), aim.wish.without.as_ref()?);
     let without = comparison.variants.iter().find(|variant| variant.results.scenario.variant() == name.value)?;
     let is_judged = |change: &&Change| {
         let metric = &change.contrast.metric;

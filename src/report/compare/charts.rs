@@ -8,7 +8,7 @@ use crate::army::MeasureId;
 use crate::report::Presentation;
 use crate::report::chart::{Chart, Colour, CurvePanel, IntervalPanel, IntervalRow, Intervals, PanelSize, Plot, Series};
 use crate::report::run::charts::{by_turn, course_series, still_fighting, strength_axis};
-use crate::report::wording::{self, Cast, change_axis, gap, percent};
+use crate::report::wording::{self, SideLabels, change_axis, gap, percent};
 
 /// The chart of differences has no more panels than this.
 const MOST_PANELS: usize = 4;
@@ -16,7 +16,7 @@ const MOST_PANELS: usize = 4;
 /// Each side's mean strength under every set of rules.
 pub fn attrition(comparison: &Comparison) -> Option<Chart> {
     let (base, all) = (&comparison.base, comparison.all_results());
-    let cast = Cast::of(&base.scenario);
+    let cast = SideLabels::of(&base.scenario);
     let points = all.iter().flat_map(|results| &results.courses).flat_map(|course| &course.points);
     let (first, last) = points.map(|point| point.turn).minmax().into_option()?;
     let lines = |side: Option<&str>, id: &MeasureId| {
@@ -64,7 +64,7 @@ pub fn attrition(comparison: &Comparison) -> Option<Chart> {
 
 /// The differences in who wins, and in the measures that moved most.
 pub fn differences(comparison: &Comparison) -> Chart {
-    let cast = Cast::of(&comparison.base.scenario);
+    let cast = SideLabels::of(&comparison.base.scenario);
     let moved = comparison
         .variants
         .iter()
@@ -93,7 +93,7 @@ pub fn differences(comparison: &Comparison) -> Chart {
     Chart::new(title, subtitle, Plot::Intervals(Intervals { panels }))
 }
 
-fn panel(comparison: &Comparison, cast: &Cast, id: &MeasureId) -> Option<IntervalPanel> {
+fn panel(comparison: &Comparison, cast: &SideLabels, id: &MeasureId) -> Option<IntervalPanel> {
     let of_variant = |variant| headlines(cast, variant).into_iter().map(move |change| (variant, change));
     let changes =
         comparison.variants.iter().flat_map(of_variant).filter(|(_, change)| change.contrast.metric.id == *id);

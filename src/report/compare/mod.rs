@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::chart::Chart;
 use super::run::verdicts;
-use super::table::{Cell, Table};
-use super::wording::{self, Cast, LUCK_ONLY, amount, changed, label, listed, played};
+use super::table::{Table, TableCell};
+use super::wording::{self, LUCK_ONLY, SideLabels, amount, changed, label, listed, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Answer, Change, Compared, Comparison, Metric, Results, Verdict};
 use crate::army::{Headline, MeasureId, Topic};
@@ -18,7 +18,7 @@ const MOST_TOLD: usize = 3;
 
 /// The changes that a short table has room for: the headlines, and whatever else of a rule's own has moved
 /// for a player.
-pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
+pub fn headlines<'a>(cast: &SideLabels, variant: &'a Compared) -> Vec<&'a Change> {
     let is_shown = |change: &&Change| {
         let metric = &change.contrast.metric;
         let has_moved =
@@ -34,7 +34,7 @@ pub fn headlines<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
 
 /// The changes that matter, with one side to speak for each measure. Who wins comes first, then the scenario's
 /// aims, then the headline measures, each with the largest first.
-fn leading<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
+fn leading<'a>(cast: &SideLabels, variant: &'a Compared) -> Vec<&'a Change> {
     let rank = |change: &Change| match change.contrast.metric.id.headline() {
         Some(Headline::Wins) => 0,
         _ if cast.aim(&change.contrast.metric).is_some() => 1,
@@ -54,14 +54,14 @@ fn leading<'a>(cast: &Cast, variant: &'a Compared) -> Vec<&'a Change> {
 }
 
 /// `raises Blue's share of the wins from 41.0% to 50.2%`.
-fn moves(cast: &Cast, metric: &Metric, from: f64, to: f64) -> String {
+fn moves(cast: &SideLabels, metric: &Metric, from: f64, to: f64) -> String {
     let way = if to > from { "raises" } else { "lowers" };
     format!("{way} {} from {} to {}", cast.describe(metric), amount(metric, from), amount(metric, to))
 }
 
 /// What one variant changes, leading with what a player would notice most.
 pub fn sentence(base: &Results, variant: &Compared) -> String {
-    let (cast, name) = (Cast::of(&base.scenario), variant.results.scenario.variant());
+    let (cast, name) = (SideLabels::of(&base.scenario), variant.results.scenario.variant());
     if variant.plays_identically() {
         return format!(
             "`{name}` plays exactly as `{}` does: no difference was seen in any measure.",
@@ -106,7 +106,7 @@ pub fn sentence(base: &Results, variant: &Compared) -> String {
 
 /// One variant's headline measures beside the base's, each with its verdict.
 pub fn table(base: &Results, variant: &Compared) -> Table {
-    let cast = Cast::of(&base.scenario);
+    let cast = SideLabels::of(&base.scenario);
     let mut table =
         Table::new(["", "Side", base.scenario.variant(), variant.results.scenario.variant(), "Change", "Verdict"]);
     let changes = headlines(&cast, variant);
@@ -121,7 +121,8 @@ pub fn table(base: &Results, variant: &Compared) -> Table {
         let [before, after] = [contrast.before, contrast.after].map(|seen| seen.map(|seen| amount(metric, seen.value)));
         let change = contrast.difference.map(|difference| changed(metric, difference));
         let names = [label(metric), cast.title(metric.side.as_deref()).to_owned()].map(Some);
-        table.push(names.into_iter().chain([before, after, change, verdict.map(wording::verdict)]).map(Cell::from));
+        table
+            .push(names.into_iter().chain([before, after, change, verdict.map(wording::verdict)]).map(TableCell::from));
     }
     table
 }

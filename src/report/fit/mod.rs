@@ -4,9 +4,11 @@ mod sentences;
 
 use itertools::Itertools;
 
-use super::chart::{Arrangement, Axis, BarRow, Bars, Chart, Colour, Key, Plot, QuantileRow, Quantiles, Unit};
-use super::table::{Cell, Table};
-use super::wording::{Cast, count, listed, percent, played, thousands};
+use super::chart::{
+    Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, LegendEntry, Plot, QuantileRow, Quantiles,
+};
+use super::table::{Table, TableCell};
+use super::wording::{SideLabels, count, listed, percent, played, thousands};
 use super::{Presentation, sheets};
 use crate::analysis::{Cost, Fit, Frequency, Happening, NO_SIDE};
 use crate::army::BattleResult;
@@ -14,8 +16,8 @@ use crate::army::BattleResult;
 const RESULTS: [&str; 3] = ["Winner", "Draw", "Loser"];
 
 impl Fit {
-    fn cast(&self) -> Cast {
-        Cast::of(&self.before.scenario)
+    fn cast(&self) -> SideLabels {
+        SideLabels::of(&self.before.scenario)
     }
 
     fn describe(&self, happening: &Happening) -> String {
@@ -38,7 +40,7 @@ impl Fit {
             table.push([
                 name.into(),
                 thousands(cost.armies).into(),
-                Cell::Share(cost.mean.value),
+                TableCell::Share(cost.mean.value),
                 sentences::range(cost.mean).into(),
                 cost.played.map_or("–".to_owned(), quartiles).into(),
                 quartiles(cost.fitted).into(),
@@ -52,7 +54,7 @@ impl Fit {
         for seen in &self.frequencies {
             let figures = [percent(seen.played.value), sentences::range(seen.played), percent(seen.fitted)];
             let names = [self.describe(&seen.happening), thousands(seen.games)];
-            table.push(names.into_iter().chain(figures).map(Cell::from));
+            table.push(names.into_iter().chain(figures).map(TableCell::from));
         }
         table
     }
@@ -63,7 +65,7 @@ impl Fit {
             percentiles: vec![cost.played.unwrap_or([f64::NAN; 5]), cost.fitted],
         };
         let plot = Quantiles {
-            axis: Axis::new("Share of the army lost in one battle", Unit::Percent).including(0.0),
+            axis: Axis::new("Share of the army lost in one battle", AxisUnit::Percent).including(0.0),
             series: series(),
             rows: RESULTS.into_iter().zip(&self.costs).map(row).collect(),
         };
@@ -80,7 +82,7 @@ impl Fit {
             colour: None,
         };
         let plot = Bars {
-            axis: Axis::new("Share of games", Unit::Percent),
+            axis: Axis::new("Share of games", AxisUnit::Percent),
             arrangement: Arrangement::Grouped,
             series: series(),
             rows: self.frequencies.iter().map(row).collect(),
@@ -100,9 +102,9 @@ impl Fit {
                 Happening::Draw => ("draw", NO_SIDE, [f64::NAN; 2]),
                 Happening::StrongerWins { above, up_to } => ("stronger_wins", NO_SIDE, [above, up_to]),
             };
-            let what = [event.into(), side.into()].into_iter().chain(ratios.map(Cell::Number));
-            let played = [Cell::Whole(seen.games as i64)].into_iter().chain(sheets::interval(Some(seen.played)));
-            table.push(what.chain(played).chain([Cell::Number(seen.fitted)]));
+            let what = [event.into(), side.into()].into_iter().chain(ratios.map(TableCell::Number));
+            let played = [TableCell::Whole(seen.games as i64)].into_iter().chain(sheets::interval(Some(seen.played)));
+            table.push(what.chain(played).chain([TableCell::Number(seen.fitted)]));
         }
         table
     }
@@ -112,8 +114,9 @@ impl Fit {
         let mut table = Table::new(columns);
         for (result, cost) in BattleResult::ALL.iter().zip(&self.costs) {
             for (source, percentiles) in [("played", cost.played), ("fitted", Some(cost.fitted))] {
-                let what = [result.name().into(), Cell::Whole(cost.armies as i64)];
-                let spread = [source.into()].into_iter().chain(percentiles.into_iter().flatten().map(Cell::Number));
+                let what = [result.name().into(), TableCell::Whole(cost.armies as i64)];
+                let spread =
+                    [source.into()].into_iter().chain(percentiles.into_iter().flatten().map(TableCell::Number));
                 table.push(what.into_iter().chain(sheets::interval(Some(cost.mean))).chain(spread));
             }
         }
@@ -121,8 +124,8 @@ impl Fit {
     }
 }
 
-fn series() -> Vec<Key> {
-    vec![Key::new("Played", Colour::Baseline), Key::new("Fitted", Colour::Category(0))]
+fn series() -> Vec<LegendEntry> {
+    vec![LegendEntry::new("Played", Colour::Baseline), LegendEntry::new("Fitted", Colour::Category(0))]
 }
 
 impl Presentation for Fit {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
 use crate::army::MeasureId;
-use crate::report::wording::{Cast, count, in_100, listed, percent, thousands};
+use crate::report::wording::{SideLabels, count, in_100, listed, percent, thousands};
 
 /// A share known to within this, either way, counts as settled, unless it may be no help at all.
 const SETTLED: f64 = 0.05;
@@ -49,7 +49,7 @@ pub fn numbers(fit: &Fit) -> String {
     }
 }
 
-pub fn sides(fit: &Fit, cast: &Cast) -> Option<String> {
+pub fn sides(fit: &Fit, cast: &SideLabels) -> Option<String> {
     let edge = |(side, edge): &(String, Estimate)| {
         let record = fit.frequencies.iter().find(|seen| seen.happening == Happening::SideWins(side.clone()));
         let Frequency { times, games, played, .. } = record?;
@@ -76,7 +76,7 @@ pub fn sides(fit: &Fit, cast: &Cast) -> Option<String> {
     Some(fit.edges.iter().filter_map(edge).chain(strangers).join(" ")).filter(|text| !text.is_empty())
 }
 
-pub fn campaign(fit: &Fit, cast: &Cast) -> String {
+pub fn campaign(fit: &Fit, cast: &SideLabels) -> String {
     let figure = |results: &Results, side: &str, id| {
         results.of(Some(side), id).map_or("–".into(), |share| percent(share.value))
     };

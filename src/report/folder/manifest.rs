@@ -23,20 +23,20 @@ pub struct Manifest {
 }
 
 /// The manifest's file, held against all other commands until this is dropped or the process ends.
-pub struct Lock {
+pub struct FolderLock {
     file: File,
     path: PathBuf,
 }
 
-impl Lock {
+impl FolderLock {
     /// Waits for the folder's manifest, if it has one.
-    pub fn existing(folder: &Path) -> Result<Option<Lock>, Error> {
+    pub fn existing(folder: &Path) -> Result<Option<FolderLock>, Error> {
         let path = folder.join(MANIFEST);
         if folder.exists() && !folder.is_dir() {
             return Err(Error::new(format!("`{}` is a file, not a folder: give --out a folder", folder.display())));
         }
         match fs::symlink_metadata(&path) {
-            Ok(found) if found.is_file() => Lock::new(folder).map(Some),
+            Ok(found) if found.is_file() => FolderLock::new(folder).map(Some),
             Ok(_) => Err(clash(&path, NOT_OURS)),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(unwritable(&path, &cause)),
@@ -44,14 +44,14 @@ impl Lock {
     }
 
     /// Waits for the folder's manifest, making both if need be.
-    pub fn new(folder: &Path) -> Result<Lock, Error> {
+    pub fn new(folder: &Path) -> Result<FolderLock, Error> {
         let path = folder.join(MANIFEST);
         let lock = || {
             fs::create_dir_all(folder)?;
             let file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
             file.lock().map(|()| file)
         };
-        Ok(Lock { file: lock().map_err(|cause| unwritable(&path, &cause))?, path })
+        Ok(FolderLock { file: lock().map_err(|cause| unwritable(&path, &cause))?, path })
     }
 
     pub fn read(&mut self) -> Result<Manifest, Error> {

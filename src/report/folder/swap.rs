@@ -14,7 +14,7 @@ pub const STAGING: &str = ".musterroll-writing";
 
 /// The files that leave a folder, and those that come in.
 #[derive(Default)]
-pub struct Swap<'a> {
+pub struct FileSwap<'a> {
     pub leaving: Vec<String>,
     pub coming: Vec<(&'a str, &'a [u8])>,
 }
@@ -24,7 +24,7 @@ pub fn speaks_for_others(name: &str) -> bool {
     name == RUN_FILE || name.ends_with(".html") || name.ends_with(".md")
 }
 
-impl Swap<'_> {
+impl FileSwap<'_> {
     /// The order in which files leave, and then that in which they come.
     pub fn order(&self) -> (Vec<&str>, Vec<&str>) {
         let rank = |name: &&str| (speaks_for_others(name), *name == RUN_FILE);

@@ -108,7 +108,7 @@ fn a_write_that_fails_leaves_the_earlier_result_whole() {
     // `c/x` cannot be written beside a file called `c`.
     write(out.path(), &[("a", "2"), ("c", "2"), ("c/x", "2"), ("b", "2")]).unwrap_err();
     // Nor can `gone` be moved, though `a` already has been.
-    let swap = Swap { leaving: vec!["gone".into(), "a".into()], coming: vec![("a", b"2")] };
+    let swap = FileSwap { leaving: vec!["gone".into(), "a".into()], coming: vec![("a", b"2")] };
     swap.carry_out(out.path()).unwrap_err();
     assert_eq!(["a", "b", MANIFEST].map(|name| read(out.path(), name)), ["1", "1", &manifest]);
     assert_eq!(names(out.path()).len(), 3);
@@ -146,7 +146,7 @@ fn pages_and_run_json_leave_first_and_come_last_even_if_they_have_not_changed() 
     for (name, contents) in [(RUN_FILE, "1"), ("report.md", "2"), ("a.png", "2"), ("same.csv", "1")] {
         files.add(name, contents);
     }
-    let earlier = Lock::new(out.path()).unwrap().read().unwrap();
+    let earlier = FolderLock::new(out.path()).unwrap().read().unwrap();
     let swap = files.plan(Some("run"), out.path(), &earlier).unwrap();
     assert_eq!(swap.order(), (vec![RUN_FILE, "report.md", "a.png"], vec!["a.png", "report.md", RUN_FILE]));
 }

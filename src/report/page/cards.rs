@@ -8,7 +8,7 @@ use crate::analysis::{Concern, Conclusion, Figure, Finding, Metric, Origin, Read
 use crate::army::MeasureId;
 use crate::report::compare::aims;
 use crate::report::run::sentences;
-use crate::report::wording::{Cast, capital, count, listed, parts_of_100, percent, signed, thousands};
+use crate::report::wording::{SideLabels, capital, count, listed, parts_of_100, percent, signed, thousands};
 
 /// A sentence lists no more things than this.
 const MOST_LISTED: usize = 6;
@@ -25,7 +25,7 @@ fn new(part: Part, [figure, caption, headline, text]: [String; 4]) -> Card {
 }
 
 pub fn card(report: &Report, finding: &Finding) -> Card {
-    let (scenario, cast) = (&report.results.scenario, Cast::of(&report.results.scenario));
+    let (scenario, cast) = (&report.results.scenario, SideLabels::of(&report.results.scenario));
     match finding {
         Finding::Breach { reading, mend } => {
             Card { advice: Some(claims::advice(scenario, reading, mend.as_ref())), ..breach(report, &cast, reading) }
@@ -86,7 +86,7 @@ fn counted(number: usize, noun: &str, rest: &str) -> String {
     format!("{noun}{} {rest}", if number == 1 { "" } else { "s" })
 }
 
-fn breach(report: &Report, cast: &Cast, reading: &Reading) -> Card {
+fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
     let (results, standard, value) = (&report.results, &reading.standard, reading.estimate.value);
     let (key, side) = (standard.metric.side.as_deref(), cast.title(standard.metric.side.as_deref()));
     let balance = results.balance();
@@ -158,7 +158,7 @@ pub fn driver(report: &Report) -> String {
     }
 }
 
-fn guess(report: &Report, cast: &Cast, conclusion: &Conclusion) -> Card {
+fn guess(report: &Report, cast: &SideLabels, conclusion: &Conclusion) -> Card {
     let Conclusion { holds, shrinks, fails, unclear, .. } = *conclusion;
     let shares = parts_of_100(&[holds, shrinks, unclear, fails].map(|worlds| conclusion.share(worlds)));
     let fates = ["surely holds", "only shrinks below its limit", "is too close to call", "is reversed"];
@@ -194,7 +194,7 @@ fn never_used(report: &Report, unused: &[Metric]) -> Card {
     )
 }
 
-fn doomed(cast: &Cast, units: &[Figure]) -> Card {
+fn doomed(cast: &SideLabels, units: &[Figure]) -> Card {
     let name = |unit: &Figure| {
         format!(
             "{} ({})",

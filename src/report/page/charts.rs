@@ -6,10 +6,10 @@ use super::claims::claim;
 use crate::analysis::{Concern, Course, Figure, Metric, Results};
 use crate::army::{MeasureId, Topic};
 use crate::report::chart::{
-    Arrangement, Axis, BarRow, Bars, Chart, Colour, CurvePanel, Key, PanelSize, Plot, Series, Unit,
+    Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, CurvePanel, LegendEntry, PanelSize, Plot, Series,
 };
 use crate::report::run::charts::{by_turn, chart, course_series, strength_axis};
-use crate::report::wording::{Cast, capital, in_100, percent};
+use crate::report::wording::{SideLabels, capital, in_100, percent};
 
 /// A chart shows no more units than this.
 const MOST_UNITS: usize = 16;
@@ -18,13 +18,13 @@ const MOST_UNITS: usize = 16;
 pub fn plain_bars(axis: Axis, rows: impl IntoIterator<Item = (String, f64, Colour)>) -> Plot {
     let rows =
         rows.into_iter().map(|(label, value, colour)| BarRow { label, values: vec![value], colour: Some(colour) });
-    let series = vec![Key::new("", Colour::Category(0))];
+    let series = vec![LegendEntry::new("", Colour::Category(0))];
     Plot::Bars(Bars { axis, arrangement: Arrangement::Grouped, series, rows: rows.collect() })
 }
 
 /// Each player's share of the wins.
 pub fn wins(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let share = |name: &str| Some(results.of(Some(name), &MeasureId::WinShare)?.value);
     let rows =
         cast.players().filter_map(|side| Some((side.title.clone(), share(&side.name)?, cast.colour(Some(&side.name)))));
@@ -35,13 +35,13 @@ pub fn wins(results: &Results) -> Option<Chart> {
         fairness.standing().map_or("Whether the players' chances are fair is too close to call".into(), |standing| {
             claim(&cast, &balance, &fairness.standard, standing)
         });
-    let plot = plain_bars(Axis::new("Share of the wins", Unit::Percent), rows);
+    let plot = plain_bars(Axis::new("Share of the wins", AxisUnit::Percent), rows);
     Some(chart(results, &title, "Campaigns won, with each draw split among its sides", plot))
 }
 
 /// The strength of each arm turn by turn, a panel for each side that has several.
 pub fn arms(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let courses = results
         .courses
         .iter()
@@ -72,7 +72,7 @@ pub fn arms(results: &Results) -> Option<Chart> {
 
 /// What each side loses over a campaign, by cause. Losses in battle are split into those kept and those regained.
 pub fn losses(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let is_loss = |figure: &&Figure| {
         figure.metric.topic == Topic::Losses
             && cast.player(&figure.metric).is_some()
@@ -90,7 +90,7 @@ pub fn losses(results: &Results) -> Option<Chart> {
     let rows = cast.players().map(|side| BarRow { label: side.title.clone(), values: row(&side.name), colour: None });
     let rows = rows.collect_vec();
     let causes = ["lost in battle for good"].into_iter().chain(others.iter().map(|metric| &*metric.words));
-    let mut series = causes.zip(0..).map(|(name, place)| Key::new(name, Colour::Category(place))).collect_vec();
+    let mut series = causes.zip(0..).map(|(name, place)| LegendEntry::new(name, Colour::Category(place))).collect_vec();
     let totals = (0..series.len()).map(|cause| rows.iter().map(|row| row.values[cause]).sum::<f64>()).collect_vec();
     let (worst, all) = (totals.iter().position_max_by(|a, b| a.total_cmp(b))?, totals.iter().sum::<f64>());
     let noun = results.scenario.strength_noun();
@@ -98,7 +98,7 @@ pub fn losses(results: &Results) -> Option<Chart> {
         _ if all == 0.0 => return None,
         1 => format!(
             "On average an army loses {} {noun} in battle that it does not regain",
-            Unit::Thousands.format(all / rows.len() as f64, if all < 10.0 { 0.1 } else { 1.0 })
+            AxisUnit::Thousands.format(all / rows.len() as f64, if all < 10.0 { 0.1 } else { 1.0 })
         ),
         _ => format!(
             "Of every 100 {noun} lost in these ways, {} are {}",
@@ -107,16 +107,17 @@ pub fn losses(results: &Results) -> Option<Chart> {
         ),
     };
     if rows.iter().any(|row| row.values[series.len()] > 0.0) {
-        series.push(Key::new("lost in battle, but recovered", Colour::Baseline));
+        series.push(LegendEntry::new("lost in battle, but recovered", Colour::Baseline));
     }
-    let axis = Axis::new(format!("{} lost in a campaign", capital(results.scenario.strength_noun())), Unit::Thousands);
+    let axis =
+        Axis::new(format!("{} lost in a campaign", capital(results.scenario.strength_noun())), AxisUnit::Thousands);
     let plot = Bars { axis, arrangement: Arrangement::Stacked, series, rows };
     Some(chart(results, &title, "Mean losses by cause", Plot::Bars(plot)))
 }
 
 /// Each unit's chance to survive, or with many units that of those most at risk.
 pub fn fates(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let fates = results.figures.iter().filter_map(|figure| {
         let (side, unit) = (figure.metric.side.as_deref(), unit_of(&figure.metric)?);
         let name = if cast.players().count() > 1 { format!("{unit} ({})", cast.title(side)) } else { unit.into() };
@@ -129,7 +130,7 @@ pub fn fates(results: &Results) -> Option<Chart> {
         ..=MOST_UNITS => "Units still on the roll at the end".to_owned(),
         all => format!("The {MOST_UNITS} units most at risk, of {all}"),
     };
-    let axis = Axis::new("Campaigns survived", Unit::Percent).including(1.0);
+    let axis = Axis::new("Campaigns survived", AxisUnit::Percent).including(1.0);
     Some(chart(results, &title, &shows, plain_bars(axis, fates.into_iter().take(MOST_UNITS))))
 }
 

@@ -6,7 +6,7 @@ use crate::analysis::{Balance, Concern, Figure, Mend, Question, Reading, Remedy,
 use crate::campaign::Scenario;
 use crate::report::run::sentences::who_wins;
 use crate::report::run::verdicts::{self, clear_of_the_rest};
-use crate::report::wording::{Cast, listed, noun, percent};
+use crate::report::wording::{SideLabels, listed, noun, percent};
 use crate::rules::supply::NEED_MET;
 
 /// The store that a standard of supply is about.
@@ -15,7 +15,7 @@ pub fn store(standard: &Standard) -> &str {
 }
 
 /// What it means for a measure to lie where it does in `balance`, as a sentence with no full stop.
-pub fn claim(cast: &Cast, balance: &Balance, standard: &Standard, standing: Standing) -> String {
+pub fn claim(cast: &SideLabels, balance: &Balance, standard: &Standard, standing: Standing) -> String {
     let side = standard.metric.side.as_deref().map_or("The players", |side| cast.title(Some(side)));
     let stock = store(standard).replace('_', " ");
     let named = |wins: &Figure| cast.title(wins.metric.side.as_deref()).to_owned();
@@ -98,7 +98,7 @@ pub fn advice(scenario: &Scenario, reading: &Reading, mend: Option<&Mend>) -> (&
         Remedy::Variant(name) => format!("Play the variant `{name}`"),
         Remedy::SwitchOff(rule) => format!("Switch off `{rule}`"),
     };
-    let (cast, after) = (Cast::of(scenario), figure(&reading.standard, after.value));
+    let (cast, after) = (SideLabels::of(scenario), figure(&reading.standard, after.value));
     let of_all = if cast.players().count() > 1 && reading.standard.metric.side.is_some() { " at worst" } else { "" };
     let result = match reading.standard.concern {
         Concern::Recovery => {

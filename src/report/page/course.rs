@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::cards;
 use super::charts::{self, plain_bars};
 use super::claims::points;
-use super::outline::Block;
+use super::outline::Passage;
 use crate::analysis::{Concern, Metric, Report, Results};
 use crate::army::{MeasureId, Topic};
-use crate::report::chart::{Axis, Chart, Colour, Unit};
+use crate::report::chart::{Axis, AxisUnit, Chart, Colour};
 use crate::report::run::{self, sentences, tables, twins, verdicts};
-use crate::report::wording::{Cast, capital, played};
+use crate::report::wording::{SideLabels, capital, played};
 
 /// The chart of rules switched off has no more rows than this.
 const MOST_RULES: usize = 12;
@@ -18,35 +18,36 @@ const MOST_RULES: usize = 12;
 const MOST_SIDES: usize = 3;
 
 /// The chosen measures of the sides and of the whole campaign.
-pub fn figures(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> [Option<Block>; 2] {
-    [tables::by_side(results, &is_shown), tables::of_campaign(results, &is_shown)].map(|table| Block::table("", table))
+pub fn figures(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> [Option<Passage>; 2] {
+    [tables::by_side(results, &is_shown), tables::of_campaign(results, &is_shown)]
+        .map(|table| Passage::table("", table))
 }
 
-pub fn winning(report: &Report) -> Vec<Option<Block>> {
+pub fn winning(report: &Report) -> Vec<Option<Passage>> {
     let results = &report.results;
     let is_outcome = |metric: &Metric| matches!(metric.topic, Topic::Outcome | Topic::Ending);
     vec![
-        Block::text([Some(sentences::winners(results)), sentences::endings(results)]),
-        Block::chart("wins", charts::wins(results)),
-        Block::chart("endings", run::charts::endings(results)),
-        Block::chart("battles-won", run::charts::battles_won(results)),
-        Block::fold("Every figure of the outcome", figures(results, is_outcome)),
+        Passage::text([Some(sentences::winners(results)), sentences::endings(results)]),
+        Passage::chart("wins", charts::wins(results)),
+        Passage::chart("endings", run::charts::endings(results)),
+        Passage::chart("battles-won", run::charts::battles_won(results)),
+        Passage::fold("Every figure of the outcome", figures(results, is_outcome)),
     ]
 }
 
-pub fn wear(report: &Report) -> Vec<Option<Block>> {
+pub fn wear(report: &Report) -> Vec<Option<Passage>> {
     let results = &report.results;
     let is_traffic = |metric: &Metric| matches!(metric.topic, Topic::Losses | Topic::Gains | Topic::Recovery);
     let bands = "A line is the average army. The bands round it show how much better or worse a campaign can go.";
     vec![
-        Some(Block::Text(bands.into())),
-        Block::chart("attrition", run::charts::attrition(results)),
-        Block::chart("arms", charts::arms(results)),
-        Block::chart("final-hits", run::charts::final_hits(results)),
-        Block::chart("losses", charts::losses(results)),
-        Block::chart("recovery", recovery(report)),
-        Block::chart("fates", charts::fates(results)),
-        Block::fold("Every loss and gain", figures(results, is_traffic)),
+        Some(Passage::Text(bands.into())),
+        Passage::chart("attrition", run::charts::attrition(results)),
+        Passage::chart("arms", charts::arms(results)),
+        Passage::chart("final-hits", run::charts::final_hits(results)),
+        Passage::chart("losses", charts::losses(results)),
+        Passage::chart("recovery", recovery(report)),
+        Passage::chart("fates", charts::fates(results)),
+        Passage::fold("Every loss and gain", figures(results, is_traffic)),
     ]
 }
 
@@ -54,14 +55,14 @@ pub fn wear(report: &Report) -> Vec<Option<Block>> {
 fn recovery(report: &Report) -> Option<Chart> {
     let mut results = report.results.clone();
     let whole = run::charts::recovery(&results)?;
-    if Cast::of(&results.scenario).players().count() > MOST_SIDES {
+    if SideLabels::of(&results.scenario).players().count() > MOST_SIDES {
         let side = report.worst_for(Concern::Recovery)?.standard.metric.side;
         results.figures.retain(|figure| figure.metric.topic != Topic::Recovery || figure.metric.side == side);
     }
     Some(Chart { title: whole.title, ..run::charts::recovery(&results)? })
 }
 
-pub fn momentum(report: &Report) -> Vec<Option<Block>> {
+pub fn momentum(report: &Report) -> Vec<Option<Passage>> {
     let results = &report.results;
     let is_balance = |metric: &Metric| {
         let is_charted =
@@ -75,20 +76,21 @@ pub fn momentum(report: &Report) -> Vec<Option<Block>> {
     let [_, snowball, suspense, _] = verdicts::told(results);
     let snowballs = snowball.ruling.is_fault();
     vec![
-        Block::text([Some(first_twin.into()), Some(snowball.text), snowballs.then(|| cards::driver(report))]),
-        Block::chart("edge", twins::edge(results)),
-        Block::chart("snowball", drivers(report).filter(|_| snowballs)),
-        Block::text([Some(second_twin.into()), Some(suspense.text)]),
-        Block::chart("to-play-for", twins::to_play_for(results)),
-        Block::chart("comebacks", run::charts::comebacks(results)),
-        Block::fold("Every figure of balance", figures(results, is_balance)),
+        Passage::text([Some(first_twin.into()), Some(snowball.text), snowballs.then(|| cards::driver(report))]),
+        Passage::chart("edge", twins::edge(results)),
+        Passage::chart("snowball", drivers(report).filter(|_| snowballs)),
+        Passage::text([Some(second_twin.into()), Some(suspense.text)]),
+        Passage::chart("to-play-for", twins::to_play_for(results)),
+        Passage::chart("comebacks", run::charts::comebacks(results)),
+        Passage::fold("Every figure of balance", figures(results, is_balance)),
     ]
 }
 
 /// The snowball with each rule switched off in turn.
 fn drivers(report: &Report) -> Option<Chart> {
     let (worst, study) = (report.worst_for(Concern::Snowball)?, &report.sensitivity);
-    let (cast, metric, written) = (Cast::of(&report.results.scenario), &worst.standard.metric, worst.estimate.value);
+    let (cast, metric, written) =
+        (SideLabels::of(&report.results.scenario), &worst.standard.metric, worst.estimate.value);
     let without = report.without_each_rule(metric).into_iter();
     let telling = without.sorted_by(|a, b| (b.1.value - written).abs().total_cmp(&(a.1.value - written).abs()));
     let rows = telling.take(MOST_RULES).sorted_by(|a, b| a.1.value.total_cmp(&b.1.value));
@@ -99,7 +101,7 @@ fn drivers(report: &Report) -> Option<Chart> {
         .map_or("No rule that was switched off halves the snowball and leaves a contest".into(), |(rule, left)| {
             format!("Without {rule} the snowball falls from {} to {}", points(written), points(left.value))
         });
-    let axis = Axis::new(capital(&cast.describe(metric)), Unit::Points);
+    let axis = Axis::new(capital(&cast.describe(metric)), AxisUnit::Points);
     let plot = plain_bars(axis, [("as written".into(), written, Colour::Baseline)].into_iter().chain(rows));
     Some(Chart::new(title, played(&study.base.scenario, study.base.runs, " without each rule", study.base.seed), plot))
 }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::outline::{Block, Card, Page, Part, Run, runs};
-use crate::report::chart::{Chart, Format};
-use crate::report::run::verdicts::Told;
+use super::outline::{Card, Page, Part, Passage, TextRun, runs};
+use crate::report::chart::{Chart, ChartWidth};
+use crate::report::run::verdicts::WordedVerdict;
 use crate::report::table::{Table, one_line};
 use crate::report::wording::slug;
 use crate::source::Error;
@@ -70,7 +70,7 @@ fn masthead(page: &Page) -> Markup {
     }
 }
 
-fn tile(answer: &Told) -> Markup {
+fn tile(answer: &WordedVerdict) -> Markup {
     let mood = match &answer.ruling {
         ruling if ruling.is_sound() => "sound",
         ruling if ruling.is_fault() => "faulty",
@@ -101,33 +101,33 @@ fn prose(text: &str) -> Markup {
     html! {
         @for run in runs(&one_line(text)) {
             @match run {
-                Run::Plain(text) => (text),
-                Run::Key(key) => code { (key) },
+                TextRun::Plain(text) => (text),
+                TextRun::Key(key) => code { (key) },
             }
         }
     }
 }
 
-fn blocks(page: &Page, blocks: &[Block]) -> Result<Markup, Error> {
+fn blocks(page: &Page, blocks: &[Passage]) -> Result<Markup, Error> {
     Ok(html! { @for one in blocks { "\n" (block(page, one)?) } })
 }
 
-fn block(page: &Page, block: &Block) -> Result<Markup, Error> {
+fn block(page: &Page, block: &Passage) -> Result<Markup, Error> {
     Ok(html! {
         @match block {
-            Block::Heading(text) => h3 { (prose(text)) },
-            Block::Text(text) => p { (prose(text)) },
-            Block::Note(text) => p.note { (prose(text)) },
-            Block::List(items) => ul { @for item in items { li { (prose(item)) } } },
-            Block::Terms(terms) => dl { @for (term, text) in terms { dt { (prose(term)) } dd { (prose(text)) } } },
-            Block::Chart(_, chart) => (figure(page, chart)?),
-            Block::Table(caption, table) => {
+            Passage::Heading(text) => h3 { (prose(text)) },
+            Passage::Text(text) => p { (prose(text)) },
+            Passage::Note(text) => p.note { (prose(text)) },
+            Passage::List(items) => ul { @for item in items { li { (prose(item)) } } },
+            Passage::Terms(terms) => dl { @for (term, text) in terms { dt { (prose(term)) } dd { (prose(text)) } } },
+            Passage::Chart(_, chart) => (figure(page, chart)?),
+            Passage::Table(caption, table) => {
                 @if !caption.is_empty() { p.caption { (prose(caption)) } }
                 (scrolling(table))
             },
-            Block::Fold(label, inner) => details.fold { summary { (prose(label)) } (blocks(page, inner)?) },
-            Block::Listing { label, text, .. } => details.listing { summary { (prose(label)) } pre { (text) } },
-            Block::Command(line) => pre.command { (line) },
+            Passage::Fold(label, inner) => details.fold { summary { (prose(label)) } (blocks(page, inner)?) },
+            Passage::Listing { label, text, .. } => details.listing { summary { (prose(label)) } pre { (text) } },
+            Passage::Command(line) => pre.command { (line) },
         }
     })
 }
@@ -142,8 +142,8 @@ fn figure(page: &Page, chart: &Chart) -> Result<Markup, Error> {
     Ok(html! {
         figure {
             figcaption { strong { (prose(&chart.title)) } " " span { (prose(&subtitle)) } }
-            div.broad { (PreEscaped(chart.to_untitled_svg(Format::Wide)?)) }
-            div.narrow { (PreEscaped(chart.to_untitled_svg(Format::Narrow)?)) }
+            div.broad { (PreEscaped(chart.to_untitled_svg(ChartWidth::Wide)?)) }
+            div.narrow { (PreEscaped(chart.to_untitled_svg(ChartWidth::Narrow)?)) }
             details.numbers { summary { "The numbers" } (scrolling(&chart.table())) }
         }
     })

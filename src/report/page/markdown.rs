@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::outline::{Block, Card, Page, Run, runs};
-use crate::report::run::verdicts::Told;
+use super::outline::{Card, Page, Passage, TextRun, runs};
+use crate::report::run::verdicts::WordedVerdict;
 use crate::report::table::{inert_in_markdown, one_line};
 use crate::report::wording::slug;
 
@@ -20,7 +20,7 @@ pub fn write(page: &Page) -> String {
     parts.iter().filter(|part| !part.is_empty()).join("\n\n") + "\n"
 }
 
-fn answer(Told { question, reply, text, .. }: &Told) -> String {
+fn answer(WordedVerdict { question, reply, text, .. }: &WordedVerdict) -> String {
     format!("**{question} {reply}.** {}", prose(text))
 }
 
@@ -37,27 +37,27 @@ fn finding((card, number): (&Card, u32)) -> String {
     )
 }
 
-fn block(one: &Block) -> String {
+fn block(one: &Passage) -> String {
     let captioned = |caption: &str, body: String| format!("{}\n\n{body}", line(caption)).trim().to_owned();
     match one {
-        Block::Heading(text) => format!("### {}", prose(text)),
-        Block::Text(text) | Block::Note(text) => line(text),
-        Block::List(items) => items.iter().map(|item| format!("- {}", line(item))).join("\n"),
-        Block::Terms(terms) => {
+        Passage::Heading(text) => format!("### {}", prose(text)),
+        Passage::Text(text) | Passage::Note(text) => line(text),
+        Passage::List(items) => items.iter().map(|item| format!("- {}", line(item))).join("\n"),
+        Passage::Terms(terms) => {
             terms.iter().map(|(term, text)| format!("- **{}**: {}", prose(term), prose(text))).join("\n")
         }
-        Block::Chart(name, chart) => format!("![{}]({name}.png)", inert_in_markdown(&chart.title)),
-        Block::Table(caption, table) => captioned(caption, table.to_markdown()),
-        Block::Fold(label, inner) => format!("#### {}\n\n{}", prose(label), inner.iter().map(block).join("\n\n")),
-        Block::Listing { label, file, .. } => format!("[{}]({file})", prose(label)),
-        Block::Command(command) => format!("```sh\n{command}\n```"),
+        Passage::Chart(name, chart) => format!("![{}]({name}.png)", inert_in_markdown(&chart.title)),
+        Passage::Table(caption, table) => captioned(caption, table.to_markdown()),
+        Passage::Fold(label, inner) => format!("#### {}\n\n{}", prose(label), inner.iter().map(block).join("\n\n")),
+        Passage::Listing { label, file, .. } => format!("[{}]({file})", prose(label)),
+        Passage::Command(command) => format!("```sh\n{command}\n```"),
     }
 }
 
 fn prose(text: &str) -> String {
     let set = |run| match run {
-        Run::Plain(text) => inert_in_markdown(text),
-        Run::Key(key) => format!("`{key}`"),
+        TextRun::Plain(text) => inert_in_markdown(text),
+        TextRun::Key(key) => format!("`{key}`"),
     };
     runs(one_line(text).trim()).into_iter().map(set).collect()
 }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::outline::Block;
+use super::outline::Passage;
 use crate::analysis::{Options, Report};
 use crate::report::trace;
 use crate::report::wording::{LUCK_ONLY, capital};
-use crate::source::{Node, Value, join_key};
+use crate::source::{Node, NodeValue, join_key};
 
 /// Sections that are about the rules rather than part of them.
 const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
@@ -58,7 +58,7 @@ const MEANINGS: [(&str, &str); 11] = [
     ),
 ];
 
-pub fn diary(report: &Report) -> Vec<Option<Block>> {
+pub fn diary(report: &Report) -> Vec<Option<Passage>> {
     let told = format!(
         "This is run {} of seed {}. It has the commonest result, and its battles won and final strengths are near \
          the middle.",
@@ -66,12 +66,12 @@ pub fn diary(report: &Report) -> Vec<Option<Block>> {
     );
     let text = trace::diary(&report.diary.story.entries, 0).trim_start().to_owned();
     vec![
-        Some(Block::Text(told)),
-        Some(Block::Listing { label: "The diary, roll by roll".into(), file: "diary.txt", text }),
+        Some(Passage::Text(told)),
+        Some(Passage::Listing { label: "The diary, roll by roll".into(), file: "diary.txt", text }),
     ]
 }
 
-pub fn blocks(report: &Report) -> Vec<Option<Block>> {
+pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
     let (results, scenario) = (&report.results, &report.results.scenario);
     let assumptions = scenario.assumptions().into_iter().map(|guess| {
         let written = scenario
@@ -93,23 +93,23 @@ pub fn blocks(report: &Report) -> Vec<Option<Block>> {
     );
     let order = scenario.turn_order().iter().map(|step| capital(step)).collect();
     vec![
-        Block::fold(format!("The order of each {}", scenario.turn_noun()), [Some(Block::List(order))]),
-        Some(Block::Listing {
+        Passage::fold(format!("The order of each {}", scenario.turn_noun()), [Some(Passage::List(order))]),
+        Some(Passage::Listing {
             label: "The rules as played".into(),
             file: "rules.toml",
             text: rules.trim_start().into(),
         }),
-        Block::fold("The assumptions", [assumptions.map(Block::Terms)]),
-        Block::fold("What each measure means", [Some(Block::Terms(meanings))]),
-        Some(Block::Heading("To repeat this report".into())),
-        Some(Block::Text(repeat)),
-        Some(Block::Command(format!(
+        Passage::fold("The assumptions", [assumptions.map(Passage::Terms)]),
+        Passage::fold("What each measure means", [Some(Passage::Terms(meanings))]),
+        Some(Passage::Heading("To repeat this report".into())),
+        Some(Passage::Text(repeat)),
+        Some(Passage::Command(format!(
             "musterroll report run.json --seed {} --runs {}{}",
             results.seed,
             results.runs,
             margin.unwrap_or_default()
         ))),
-        Some(Block::Note(LUCK_ONLY.into())),
+        Some(Passage::Note(LUCK_ONLY.into())),
     ]
 }
 
@@ -122,7 +122,7 @@ fn write_toml(node: &Node, path: &str, out: &mut String) {
     }
     for (key, node) in values {
         let value = match &node.value {
-            Value::Array(items) if items.iter().any(|item| item.as_table().is_some()) => {
+            NodeValue::Array(items) if items.iter().any(|item| item.as_table().is_some()) => {
                 format!("[\n{}]", items.iter().map(|item| format!("  {},\n", item.to_toml())).join(""))
             }
             _ => node.to_toml(),

@@ -16,13 +16,13 @@ use itertools::Itertools;
 use super::chart::Chart;
 use super::run::verdicts;
 use super::table::Table;
-use super::wording::{Cast, count, named, played};
+use super::wording::{SideLabels, count, named, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Answer, Omission, Report};
 use crate::source::Error;
-use outline::{Block, Card, Page, Part, Section};
+use outline::{Card, Page, PageSection, Part, Passage};
 
-type Author = fn(&Report) -> Vec<Option<Block>>;
+type Author = fn(&Report) -> Vec<Option<Passage>>;
 
 const SECTIONS: [(Part, Author); 11] = [
     (Part::Winning, course::winning),
@@ -60,12 +60,12 @@ impl Report {
     }
 
     fn page(&self) -> Page {
-        let (scenario, cast) = (&self.results.scenario, Cast::of(&self.results.scenario));
+        let (scenario, cast) = (&self.results.scenario, SideLabels::of(&self.results.scenario));
         let section = |(part, author): (Part, Author)| {
             let omissions = self.omissions.iter().filter(|omission| part_of(omission) == part);
-            let notes = omissions.map(|omission| Block::Note(studies::omission(self, omission)));
+            let notes = omissions.map(|omission| Passage::Note(studies::omission(self, omission)));
             let blocks = author(self).into_iter().flatten().chain(notes).collect_vec();
-            (!blocks.is_empty()).then_some(Section { part, blocks })
+            (!blocks.is_empty()).then_some(PageSection { part, blocks })
         };
         let (runs, turns) =
             (count(self.results.runs, "campaign"), count(scenario.turns().into(), scenario.turn_noun()));
@@ -125,7 +125,7 @@ impl Presentation for Report {
     }
 
     fn charts(&self) -> Vec<(String, Chart)> {
-        let chart = |block| if let Block::Chart(name, chart) = block { Some((name, *chart)) } else { None };
+        let chart = |block| if let Passage::Chart(name, chart) = block { Some((name, *chart)) } else { None };
         self.page().into_blocks().filter_map(chart).collect()
     }
 
@@ -143,7 +143,7 @@ impl Presentation for Report {
     fn texts(&self) -> Result<Vec<(&'static str, String)>, Error> {
         let page = self.page();
         let pages = [("report.html", html::write(&page)?), ("report.md", markdown::write(&page))];
-        let listing = |block| if let Block::Listing { file, text, .. } = block { Some((file, text)) } else { None };
+        let listing = |block| if let Passage::Listing { file, text, .. } = block { Some((file, text)) } else { None };
         Ok(pages.into_iter().chain(page.into_blocks().filter_map(listing)).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! What the page says, apart from how it is set. Every string is plain text, in which backticks may mark a key.
 
 use crate::report::chart::{Chart, Colour};
-use crate::report::run::verdicts::Told;
+use crate::report::run::verdicts::WordedVerdict;
 use crate::report::table::Table;
 
 pub struct Page {
@@ -11,11 +11,11 @@ pub struct Page {
     pub sides: Vec<(String, Colour)>,
     /// What was played.
     pub byline: String,
-    pub answers: [Told; 4],
+    pub answers: [WordedVerdict; 4],
     /// The line above the findings.
     pub tally: String,
     pub cards: Vec<Card>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<PageSection>,
 }
 
 /// One finding.
@@ -64,12 +64,12 @@ impl Part {
     }
 }
 
-pub struct Section {
+pub struct PageSection {
     pub part: Part,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<Passage>,
 }
 
-pub enum Block {
+pub enum Passage {
     Heading(String),
     Text(String),
     /// Small print.
@@ -82,7 +82,7 @@ pub enum Block {
     /// A table under its caption, which may be empty.
     Table(String, Table),
     /// Blocks folded away under a label.
-    Fold(String, Vec<Block>),
+    Fold(String, Vec<Passage>),
     /// A long text: folded away in HTML, and a file of its own beside the Markdown.
     Listing {
         label: String,
@@ -93,43 +93,43 @@ pub enum Block {
     Command(String),
 }
 
-impl Block {
-    pub fn chart(name: impl Into<String>, chart: Option<Chart>) -> Option<Block> {
-        chart.map(|chart| Block::Chart(name.into(), chart.into()))
+impl Passage {
+    pub fn chart(name: impl Into<String>, chart: Option<Chart>) -> Option<Passage> {
+        chart.map(|chart| Passage::Chart(name.into(), chart.into()))
     }
 
     /// `None` for a table with no rows.
-    pub fn table(caption: impl Into<String>, table: Table) -> Option<Block> {
-        (!table.rows.is_empty()).then(|| Block::Table(caption.into(), table))
+    pub fn table(caption: impl Into<String>, table: Table) -> Option<Passage> {
+        (!table.rows.is_empty()).then(|| Passage::Table(caption.into(), table))
     }
 
     /// `None` when there is nothing to fold.
-    pub fn fold(label: impl Into<String>, blocks: impl IntoIterator<Item = Option<Block>>) -> Option<Block> {
-        let blocks: Vec<Block> = blocks.into_iter().flatten().collect();
-        (!blocks.is_empty()).then(|| Block::Fold(label.into(), blocks))
+    pub fn fold(label: impl Into<String>, blocks: impl IntoIterator<Item = Option<Passage>>) -> Option<Passage> {
+        let blocks: Vec<Passage> = blocks.into_iter().flatten().collect();
+        (!blocks.is_empty()).then(|| Passage::Fold(label.into(), blocks))
     }
 
     /// A paragraph of those sentences that there are.
-    pub fn text(sentences: impl IntoIterator<Item = Option<String>>) -> Option<Block> {
+    pub fn text(sentences: impl IntoIterator<Item = Option<String>>) -> Option<Passage> {
         let sentences: Vec<String> = sentences.into_iter().flatten().collect();
-        (!sentences.is_empty()).then(|| Block::Text(sentences.join(" ")))
+        (!sentences.is_empty()).then(|| Passage::Text(sentences.join(" ")))
     }
 }
 
 impl Page {
     /// Every block that is not folded away. Charts and listings never are.
-    pub fn into_blocks(self) -> impl Iterator<Item = Block> {
+    pub fn into_blocks(self) -> impl Iterator<Item = Passage> {
         self.sections.into_iter().flat_map(|section| section.blocks)
     }
 }
 
-pub enum Run<'a> {
+pub enum TextRun<'a> {
     Plain(&'a str),
     Key(&'a str),
 }
 
 /// Splits off the keys. Backticks around anything that could not be a key or a setting are ordinary text.
-pub fn runs(mut text: &str) -> Vec<Run<'_>> {
+pub fn runs(mut text: &str) -> Vec<TextRun<'_>> {
     let is_key = |key: &str| {
         let is_usual = |letter: char| letter.is_alphanumeric() || " _.-+=%/(),\"".contains(letter);
         !key.is_empty() && key.trim() == key && key.chars().all(is_usual)
@@ -137,9 +137,9 @@ pub fn runs(mut text: &str) -> Vec<Run<'_>> {
     let mut runs = Vec::new();
     while let Some((before, rest)) = text.split_once('`') {
         let key = rest.split_once('`').filter(|(key, _)| is_key(key));
-        runs.extend([Run::Plain(before), key.map_or(Run::Plain("`"), |(key, _)| Run::Key(key))]);
+        runs.extend([TextRun::Plain(before), key.map_or(TextRun::Plain("`"), |(key, _)| TextRun::Key(key))]);
         text = key.map_or(rest, |(_, after)| after);
     }
-    runs.push(Run::Plain(text));
+    runs.push(TextRun::Plain(text));
     runs
 }

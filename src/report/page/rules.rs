@@ -3,15 +3,15 @@
 use itertools::{Itertools, chain};
 
 use super::course::figures;
-use super::outline::Block;
+use super::outline::Passage;
 use crate::analysis::{Metric, Report, is_switched_off};
 use crate::army::{Cause, MeasureId, Topic};
 use crate::report::run::{sentences, tracks};
 use crate::report::sensitivity;
-use crate::report::table::{Cell, Table};
-use crate::report::wording::{Cast, amount, capital, count, label, listed, noun, percent, slug};
+use crate::report::table::{Table, TableCell};
+use crate::report::wording::{SideLabels, amount, capital, count, label, listed, noun, percent, slug};
 
-pub fn blocks(report: &Report) -> Vec<Option<Block>> {
+pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
     let (results, switches) = (&report.results, report.results.scenario.switches());
     let (house_rules, sections): (Vec<_>, Vec<_>) = switches.iter().partition(|key| key.contains("house_rules."));
     let section = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
@@ -32,7 +32,7 @@ pub fn blocks(report: &Report) -> Vec<Option<Block>> {
             };
             cause == rule && results.of(metric.side.as_deref(), &metric.id).is_some_and(|seen| seen.value != 0.0)
         };
-        let told = Block::text(hunger.into_iter().chain([regained]).chain(keys.map(|key| without(report, key))));
+        let told = Passage::text(hunger.into_iter().chain([regained]).chain(keys.map(|key| without(report, key))));
         let tables = figures(results, |metric| is_own(metric) || is_traffic(metric));
         blocks.extend(part(
             &capital(rule),
@@ -44,20 +44,20 @@ pub fn blocks(report: &Report) -> Vec<Option<Block>> {
     let own = figures(results, |metric| is_track(metric) || metric.topic == Topic::Own);
     blocks.extend(part("The scenario's own tracks and measures", chain!(charts(report, "tracks", is_track), own)));
     let usage =
-        Block::fold("How often each house rule, row and option comes into play", [Block::table("", usage(report))]);
+        Passage::fold("How often each house rule, row and option comes into play", [Passage::table("", usage(report))]);
     blocks.extend(part("House rules and tables", house_rule_table(report, &house_rules).into_iter().chain([usage])));
     blocks
 }
 
-fn charts(report: &Report, stem: &str, is_chosen: impl Fn(&Metric) -> bool) -> Vec<Option<Block>> {
+fn charts(report: &Report, stem: &str, is_chosen: impl Fn(&Metric) -> bool) -> Vec<Option<Passage>> {
     let charts = tracks::chosen(&report.results, stem, is_chosen);
-    charts.into_iter().map(|(name, chart)| Block::chart(name, Some(chart))).collect()
+    charts.into_iter().map(|(name, chart)| Passage::chart(name, Some(chart))).collect()
 }
 
 /// Blocks under a heading, unless there are none.
-fn part(heading: &str, blocks: impl IntoIterator<Item = Option<Block>>) -> Vec<Option<Block>> {
+fn part(heading: &str, blocks: impl IntoIterator<Item = Option<Passage>>) -> Vec<Option<Passage>> {
     let blocks = blocks.into_iter().filter(Option::is_some).collect_vec();
-    let heading = (!blocks.is_empty()).then(|| Block::Heading(heading.into()));
+    let heading = (!blocks.is_empty()).then(|| Passage::Heading(heading.into()));
     [heading].into_iter().chain(blocks).collect()
 }
 
@@ -85,7 +85,7 @@ fn effects<'a>(report: &'a Report, key: &str) -> Vec<(&'a Metric, [f64; 2], bool
 
 /// What switching a rule off does.
 fn without(report: &Report, key: &str) -> Option<String> {
-    let (cast, effects) = (Cast::of(&report.results.scenario), effects(report, key));
+    let (cast, effects) = (SideLabels::of(&report.results.scenario), effects(report, key));
     let mut named = None;
     let moved = effects.iter().filter(|(.., is_clear)| *is_clear).map(|(metric, [on, off], _)| {
         let is_named = std::mem::replace(&mut named, metric.side.as_ref()).is_some_and(|side| named == Some(side));
@@ -106,8 +106,8 @@ fn without(report: &Report, key: &str) -> Option<String> {
 }
 
 /// The featured measures with each house rule switched off.
-fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Block>> {
-    let (cast, study) = (Cast::of(&report.results.scenario), &report.sensitivity);
+fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Passage>> {
+    let (cast, study) = (SideLabels::of(&report.results.scenario), &report.sensitivity);
     let featured = &study.metrics[..report.featured];
     let headings = featured.iter().map(|metric| capital(&cast.describe(metric)));
     let mut table = Table::new(["Switched off".to_owned()].into_iter().chain(headings));
@@ -123,7 +123,7 @@ fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Block>> {
         }
         if !effects.is_empty() {
             let name = key.trim_start_matches("sides.").replace("house_rules.", "");
-            table.push([name.into()].into_iter().chain(featured.iter().map(cell).map(Cell::from)));
+            table.push([name.into()].into_iter().chain(featured.iter().map(cell).map(TableCell::from)));
         }
     }
     if table.rows.is_empty() {
@@ -134,7 +134,7 @@ fn house_rule_table(report: &Report, keys: &[&String]) -> Vec<Option<Block>> {
     table.rows.insert(0, ["Nothing (as written)".into()].into_iter().chain(written).collect());
     let note =
         format!("Each row is {}. The sign ≈ means no clear change in that figure.", count(study.base.runs, "campaign"));
-    vec![Block::table("", table), Some(Block::Note(note)), Block::text(elsewhere)]
+    vec![Passage::table("", table), Some(Passage::Note(note)), Passage::text(elsewhere)]
 }
 
 /// The rarest first.

@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::cards::some_of;
 use super::claims::claim;
-use super::outline::Block;
+use super::outline::Passage;
 use crate::analysis::{Comparison, Conclusion, Metric, Omission, Report, Seat};
 use crate::army::MeasureId;
-use crate::report::chart::{Arrangement, Axis, BarRow, Bars, Chart, Colour, Key, Plot, Unit};
-use crate::report::table::{Cell, Table};
-use crate::report::wording::{Cast, amount, capital, count, listed, percent, slug};
+use crate::report::chart::{Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, LegendEntry, Plot};
+use crate::report::table::{Table, TableCell};
+use crate::report::wording::{SideLabels, amount, capital, count, listed, percent, slug};
 use crate::report::{Presentation, compare, policies, sensitivity};
 use crate::source::Error;
 
@@ -19,33 +19,33 @@ const MOST_CHANGES: usize = 8;
 const MOST_SEATS: usize = 2;
 const MOST_SWINGS: usize = 12;
 
-fn notes(lines: impl IntoIterator<Item = String>) -> Option<Block> {
-    Some(lines.into_iter().join(" ")).filter(|text| !text.is_empty()).map(Block::Note)
+fn notes(lines: impl IntoIterator<Item = String>) -> Option<Passage> {
+    Some(lines.into_iter().join(" ")).filter(|text| !text.is_empty()).map(Passage::Note)
 }
 
 /// Paragraphs, of which those that start with a dash make a list.
-fn paragraphs(texts: Vec<String>) -> Vec<Option<Block>> {
+fn paragraphs(texts: Vec<String>) -> Vec<Option<Passage>> {
     let runs = texts.chunk_by(|a, b| a.starts_with("- ") && b.starts_with("- "));
     let block = |run: &[String]| match run {
-        [only] if !only.starts_with("- ") => Block::Text(only.clone()),
-        items => Block::List(items.iter().map(|item| item[2..].to_owned()).collect()),
+        [only] if !only.starts_with("- ") => Passage::Text(only.clone()),
+        items => Passage::List(items.iter().map(|item| item[2..].to_owned()).collect()),
     };
     runs.map(block).map(Some).collect()
 }
 
-fn abouts(label: &str, named: Vec<(String, String)>) -> Option<Block> {
+fn abouts(label: &str, named: Vec<(String, String)>) -> Option<Passage> {
     let described = named.into_iter().filter(|(_, about)| !about.is_empty());
     let terms = described.map(|(name, about)| (format!("`{name}`"), about)).collect_vec();
-    Block::fold(label, [(!terms.is_empty()).then_some(Block::Terms(terms))])
+    Passage::fold(label, [(!terms.is_empty()).then_some(Passage::Terms(terms))])
 }
 
-fn tables(label: &str, captioned: Vec<(String, Table)>) -> Option<Block> {
-    Block::fold(label, captioned.into_iter().map(|(caption, table)| Block::table(caption, table)))
+fn tables(label: &str, captioned: Vec<(String, Table)>) -> Option<Passage> {
+    Passage::fold(label, captioned.into_iter().map(|(caption, table)| Passage::table(caption, table)))
 }
 
 /// What was left out, and the command that would play it.
 pub fn omission(report: &Report, omission: &Omission) -> String {
-    let cast = Cast::of(&report.results.scenario);
+    let cast = SideLabels::of(&report.results.scenario);
     let keys = |keys: &[String]| some_of(keys.iter().map(|key| format!("`{key}`")));
     let reason = |why: &Error| why.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1);
     match omission {
@@ -65,7 +65,7 @@ pub fn omission(report: &Report, omission: &Omission) -> String {
     }
 }
 
-pub fn variants(report: &Report) -> Vec<Option<Block>> {
+pub fn variants(report: &Report) -> Vec<Option<Passage>> {
     let Some(comparison) = &report.comparison else { return Vec::new() };
     let mut differences = compare::charts::differences(comparison);
     if let Plot::Intervals(plot) = &mut differences.plot {
@@ -79,9 +79,9 @@ pub fn variants(report: &Report) -> Vec<Option<Block>> {
         differences.subtitle.insert_str(0, "The largest changes. ");
     }
     let rest = [
-        Block::table("", side_by_side(comparison)),
-        Block::chart("differences", Some(differences)),
-        Block::chart("variants-attrition", compare::charts::attrition(comparison)),
+        Passage::table("", side_by_side(comparison)),
+        Passage::chart("differences", Some(differences)),
+        Passage::chart("variants-attrition", compare::charts::attrition(comparison)),
         abouts("What each variant is", report.results.scenario.variants()),
         tables("Every change, with its verdict", comparison.tables()),
         notes(comparison.notes().into_iter().take(1)),
@@ -91,7 +91,7 @@ pub fn variants(report: &Report) -> Vec<Option<Block>> {
 
 /// A row for each set of rules, with every player's wins and the first player's strength and snowball.
 fn side_by_side(comparison: &Comparison) -> Table {
-    let cast = Cast::of(&comparison.base.scenario);
+    let cast = SideLabels::of(&comparison.base.scenario);
     let first = cast.players().next().map(|side| &side.name);
     let heading = |metric: &Metric| match (&metric.id, cast.title(metric.side.as_deref())) {
         (MeasureId::WinShare, side) if cast.player(metric).is_some() => Some(format!("{side}: wins")),
@@ -106,24 +106,24 @@ fn side_by_side(comparison: &Comparison) -> Table {
     for results in [&comparison.base].into_iter().chain(comparison.variants.iter().map(|variant| &variant.results)) {
         let figure =
             |metric: &Metric| results.of(metric.side.as_deref(), &metric.id).map(|seen| amount(metric, seen.value));
-        let figures = columns.iter().map(|(metric, _)| Cell::from(figure(metric)));
+        let figures = columns.iter().map(|(metric, _)| TableCell::from(figure(metric)));
         table.push([results.scenario.variant().into()].into_iter().chain(figures));
     }
     table
 }
 
-pub fn sweep(report: &Report) -> Vec<Option<Block>> {
+pub fn sweep(report: &Report) -> Vec<Option<Passage>> {
     let Some(sweep) = &report.sweep else { return Vec::new() };
-    let charts = sweep.charts().into_iter().map(|(name, chart)| Block::chart(name, Some(chart)));
+    let charts = sweep.charts().into_iter().map(|(name, chart)| Passage::chart(name, Some(chart)));
     paragraphs(sweep.answer()).into_iter().chain(charts).collect()
 }
 
-pub fn policies(report: &Report) -> Vec<Option<Block>> {
+pub fn policies(report: &Report) -> Vec<Option<Passage>> {
     let Some(tournament) = &report.tournament else { return Vec::new() };
     let intro = "A policy is a scripted player, who answers the questions that the rules leave open.";
     let telling = tournament.seats.iter().zip(1..).filter(|(seat, _)| seat.matters()).take(MOST_SEATS);
     let chart = |(seat, number): (&Seat, u32)| {
-        Block::chart(format!("policies-{number}"), Some(policies::chart(tournament, seat)))
+        Passage::chart(format!("policies-{number}"), Some(policies::chart(tournament, seat)))
     };
     let folds = [
         abouts("What each policy does", report.results.scenario.policies()),
@@ -133,7 +133,7 @@ pub fn policies(report: &Report) -> Vec<Option<Block>> {
     told.into_iter().chain(telling.map(chart)).chain(folds).collect()
 }
 
-pub fn settings(report: &Report) -> Vec<Option<Block>> {
+pub fn settings(report: &Report) -> Vec<Option<Passage>> {
     let study = &report.sensitivity;
     if study.swings.is_empty() {
         return Vec::new();
@@ -148,14 +148,19 @@ pub fn settings(report: &Report) -> Vec<Option<Block>> {
         if let Plot::Tornado(plot) = &mut chart.plot {
             plot.rows.truncate(MOST_SWINGS);
         }
-        Block::chart(format!("tornado-{}-{}", measure + 1, slug(&study.metrics[measure].name)), Some(chart))
+        Passage::chart(format!("tornado-{}-{}", measure + 1, slug(&study.metrics[measure].name)), Some(chart))
     };
     let unplayable = study.notes().into_iter().filter(|note| note.starts_with("Left out"));
-    [Some(Block::Text(intro))].into_iter().chain((0..report.featured).map(tornado)).chain([notes(unplayable)]).collect()
+    [Some(Passage::Text(intro))]
+        .into_iter()
+        .chain((0..report.featured).map(tornado))
+        .chain([notes(unplayable)])
+        .collect()
 }
 
-pub fn conclusions(report: &Report) -> Vec<Option<Block>> {
-    let (study, cast, conclusions) = (&report.sensitivity, Cast::of(&report.results.scenario), report.conclusions());
+pub fn conclusions(report: &Report) -> Vec<Option<Passage>> {
+    let (study, cast, conclusions) =
+        (&report.sensitivity, SideLabels::of(&report.results.scenario), report.conclusions());
     let Some(shakiest) = conclusions.iter().max_by_key(|conclusion| conclusion.fails) else { return Vec::new() };
     let intro = format!(
         "The scenario lists {} that no source gives. To see what rests on them, {}, to make {} of {} each.",
@@ -191,9 +196,9 @@ pub fn conclusions(report: &Report) -> Vec<Option<Block>> {
         ("is reversed", Colour::Category(2)),
     ];
     let plot = Bars {
-        axis: Axis::new("Share of plausible worlds", Unit::Percent),
+        axis: Axis::new("Share of plausible worlds", AxisUnit::Percent),
         arrangement: Arrangement::Stacked,
-        series: keys.map(|(name, colour)| Key::new(name, colour)).into(),
+        series: keys.map(|(name, colour)| LegendEntry::new(name, colour)).into(),
         rows: rows.collect(),
     };
     let ranges = (0..report.featured).filter_map(|measure| {
@@ -201,9 +206,9 @@ pub fn conclusions(report: &Report) -> Vec<Option<Block>> {
         Some(sensitivity::together(study, measure)?.replacen("It", &what, 1))
     });
     vec![
-        Some(Block::Text(intro)),
-        Block::text(ranges.map(Some)),
-        Block::chart(
+        Some(Passage::Text(intro)),
+        Passage::text(ranges.map(Some)),
+        Passage::chart(
             "conclusions",
             Some(Chart::new(title, "Each sure answer of this report, in every world.", Plot::Bars(plot))),
         ),

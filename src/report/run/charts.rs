@@ -6,10 +6,10 @@ use super::sentences;
 use crate::analysis::{Concern, Course, Estimate, HOPELESS, Results, Standing};
 use crate::army::{BattleResult, MeasureId, Topic};
 use crate::report::chart::{
-    Arrangement, Axis, BarRow, Bars, Chart, Colour, CurvePanel, Curves, Histogram, Histograms, Key, PanelSize, Plot,
-    Reference, Series, Unit, XValues,
+    Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, CurvePanel, Curves, HistogramPanel, Histograms,
+    LegendEntry, PanelSize, Plot, Reference, Series, XValues,
 };
-use crate::report::wording::{Cast, capital, count, named, percent, thousands};
+use crate::report::wording::{SideLabels, capital, count, named, percent, thousands};
 
 pub fn chart(results: &Results, title: &str, shows: &str, plot: Plot) -> Chart {
     let subtitle = format!("{shows}. {}, {}.", named(&results.scenario), count(results.runs, "campaign"));
@@ -43,7 +43,7 @@ pub fn estimate_series(estimates: &[Option<Estimate>], name: &str, colour: Colou
 pub fn by_turn(results: &Results, turns: impl Iterator<Item = u32>, panels: Vec<CurvePanel>) -> Curves {
     Curves {
         x_label: capital(results.scenario.turn_noun()),
-        x: XValues::Numbers(turns.map(f64::from).collect(), Unit::Plain),
+        x: XValues::Numbers(turns.map(f64::from).collect(), AxisUnit::Plain),
         panels,
         inner_band: "middle half of campaigns".into(),
         outer_band: "9 in 10".into(),
@@ -51,19 +51,19 @@ pub fn by_turn(results: &Results, turns: impl Iterator<Item = u32>, panels: Vec<
 }
 
 pub fn strength_axis(results: &Results) -> Axis {
-    Axis::new(format!("{} left", capital(results.scenario.strength_noun())), Unit::Thousands).including(0.0)
+    Axis::new(format!("{} left", capital(results.scenario.strength_noun())), AxisUnit::Thousands).including(0.0)
 }
 
 /// A strip under attrition curves, unless nearly every campaign is fought to the end.
 pub fn still_fighting(series: Vec<Series>) -> Option<CurvePanel> {
-    let y = Axis::new("Campaigns still being fought", Unit::Percent).including(0.0);
+    let y = Axis::new("Campaigns still being fought", AxisUnit::Percent).including(0.0);
     let some_end_early = series.iter().flat_map(|series| &series.values).any(|&share| share < 0.995);
     some_end_early.then(|| CurvePanel { y, series, size: PanelSize::Strip, ..CurvePanel::default() })
 }
 
 /// Each army's strength turn by turn, a panel for each.
 pub fn attrition(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let courses = cast
         .players()
         .filter_map(|side| Some((side, results.course_of(Some(&side.name), &MeasureId::Hits)?)))
@@ -86,10 +86,10 @@ pub fn attrition(results: &Results) -> Option<Chart> {
 }
 
 fn spread(results: &Results, id: &MeasureId, x: Axis, verb: &str, noun: &str) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let spreads = results.distributions.iter().filter(|(metric, _)| metric.id == *id);
     let spreads = spreads.filter_map(|(metric, spread)| Some((cast.player(metric)?, spread))).collect_vec();
-    let panels = spreads.iter().map(|(side, spread)| Histogram {
+    let panels = spreads.iter().map(|(side, spread)| HistogramPanel {
         name: side.title.clone(),
         colour: cast.colour(Some(&side.name)),
         shares: spread.0.iter().map(|&(value, runs)| (value, runs as f64 / results.runs as f64)).collect(),
@@ -106,14 +106,14 @@ pub fn final_hits(results: &Results) -> Option<Chart> {
     spread(
         results,
         &MeasureId::FinalHits,
-        Axis::new(format!("{} left at the end", capital(noun)), Unit::Thousands),
+        Axis::new(format!("{} left at the end", capital(noun)), AxisUnit::Thousands),
         "ends with",
         noun,
     )
 }
 
 pub fn battles_won(results: &Results) -> Option<Chart> {
-    spread(results, &MeasureId::BattlesWon, Axis::new("Battles won", Unit::Plain), "wins", "battles")
+    spread(results, &MeasureId::BattlesWon, Axis::new("Battles won", AxisUnit::Plain), "wins", "battles")
 }
 
 /// The last turn that any campaign reached.
@@ -129,7 +129,7 @@ pub fn comebacks(results: &Results) -> Option<Chart> {
     let estimates = turns.clone().map(|turn| results.of(None, &MeasureId::Comeback(turn))).collect_vec();
     let (turn, first) = turns.clone().zip(&estimates).find_map(|(turn, seen)| Some((turn, (*seen)?)))?;
     let panel = CurvePanel {
-        y: Axis::new("Campaigns won by a side then behind on points", Unit::Percent).including(0.0),
+        y: Axis::new("Campaigns won by a side then behind on points", AxisUnit::Percent).including(0.0),
         series: vec![estimate_series(&estimates, "comebacks", Colour::Category(0))],
         reference: Some(Reference { label: "1 in 20".into(), low: HOPELESS, high: HOPELESS }),
         ..CurvePanel::default()
@@ -142,7 +142,7 @@ pub fn comebacks(results: &Results) -> Option<Chart> {
 
 /// Printed against effective recovery, by result.
 pub fn recovery(results: &Results) -> Option<Chart> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let rows = cast.players().cartesian_product(BattleResult::ALL).filter_map(|(side, result)| {
         let regained = results.of(Some(&side.name), &MeasureId::RegainedAfter(result))?.value;
         let values = vec![results.printed_recovery(&side.name, result)?, regained];
@@ -159,9 +159,12 @@ pub fn recovery(results: &Results) -> Option<Chart> {
     } else {
         "What armies regain, by every rule"
     };
-    let series = vec![Key::new("as printed", Colour::Baseline), Key::new("really regained", Colour::Category(0))];
+    let series = vec![
+        LegendEntry::new("as printed", Colour::Baseline),
+        LegendEntry::new("really regained", Colour::Category(0)),
+    ];
     let plot = Bars {
-        axis: Axis::new("Share of losses regained", Unit::Percent),
+        axis: Axis::new("Share of losses regained", AxisUnit::Percent),
         arrangement: Arrangement::Grouped,
         series,
         rows,
@@ -172,17 +175,22 @@ pub fn recovery(results: &Results) -> Option<Chart> {
 
 /// A bar for each measure of a topic, in its side's colour.
 pub fn topic_bars(results: &Results, topic: &Topic, axis: Axis) -> Option<Bars> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let rows = results.figures.iter().filter(|figure| figure.metric.topic == *topic).filter_map(|figure| {
         let (side, words) = (figure.metric.side.as_deref(), &figure.metric.words);
         let label = side.map_or_else(|| capital(words), |_| format!("{}: {words}", cast.title(side)));
         Some(BarRow { label, values: vec![figure.estimate?.value], colour: Some(cast.colour(side)) })
     });
     let rows = Some(rows.collect_vec()).filter(|rows| !rows.is_empty())?;
-    Some(Bars { axis, arrangement: Arrangement::Grouped, series: vec![Key::new("", Colour::Category(0))], rows })
+    Some(Bars {
+        axis,
+        arrangement: Arrangement::Grouped,
+        series: vec![LegendEntry::new("", Colour::Category(0))],
+        rows,
+    })
 }
 
 pub fn endings(results: &Results) -> Option<Chart> {
-    let plot = topic_bars(results, &Topic::Ending, Axis::new("Share of campaigns", Unit::Percent))?;
+    let plot = topic_bars(results, &Topic::Ending, Axis::new("Share of campaigns", AxisUnit::Percent))?;
     Some(chart(results, &sentences::endings(results)?, "How the campaigns end", Plot::Bars(plot)))
 }

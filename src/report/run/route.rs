@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::charts::{by_turn, chart, course_series, still_fighting};
 use crate::analysis::{Course, Results};
 use crate::army::{Cause, MeasureId};
-use crate::report::chart::{Axis, Chart, Colour, CurvePanel, Plot, Unit};
-use crate::report::wording::{Cast, count, listed, thousands};
+use crate::report::chart::{Axis, AxisUnit, Chart, Colour, CurvePanel, Plot};
+use crate::report::wording::{SideLabels, count, listed, thousands};
 use crate::rules::route::{FRONT, SQUARE};
 use crate::rules::{rest, supply};
 
@@ -17,7 +17,7 @@ fn front_course(results: &Results) -> Option<&Course> {
 /// How many battles a campaign has, and how much rest their losers get.
 pub fn battles_and_rest(results: &Results) -> Option<String> {
     front_course(results)?;
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let battles = format!("A campaign has {:.1} battles on average.", results.of(None, &MeasureId::Battles)?.value);
     let rests = cast.players().filter_map(|side| {
         let rest = results.of(Some(&side.name), &rest::AFTER_DEFEAT.id())?.value;
@@ -30,7 +30,7 @@ pub fn battles_and_rest(results: &Results) -> Option<String> {
 /// What each corps loses in battle and to hunger, and what replacements make good.
 pub fn losses_by_cause(results: &Results) -> Option<String> {
     front_course(results)?;
-    let (cast, noun) = (Cast::of(&results.scenario), results.scenario.strength_noun());
+    let (cast, noun) = (SideLabels::of(&results.scenario), results.scenario.strength_noun());
     let told = cast.players().filter_map(|side| {
         let amount = |id| Some(thousands(results.of(Some(&side.name), &id)?.value.round() as u64));
         let battle = amount(MeasureId::LostInBattle)?;
@@ -66,7 +66,7 @@ pub fn front(results: &Results) -> Option<Chart> {
     let (scenario, front) = (&results.scenario, front_course(results)?);
     let towns = scenario.towns().iter().map(|(name, square)| (*square as f64, name.clone())).collect();
     let panel = CurvePanel {
-        y: Axis::new("Square on the route", Unit::Plain).marking(towns),
+        y: Axis::new("Square on the route", AxisUnit::Plain).marking(towns),
         series: vec![course_series(front, "the front, on average", Colour::Category(2))],
         ..CurvePanel::default()
     };

@@ -5,17 +5,17 @@ use itertools::Itertools;
 use crate::analysis::{Concern, Figure, Reading, Results};
 use crate::army::{MeasureId, RuleMeasure, Topic};
 use crate::campaign::SideSummary;
-use crate::report::wording::{Cast, in_100, listed, parts_of_100, percent};
+use crate::report::wording::{SideLabels, in_100, listed, parts_of_100, percent};
 use crate::rules::supply::{FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT};
 
 /// Each player's name for prose, with one of its measures.
 fn of_players(results: &Results, id: &MeasureId) -> Vec<(String, f64)> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     cast.players().filter_map(|side| Some((side.title.clone(), results.of(Some(&side.name), id)?.value))).collect()
 }
 
 /// Each side's name for prose, with its wins in 100. The players come first, the best placed at their head.
-fn wins_in_100(cast: &Cast, wins: &[Figure]) -> Vec<(String, String)> {
+fn wins_in_100(cast: &SideLabels, wins: &[Figure]) -> Vec<(String, String)> {
     let share = |wins: &Figure| wins.estimate.map_or(0.0, |share| share.value);
     let sides = wins.iter().zip(parts_of_100(&wins.iter().map(share).collect_vec()));
     let place =
@@ -27,7 +27,7 @@ fn wins_in_100(cast: &Cast, wins: &[Figure]) -> Vec<(String, String)> {
 }
 
 /// `Blue wins 52 campaigns in 100 and Red 48`.
-pub fn who_wins(cast: &Cast, wins: &[Figure]) -> String {
+pub fn who_wins(cast: &SideLabels, wins: &[Figure]) -> String {
     listed(wins_in_100(cast, wins).into_iter().enumerate().map(|(place, (side, times))| match (place, &*times) {
         (0, "1" | "under 1") => format!("{side} wins {times} campaign in 100"),
         (0, _) => format!("{side} wins {times} campaigns in 100"),
@@ -37,7 +37,7 @@ pub fn who_wins(cast: &Cast, wins: &[Figure]) -> String {
 
 /// Who wins, and how often nobody does outright.
 pub fn winners(results: &Results) -> String {
-    let (cast, wins) = (Cast::of(&results.scenario), results.balance().wins);
+    let (cast, wins) = (SideLabels::of(&results.scenario), results.balance().wins);
     let outright = cast.sides.iter().filter_map(|side| results.of(Some(&side.name), &MeasureId::Win));
     match 1.0 - outright.map(|share| share.value).sum::<f64>() {
         ..0.005 => format!("{}.", who_wins(&cast, &wins)),
@@ -96,7 +96,7 @@ pub fn wear(results: &Results) -> Option<String> {
 
 /// For each store that a side goes short of: how often, from when and how badly.
 pub fn hunger(results: &Results) -> Vec<Option<String>> {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let tell =
         |Figure { metric, .. }: &Figure| shortage(results, cast.player(metric)?, metric.id.subject_of(GOES_SHORT)?);
     results.figures.iter().map(tell).collect()
@@ -138,7 +138,7 @@ pub fn recovery(results: &Results) -> Option<String> {
     Some(format!(
         "After {} {} really regains {} of its losses, where the rules print {}%.",
         result.as_noun(),
-        Cast::of(&results.scenario).title(standard.metric.side.as_deref()),
+        SideLabels::of(&results.scenario).title(standard.metric.side.as_deref()),
         percent(estimate.value),
         in_100(standard.neutral())
     ))

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use crate::analysis::{Metric, Results};
 use crate::report::table::Table;
-use crate::report::wording::{Cast, cell, label};
+use crate::report::wording::{SideLabels, cell, label};
 
 /// The chosen measures of sides: a row for each measure, and a column for each side.
 pub fn by_side(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> Table {
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     let mut table = Table::new([""].into_iter().chain(cast.players().map(|side| &*side.title)));
     let is_a_players = |metric: &Metric| cast.players().any(|side| Some(&side.name) == metric.side.as_ref());
     let measured = results.figures.iter().filter(|figure| figure.estimate.is_some()).map(|figure| &figure.metric);

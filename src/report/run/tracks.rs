@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::charts::{by_turn, chart, course_series};
 use crate::analysis::{Course, Metric, Results};
 use crate::army::Topic;
-use crate::report::chart::{Axis, Chart, CurvePanel, PanelSize, Plot, Unit};
-use crate::report::wording::{Cast, amount, capital};
+use crate::report::chart::{Axis, AxisUnit, Chart, CurvePanel, PanelSize, Plot};
+use crate::report::wording::{SideLabels, amount, capital};
 
 const PANELS_IN_A_CHART: usize = 4;
 
@@ -33,13 +33,13 @@ pub fn chosen(results: &Results, stem: &str, is_chosen: impl Fn(&Metric) -> bool
 }
 
 fn draw(results: &Results, tracks: &[Vec<&Course>]) -> Chart {
-    let (cast, turn) = (Cast::of(&results.scenario), results.scenario.turn_noun());
+    let (cast, turn) = (SideLabels::of(&results.scenario), results.scenario.turn_noun());
     let series = |course: &&Course| {
         let side = course.metric.side.as_deref();
         course_series(course, cast.title(side), cast.colour(side))
     };
     let panel = |courses: &Vec<&Course>| CurvePanel {
-        y: Axis::new(capital(&courses[0].metric.words), Unit::Thousands).including(0.0).including(1.0),
+        y: Axis::new(capital(&courses[0].metric.words), AxisUnit::Thousands).including(0.0).including(1.0),
         series: courses.iter().map(series).collect(),
         size: if tracks.len() == 1 { PanelSize::Full } else { PanelSize::Half },
         ..CurvePanel::default()
@@ -51,7 +51,7 @@ fn draw(results: &Results, tracks: &[Vec<&Course>]) -> Chart {
 }
 
 /// The track that moves furthest, a player's if there is one.
-fn greatest_change(cast: &Cast, courses: &[&Course]) -> Option<String> {
+fn greatest_change(cast: &SideLabels, courses: &[&Course]) -> Option<String> {
     let ends = courses.iter().filter_map(|course| Some((&course.metric, course.ends()?)));
     let rank = |(metric, (start, end)): &(&Metric, (f64, f64))| (cast.player(metric).is_some(), (end - start).abs());
     let (metric, (start, end)) = ends.max_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)))?;

@@ -6,8 +6,8 @@ use super::charts::{by_turn, chart, estimate_series};
 use super::verdicts;
 use crate::analysis::{Concern, Results};
 use crate::army::MeasureId;
-use crate::report::chart::{Axis, Chart, Colour, CurvePanel, Curves, Plot, Reference, Unit, XValues};
-use crate::report::wording::{Cast, percent, whole_points};
+use crate::report::chart::{Axis, AxisUnit, Chart, Colour, CurvePanel, Curves, Plot, Reference, XValues};
+use crate::report::wording::{SideLabels, percent, whole_points};
 
 fn limit(label: &str, level: f64) -> Option<Reference> {
     Some(Reference { label: label.into(), low: level, high: level })
@@ -15,7 +15,7 @@ fn limit(label: &str, level: f64) -> Option<Reference> {
 
 /// What winning the first battle is worth in each later one.
 pub fn edge(results: &Results) -> Option<Chart> {
-    let (cast, balance) = (Cast::of(&results.scenario), results.balance());
+    let (cast, balance) = (SideLabels::of(&results.scenario), results.balance());
     let snowball = balance.reading(Concern::Snowball)?;
     let edges = |side: &str| (2..).map_while(|nth| results.of(Some(side), &MeasureId::SnowballIn(nth))).collect_vec();
     let leading = snowball.standard.metric.side.as_deref()?;
@@ -28,14 +28,14 @@ pub fn edge(results: &Results) -> Option<Chart> {
         estimate_series(&edges, &side.title, cast.colour(Some(&side.name)))
     });
     let panel = CurvePanel {
-        y: Axis::new("Its chance after winning the first, less after losing it", Unit::Points).including(0.0),
+        y: Axis::new("Its chance after winning the first, less after losing it", AxisUnit::Points).including(0.0),
         series: series.collect(),
         reference: limit("a snowball, if it lasts", snowball.standard.high),
         ..CurvePanel::default()
     };
     let plot = Curves {
         x_label: "Battle".into(),
-        x: XValues::Numbers((2..battles + 2).map(|nth| nth as f64).collect(), Unit::Plain),
+        x: XValues::Numbers((2..battles + 2).map(|nth| nth as f64).collect(), AxisUnit::Plain),
         panels: vec![panel],
         inner_band: "95% interval".into(),
         ..Curves::default()
@@ -58,7 +58,7 @@ pub fn to_play_for(results: &Results) -> Option<Chart> {
     let first = left.first().copied().flatten().filter(|_| left.len() > 1)?;
     let suspense = balance.reading(Concern::Suspense);
     let panel = CurvePanel {
-        y: Axis::new("Share of the result still to play for", Unit::Percent).including(0.0).including(1.0),
+        y: Axis::new("Share of the result still to play for", AxisUnit::Percent).including(0.0).including(1.0),
         series: vec![estimate_series(&left, "still to play for", Colour::Category(0))],
         reference: suspense.and_then(|reading| limit("too little at halfway", reading.standard.low)),
         ..CurvePanel::default()

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::sentences;
 use crate::analysis::{Answer, Balance, Concern, FOREGONE, Figure, Question, Reading, Results, Ruling, Standing};
 use crate::army::MeasureId;
-use crate::report::wording::{Cast, in_100, percent, whole_points};
+use crate::report::wording::{SideLabels, in_100, percent, whole_points};
 
 /// A snowball or a catching up of fewer points than this is no lasting edge.
 const SLIGHT: f64 = 0.02;
@@ -14,7 +14,7 @@ const SLIGHT: f64 = 0.02;
 const LEVEL: f64 = 0.96;
 
 /// One verdict, ready to be printed.
-pub struct Told {
+pub struct WordedVerdict {
     pub ruling: Ruling,
     pub question: &'static str,
     /// A word or four.
@@ -22,13 +22,13 @@ pub struct Told {
     pub text: String,
 }
 
-impl Told {
+impl WordedVerdict {
     pub fn paragraph(&self) -> String {
         format!("{} {}. {}", self.question, self.reply, self.text)
     }
 }
 
-pub fn told(results: &Results) -> [Told; 4] {
+pub fn told(results: &Results) -> [WordedVerdict; 4] {
     let balance = results.balance();
     balance.verdicts().map(|ruling| {
         let sentences = match ruling.question {
@@ -38,7 +38,7 @@ pub fn told(results: &Results) -> [Told; 4] {
             Question::ArmiesLast => vec![worn_out(results, &ruling), sentences::wear(results)],
         };
         let text = sentences.into_iter().flatten().join(" ");
-        Told { question: question(ruling.question), reply: reply(&ruling), text, ruling }
+        WordedVerdict { question: question(ruling.question), reply: reply(&ruling), text, ruling }
     })
 }
 
@@ -78,7 +78,7 @@ fn has_an_edge(snowball: &Reading) -> bool {
 }
 
 fn fairness(results: &Results, balance: &Balance, ruling: &Ruling) -> Option<String> {
-    let (cast, reading) = (Cast::of(&results.scenario), ruling.reading.as_ref()?);
+    let (cast, reading) = (SideLabels::of(&results.scenario), ruling.reading.as_ref()?);
     if reading.standard.concern == Concern::Difficulty {
         let who = if cast.players().count() > 1 { "the players, taken together," } else { "the player" };
         let [least, most] = [reading.standard.low, reading.standard.high].map(in_100);
@@ -115,7 +115,7 @@ fn later_battles(results: &Results, snowball: &Reading) -> Option<String> {
         [MeasureId::LaterBattlesAfterWin, MeasureId::LaterBattlesAfterLoss].map(|id| results.of(side, &id));
     Some(format!(
         "After winning its first battle {} takes {} of the later ones, and after losing it {}, a draw counting half.",
-        Cast::of(&results.scenario).title(side),
+        SideLabels::of(&results.scenario).title(side),
         percent(won?.value),
         percent(lost?.value)
     ))
@@ -165,7 +165,7 @@ pub fn counted_from(results: &Results) -> Option<String> {
 fn losing_pays(results: &Results, worth: &Reading) -> String {
     format!(
         "Losing pays: {} takes {} more of the wins after losing its first battle than after winning it.",
-        Cast::of(&results.scenario).title(worth.standard.metric.side.as_deref()),
+        SideLabels::of(&results.scenario).title(worth.standard.metric.side.as_deref()),
         whole_points(-worth.estimate.value)
     )
 }
@@ -192,7 +192,7 @@ fn worn_out(results: &Results, ruling: &Ruling) -> Option<String> {
     if reading.estimate.value == 0.0 {
         return Some("In these runs no player's army ends under a quarter of its strength.".into());
     }
-    let cast = Cast::of(&results.scenario);
+    let cast = SideLabels::of(&results.scenario);
     Some(format!(
         "{} ends under a quarter of its strength in {} of campaigns{}. The limit is a third.",
         cast.title(reading.standard.metric.side.as_deref()),

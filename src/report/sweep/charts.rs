@@ -6,13 +6,13 @@ use super::{featured_by_name, liveliest, sentence};
 use crate::analysis::{Sweep, Swept, read_figure};
 use crate::army::MeasureId;
 use crate::report::Presentation;
-use crate::report::chart::{Chart, CurvePanel, Curves, HeatMap, PanelSize, Plot, Reference, Unit, XValues};
+use crate::report::chart::{AxisUnit, Chart, CurvePanel, Curves, HeatMap, PanelSize, Plot, Reference, XValues};
 use crate::report::run::charts::estimate_series;
-use crate::report::wording::{Cast, axis};
+use crate::report::wording::{SideLabels, axis};
 
 /// The featured measures of a sweep of one dial, a panel for each, with a level to judge them by.
 pub fn curves(sweep: &Sweep, reference: Option<Reference>) -> Chart {
-    let (cast, groups) = (Cast::of(&sweep.scenario), featured_by_name(sweep));
+    let (cast, groups) = (SideLabels::of(&sweep.scenario), featured_by_name(sweep));
     let panel = |group: &Vec<&Swept>| {
         let line = |swept: &&Swept| {
             let side = swept.metric.side.as_deref();
@@ -49,14 +49,16 @@ pub fn curves(sweep: &Sweep, reference: Option<Reference>) -> Chart {
 fn positions(values: &[String]) -> XValues {
     let numbers: Option<Vec<f64>> = values.iter().map(|value| read_figure(value)).collect();
     match numbers.filter(|numbers| numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b)) {
-        Some(numbers) => XValues::Numbers(numbers, if values[1].ends_with('%') { Unit::Percent } else { Unit::Plain }),
+        Some(numbers) => {
+            XValues::Numbers(numbers, if values[1].ends_with('%') { AxisUnit::Percent } else { AxisUnit::Plain })
+        }
         None => XValues::Labels(values.to_vec()),
     }
 }
 
 /// One measure over a sweep of two dials.
 pub fn heat_map(sweep: &Sweep, swept: &Swept) -> Chart {
-    let (cast, [down, across]) = (Cast::of(&sweep.scenario), [0, 1].map(|dial| &sweep.dials[dial]));
+    let (cast, [down, across]) = (SideLabels::of(&sweep.scenario), [0, 1].map(|dial| &sweep.dials[dial]));
     let figures = swept.estimates.iter().map(|seen| seen.map_or(f64::NAN, |seen| seen.value)).collect_vec();
     let even = (swept.metric.id == MeasureId::WinShare).then(|| 1.0 / cast.sides.len() as f64);
     let plot = HeatMap {

@@ -5,8 +5,8 @@ pub mod charts;
 use itertools::Itertools;
 
 use super::chart::Chart;
-use super::table::{Cell, Table};
-use super::wording::{Cast, LUCK_ONLY, amount, capital, cell, listed, played, slug};
+use super::table::{Table, TableCell};
+use super::wording::{LUCK_ONLY, SideLabels, amount, capital, cell, listed, played, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Sweep, Swept};
 use crate::army::MeasureId;
@@ -23,7 +23,7 @@ pub fn featured(sweep: &Sweep) -> Vec<&Swept> {
     if !sweep.chosen.is_empty() {
         return sweep.chosen.iter().map(|&place| &sweep.measures[place]).collect();
     }
-    let cast = Cast::of(&sweep.scenario);
+    let cast = SideLabels::of(&sweep.scenario);
     let headlines = sweep.measures.iter().filter(|swept| cast.leads_with(&swept.metric));
     let (usual, others): (Vec<_>, Vec<_>) =
         headlines.partition(|swept| matches!(swept.metric.id, MeasureId::WinShare | MeasureId::FinalStrength));
@@ -46,7 +46,7 @@ pub fn liveliest<'a>(group: &[&'a Swept]) -> &'a Swept {
 
 /// How far one measure moves, and where it is least and greatest.
 pub fn sentence(sweep: &Sweep, swept: &Swept) -> String {
-    let what = capital(&Cast::of(&sweep.scenario).describe(&swept.metric));
+    let what = capital(&SideLabels::of(&sweep.scenario).describe(&swept.metric));
     let Some(mut ends) = swept.extremes() else { return format!("{what} has no figure at any of these values.") };
     let figure = |value: f64| amount(&swept.metric, value);
     let keys = listed(sweep.dials.iter().map(|dial| &dial.key));
@@ -117,7 +117,7 @@ pub fn grid(sweep: &Sweep, swept: &Swept) -> Table {
         let figure = |&column: &usize| {
             swept.estimates[row * across.len() + column].map(|seen| amount(&swept.metric, seen.value))
         };
-        table.push([Some(down[row].clone())].into_iter().chain(columns.iter().map(figure)).map(Cell::from));
+        table.push([Some(down[row].clone())].into_iter().chain(columns.iter().map(figure)).map(TableCell::from));
     }
     table
 }
@@ -129,7 +129,7 @@ fn sheet(sweep: &Sweep) -> String {
     let mut text = table.to_csv();
     let header = text.len();
     for (point, values) in sweep.points().into_iter().enumerate() {
-        let values = values.into_iter().map(Cell::from).collect_vec();
+        let values = values.into_iter().map(TableCell::from).collect_vec();
         let row = |swept: &Swept| {
             [&values[..], &sheets::names(&swept.metric), &sheets::interval(swept.estimates[point])].concat()
         };
@@ -157,7 +157,7 @@ impl Presentation for Sweep {
 
     fn tables(&self) -> Vec<(String, Table)> {
         let [down, across] = &self.dials[..] else { return vec![(String::new(), table(self, &featured(self)))] };
-        let cast = Cast::of(&self.scenario);
+        let cast = SideLabels::of(&self.scenario);
         let captioned = |group: &Vec<&Swept>| {
             let swept = liveliest(group);
             (

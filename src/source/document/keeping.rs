@@ -6,31 +6,36 @@ use itertools::Itertools;
 
 use super::Document;
 use crate::source::roster::{self, Rosters};
-use crate::source::{Error, Node, Question, Rival, Stored, Table, Value, join_key, stored};
+use crate::source::{Error, Node, NodeTable, NodeValue, StoredQuestion, StoredRival, StoredRun, join_key, stored};
 
 impl Document {
     /// The text of a `run.json`, which [`open`](Self::open) reads back to a tree that plays alike.
     pub fn to_run_json(&self, seed: u64, runs: u64, variant: &str) -> String {
-        self.without_sheets(Ok).as_ref().unwrap_or(self).to_run_json_for(&Question::default(), seed, runs, variant)
+        self.without_sheets(Ok).as_ref().unwrap_or(self).to_run_json_for(
+            &StoredQuestion::default(),
+            seed,
+            runs,
+            variant,
+        )
     }
 
     /// The text of a `run.json` that also holds a question. Its variants are written as they stand.
-    pub fn to_run_json_for(&self, question: &Question, seed: u64, runs: u64, variant: &str) -> String {
+    pub fn to_run_json_for(&self, question: &StoredQuestion, seed: u64, runs: u64, variant: &str) -> String {
         stored::write(&self.root, seed, runs, variant, question)
     }
 
     /// The seed, runs and variant, if this was opened from a `run.json`.
-    pub fn stored(&self) -> Option<&Stored> {
+    pub fn stored(&self) -> Option<&StoredRun> {
         self.stored.as_deref().map(|(stored, _)| stored)
     }
 
     /// What else that `run.json` holds.
-    pub fn question(&self) -> Option<&Question> {
+    pub fn question(&self) -> Option<&StoredQuestion> {
         self.stored.as_deref().map(|(_, question)| question)
     }
 
     /// The rules of one of the rivals in its [`question`](Self::question).
-    pub fn of_rival(&self, rival: &Rival) -> Document {
+    pub fn of_rival(&self, rival: &StoredRival) -> Document {
         let (root, variants) = (rival.scenario.clone(), vec![rival.label.clone()]);
         Document { root, variants, rosters: Rosters::default(), ..self.layered() }
     }
@@ -39,7 +44,7 @@ impl Document {
     /// over a variant when it is played.
     pub fn without_sheets(&self, finish: impl Fn(Document) -> Result<Document, Error>) -> Result<Document, Error> {
         let mut whole = Document { rosters: Rosters::default(), ..self.layered() };
-        let variants = self.root.get("variants").and_then(Node::as_table).into_iter().flat_map(Table::iter);
+        let variants = self.root.entries_at("variants");
         let has_rosters = self.rosters.sides().next().is_some();
         for (name, variant) in variants.filter(|(_, variant)| has_rosters || roster::names_a_roster(variant)) {
             let varied = Document { sources: whole.sources.clone(), ..self.clone() }.with_variant(&name)?;
@@ -63,7 +68,7 @@ impl Document {
     /// Gives the side at this path a list of units in place of its own and its roster.
     fn put_units(&mut self, side: &[&str], units: &Node) {
         let table = side.iter().try_fold(&mut self.root, |node, key| {
-            Some(node.as_table_mut()?.get_or_insert(key, units.span, Value::Table(Table::default())))
+            Some(node.as_table_mut()?.get_or_insert(key, units.span, NodeValue::Table(NodeTable::default())))
         });
         if let Some(side) = table.and_then(Node::as_table_mut) {
             side.remove("roster");

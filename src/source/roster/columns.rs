@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::settings::{RosterSettings, line};
-use super::units::{FIELDS, Names};
+use super::units::{FIELDS, RosterNames};
 use crate::source::node::quote;
-use crate::source::sheet::{Advice, Listing, Wanted, fold};
-use crate::source::{Cell, Diagnostic, Problems, Row, Sheet, Spanned, closest};
+use crate::source::sheet::{Advice, Listing, WantedColumns, fold};
+use crate::source::{Diagnostic, Problems, Row, Sheet, SheetCell, Spanned, closest};
 
 /// Words in a heading that may well mean one of a unit's numbers: what they suggest, and the columns that they could be.
 /// The first that fits counts, so that "Number of bases" is taken for a size.
@@ -55,7 +55,12 @@ pub(super) struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    pub fn new(settings: &'a RosterSettings, key: &'a str, names: &'a Names, problems: &mut Problems) -> Option<Self> {
+    pub fn new(
+        settings: &'a RosterSettings,
+        key: &'a str,
+        names: &'a RosterNames,
+        problems: &mut Problems,
+    ) -> Option<Self> {
         let fields = ["troops", "side"].into_iter().chain(FIELDS).chain(names.attributes.iter().map(String::as_str));
         let fields = fields.unique().collect_vec();
         for (field, _) in settings.columns.iter().filter(|(field, _)| !fields.contains(&field.as_str())) {
@@ -113,11 +118,11 @@ impl<'a> Columns<'a> {
         let optional = self.of_units().filter(|heading| !required.contains(heading)).collect_vec();
         // `size` is no slip for `side`.
         let known = self.settings.ignore.0.iter().map(|heading| heading.as_str()).chain(["side"]).collect_vec();
-        sheet.listing(Wanted { required: &required, optional: &optional, known: &known, advice: self }, problems)
+        sheet.listing(WantedColumns { required: &required, optional: &optional, known: &known, advice: self }, problems)
     }
 
     /// The headings that nothing reads. One that may well matter is an error, unless the scenario passes it over.
-    pub fn unread(&self, headings: &[Cell], rows: &[Row], names: &Names, problems: &mut Problems) -> Unread {
+    pub fn unread(&self, headings: &[SheetCell], rows: &[Row], names: &RosterNames, problems: &mut Problems) -> Unread {
         let mut faults_if_shared = Vec::new();
         let read = self.headings.iter().map(|(_, heading)| *heading).chain(self.named().map(|(_, it)| it.as_str()));
         let read = read.map(fold).collect_vec();
@@ -125,7 +130,7 @@ impl<'a> Columns<'a> {
         let is_found = |field: &str| {
             self.heading(field).is_some_and(|wanted| headings.iter().any(|heading| fold(&heading.text) == fold(wanted)))
         };
-        let is_ignored = |heading: &Cell| self.settings.ignore.0.iter().any(|it| fold(it) == fold(&heading.text));
+        let is_ignored = |heading: &SheetCell| self.settings.ignore.0.iter().any(|it| fold(it) == fold(&heading.text));
         for heading in unread.iter().filter(|heading| !is_ignored(heading)) {
             let cells = rows.iter().filter_map(|row| row.get(&heading.text)).unique_by(|cell| fold(&cell.text));
             let cells = cells.collect_vec();
@@ -149,12 +154,12 @@ impl<'a> Columns<'a> {
     }
 }
 
-fn words(heading: &Cell) -> Vec<String> {
+fn words(heading: &SheetCell) -> Vec<String> {
     heading.text.split(|c: char| !c.is_alphanumeric() && c != '#').map(str::to_lowercase).collect()
 }
 
 /// Which of a unit's numbers a column may hold, and the setting that would read it.
-fn doubt_of_number(heading: &Cell, is_found: impl Fn(&str) -> bool) -> Option<(String, String)> {
+fn doubt_of_number(heading: &SheetCell, is_found: impl Fn(&str) -> bool) -> Option<(String, String)> {
     let words = words(heading);
     let fits = |list: &str| list.split_whitespace().any(|listed| words.iter().any(|word| word == listed));
     let (meaning, fields, _) = DOUBTFUL.iter().find(|(.., list)| fits(list))?;
@@ -163,7 +168,12 @@ fn doubt_of_number(heading: &Cell, is_found: impl Fn(&str) -> bool) -> Option<(S
 }
 
 /// Whether a column with these different cells may hold several armies, and the setting that would part them.
-fn doubt_of_army(heading: &Cell, cells: &[&Cell], names: &Names, parting: &[&str]) -> Option<(String, String)> {
+fn doubt_of_army(
+    heading: &SheetCell,
+    cells: &[&SheetCell],
+    names: &RosterNames,
+    parting: &[&str],
+) -> Option<(String, String)> {
     let [first, _, ..] = cells else { return None };
     let setting = if cells.iter().all(|cell| names.side(&cell.text).is_some()) {
         line("columns", "side", &heading.text)
@@ -180,7 +190,7 @@ fn ignoring(heading: &str) -> String {
 }
 
 impl Advice for Columns<'_> {
-    fn for_missing(&self, heading: &str, header: &[Cell]) -> String {
+    fn for_missing(&self, heading: &str, header: &[SheetCell]) -> String {
         if let Some((setting, _)) = self.named().find(|(_, named)| named.as_str() == heading) {
             let near = closest(heading, header.iter().map(|cell| &cell.text));
             let heading = near.map_or("one of these headings".to_owned(), |near| format!("`{near}`"));

@@ -4,16 +4,16 @@ use itertools::Itertools;
 
 use super::columns::Columns;
 use super::settings::line;
-use super::units::Names;
+use super::units::RosterNames;
 use crate::source::sheet::fold;
-use crate::source::{Cell, Diagnostic, Problems, Row, Spanned, closest};
+use crate::source::{Diagnostic, Problems, Row, SheetCell, Spanned, closest};
 
 /// The rows that the settings and the `side` column leave to this side.
 pub(super) fn pick(
     mut rows: Vec<Row>,
     columns: &Columns,
     side: &str,
-    names: &Names,
+    names: &RosterNames,
     problems: &mut Problems,
 ) -> Vec<Row> {
     let settings = columns.settings;
@@ -43,9 +43,9 @@ fn is_blank(row: &Row, columns: &Columns) -> bool {
 }
 
 /// Fills a row's blanks from the last cells `above` it, and gives those for the next row.
-fn ditto(row: &mut Row, columns: &Columns, above: Vec<Option<Cell>>) -> Vec<Option<Cell>> {
+fn ditto(row: &mut Row, columns: &Columns, above: Vec<Option<SheetCell>>) -> Vec<Option<SheetCell>> {
     let is_unit = !is_blank(row, columns) && !row.is_banner();
-    let carry = |(heading, above): (&Spanned<String>, Option<Cell>)| {
+    let carry = |(heading, above): (&Spanned<String>, Option<SheetCell>)| {
         let own = row.get(heading).filter(|cell| cell.text != "\"" && (is_unit || cell.label().is_ok()));
         let cell = own.cloned().or(above)?;
         if is_unit {
@@ -83,7 +83,7 @@ fn is_picked(row: &Row, columns: &Columns) -> Result<bool, Diagnostic> {
 }
 
 /// The cell that says which scenario or side a row belongs to.
-fn label<'r>(row: &'r Row, heading: &str, columns: &Columns) -> Result<&'r Cell, Diagnostic> {
+fn label<'r>(row: &'r Row, heading: &str, columns: &Columns) -> Result<&'r SheetCell, Diagnostic> {
     is_no_banner(row, columns)?;
     let cell = row.require(heading).map_err(|error| {
         let (ditto, skip) = (line("", "ditto", heading), line("skip", heading, ""));
@@ -96,10 +96,17 @@ fn label<'r>(row: &'r Row, heading: &str, columns: &Columns) -> Result<&'r Cell,
 }
 
 /// Leaves the rows of this side, where the sheet says whose each is.
-fn keep_own(rows: &mut Vec<Row>, heading: &str, side: &str, columns: &Columns, names: &Names, problems: &mut Problems) {
+fn keep_own(
+    rows: &mut Vec<Row>,
+    heading: &str,
+    side: &str,
+    columns: &Columns,
+    names: &RosterNames,
+    problems: &mut Problems,
+) {
     let cells = rows.iter().filter(|row| !row.is_banner()).filter_map(|row| row.get(heading));
     let cells = cells.unique_by(|cell| fold(&cell.text)).collect_vec();
-    let choose = |cell: &Cell| columns.add(&line("rows", heading, &cell.text));
+    let choose = |cell: &SheetCell| columns.add(&line("rows", heading, &cell.text));
     let Some(first) = cells.first() else { return };
     if cells.len() == 1 && names.side(&first.text).is_none() {
         // The sheet holds one army, whatever it calls it.

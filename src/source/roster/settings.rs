@@ -3,7 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use crate::source::node::quote;
-use crate::source::{Named, Node, OneOrMany, Problems, Read, Spanned, Table, Value, join_key, mismatch, settings};
+use crate::source::{
+    Named, Node, NodeTable, NodeValue, OneOrMany, Problems, Read, Spanned, join_key, mismatch, settings,
+};
 
 type Texts = OneOrMany<Spanned<String>>;
 
@@ -35,8 +37,8 @@ impl RosterSettings {
     /// Reads a `roster` key in either of its forms.
     pub(super) fn of(roster: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
         match roster.value {
-            Value::Table(_) => Self::read(roster, key, problems),
-            Value::Text(_) => Self::read(&as_table(roster), key, problems),
+            NodeValue::Table(_) => Self::read(roster, key, problems),
+            NodeValue::Text(_) => Self::read(&as_table(roster), key, problems),
             _ => problems.keep(Err(mismatch(roster, key, "a file name in quotes"))),
         }
     }
@@ -51,9 +53,9 @@ impl RosterSettings {
 
 /// The long form of `roster = "a.csv"`.
 pub(super) fn as_table(file: &Node) -> Node {
-    let mut table = Table::default();
+    let mut table = NodeTable::default();
     table.insert("file", file.span, file.clone());
-    Node { value: Value::Table(table), span: file.span }
+    Node { value: NodeValue::Table(table), span: file.span }
 }
 
 /// `rows.Side = "North"`, as a mend shows it.

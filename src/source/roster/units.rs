@@ -7,13 +7,13 @@ use itertools::Itertools;
 use super::columns::Columns;
 use super::settings::line;
 use crate::source::sheet::fold;
-use crate::source::{Cell, Diagnostic, Named, Node, Problems, Row, Span, Table, Value, closest, join_key};
+use crate::source::{Diagnostic, Named, Node, NodeTable, NodeValue, Problems, Row, SheetCell, Span, closest, join_key};
 
 /// What a unit can have besides its troops and attributes.
 pub(super) const FIELDS: [&str; 6] = ["name", "count", "stands", "hits", "morale", "reserve"];
 
 /// The names in a scenario that a sheet can use.
-pub(super) struct Names {
+pub(super) struct RosterNames {
     pub attributes: Vec<String>,
     troops: Vec<String>,
     values: Vec<String>,
@@ -21,20 +21,16 @@ pub(super) struct Names {
     sides: Vec<(String, Option<String>)>,
 }
 
-impl Names {
-    pub fn of(root: &Node) -> Names {
-        fn entries<'n>(node: &'n Node, key: &str) -> impl Iterator<Item = (String, &'n Node)> + use<'n> {
-            let table = node.get(key).and_then(Node::as_table);
-            table.into_iter().flat_map(Table::iter).map(|(name, node)| (name.to_string(), node))
-        }
-        let keys = |node, key| entries(node, key).map(|(name, _)| name).collect_vec();
-        let attributes = entries(root, "troops").flat_map(|(_, kind)| keys(kind, "attributes")).unique();
+impl RosterNames {
+    pub fn of(root: &Node) -> RosterNames {
+        let keys = |node: &Node, key| node.entries_at(key).map(|(name, _)| name.to_string()).collect_vec();
+        let attributes = root.entries_at("troops").flat_map(|(_, kind)| keys(kind, "attributes")).unique();
         let title = |side: &Node| side.get("title")?.as_text().map(str::to_owned);
-        Names {
+        RosterNames {
             attributes: attributes.filter(|name| name != "troops" && !FIELDS.contains(&name.as_str())).collect(),
             troops: keys(root, "troops"),
             values: keys(root, "values"),
-            sides: entries(root, "sides").map(|(name, side)| (name, title(side))).collect(),
+            sides: root.entries_at("sides").map(|(name, side)| (name.to_string(), title(side))).collect(),
         }
     }
 
@@ -53,7 +49,7 @@ impl Names {
 }
 
 /// A unit for each row. A text that is wrong in many rows is reported for the first.
-pub(super) fn read(rows: &[Row], columns: &Columns, names: &Names, problems: &mut Problems) -> Vec<Node> {
+pub(super) fn read(rows: &[Row], columns: &Columns, names: &RosterNames, problems: &mut Problems) -> Vec<Node> {
     let reader = Reader { columns, names };
     let mut reported = HashSet::new();
     let mut keep = |field: &str, found: Result<Option<Node>, Diagnostic>| {
@@ -63,7 +59,7 @@ pub(super) fn read(rows: &[Row], columns: &Columns, names: &Names, problems: &mu
         })
     };
     let mut table_of = |row: &Row, fields: &mut dyn Iterator<Item = &str>| {
-        let mut table = Table::default();
+        let mut table = NodeTable::default();
         for field in fields {
             let cell = columns.heading(field).and_then(|heading| row.get(heading));
             if let Some(node) = cell.and_then(|cell| keep(field, reader.value(field, cell))) {
@@ -76,46 +72,48 @@ pub(super) fn read(rows: &[Row], columns: &Columns, names: &Names, problems: &mu
         let mut unit = table_of(row, &mut ["troops"].into_iter().chain(FIELDS));
         let own = table_of(row, &mut names.attributes.iter().map(String::as_str));
         if !own.is_empty() {
-            unit.insert("attributes", row.span, Node { value: Value::Table(own), span: row.span });
+            unit.insert("attributes", row.span, Node { value: NodeValue::Table(own), span: row.span });
         }
-        Node { value: Value::Table(unit), span: row.span }
+        Node { value: NodeValue::Table(unit), span: row.span }
     };
     rows.iter().map(unit).collect()
 }
 
 struct Reader<'a> {
     columns: &'a Columns<'a>,
-    names: &'a Names,
+    names: &'a RosterNames,
 }
 
 /// What the scenario says that a cell's text stands for.
-fn meaning<'m, T>(cell: &Cell, meanings: &'m Named<T>) -> Option<&'m T> {
+fn meaning<'m, T>(cell: &SheetCell, meanings: &'m Named<T>) -> Option<&'m T> {
     let alike = || meanings.iter().find(|(typed, _)| fold(typed) == fold(&cell.text)).map(|(_, meant)| meant);
     meanings.get(&cell.text).or_else(alike)
 }
 
 impl Reader<'_> {
     /// What a cell gives a field, unless it leaves the default.
-    fn value(&self, field: &str, cell: &Cell) -> Result<Option<Node>, Diagnostic> {
+    fn value(&self, field: &str, cell: &SheetCell) -> Result<Option<Node>, Diagnostic> {
         if let Some(meant) = self.columns.settings.cells.get(field).and_then(|meanings| meaning(cell, meanings)) {
             return Ok(Some(meant.clone()).filter(|meant| meant.as_text() != Some("")));
         }
         let (text, number) = (cell.words()?, cell.without_footnote());
         let value = match field {
-            "troops" => Value::Text(self.troops(cell)?),
-            "name" => Value::Text(text.to_owned()),
-            "reserve" => Value::Bool(cell.truth().map_err(|error| self.explain(error, "`yes` or `no`", field, cell))?),
-            _ if FIELDS.contains(&field) && number.is_numeric() => Value::Number(number.whole()?.to_string()),
-            _ if number.is_numeric() => Value::Number(number.decimal()?),
+            "troops" => NodeValue::Text(self.troops(cell)?),
+            "name" => NodeValue::Text(text.to_owned()),
+            "reserve" => {
+                NodeValue::Bool(cell.truth().map_err(|error| self.explain(error, "`yes` or `no`", field, cell))?)
+            }
+            _ if FIELDS.contains(&field) && number.is_numeric() => NodeValue::Number(number.whole()?.to_string()),
+            _ if number.is_numeric() => NodeValue::Number(number.decimal()?),
             _ => match cell.truth() {
-                Ok(truth) if !FIELDS.contains(&field) => Value::Bool(truth),
-                _ => Value::Text(self.formula(field, cell)?),
+                Ok(truth) if !FIELDS.contains(&field) => NodeValue::Bool(truth),
+                _ => NodeValue::Text(self.formula(field, cell)?),
             },
         };
         Ok(Some(Node { value, span: cell.span }))
     }
 
-    fn troops(&self, cell: &Cell) -> Result<String, Diagnostic> {
+    fn troops(&self, cell: &SheetCell) -> Result<String, Diagnostic> {
         let (columns, known) = (self.columns, &self.names.troops);
         let unknown = |typed: &str, span: Span| Diagnostic::unknown("troops", typed, known).at(span);
         if let Some(meant) = meaning(cell, &columns.settings.troops) {
@@ -132,7 +130,7 @@ impl Reader<'_> {
 
     /// A sum or product of whole numbers, or a formula of the scenario's `[values]`. Anything else that a formula could
     /// be made of means other things in a sheet: `18/18` is hits out of 18, `2-4` a range and `(1)` minus one.
-    fn formula(&self, field: &str, cell: &Cell) -> Result<String, Diagnostic> {
+    fn formula(&self, field: &str, cell: &SheetCell) -> Result<String, Diagnostic> {
         let text = cell.text.as_str();
         let is_figures = |part: &str| !part.trim().is_empty() && part.trim().bytes().all(|byte| byte.is_ascii_digit());
         let parts = |marks: &[char]| text.split(marks).all(is_figures).then(|| text.split(marks).count());
@@ -153,7 +151,7 @@ impl Reader<'_> {
         Err(self.explain(cell.error(fault, ""), "one number in plain digits", field, cell))
     }
 
-    fn explain(&self, error: Diagnostic, wanted: &str, field: &str, cell: &Cell) -> Diagnostic {
+    fn explain(&self, error: Diagnostic, wanted: &str, field: &str, cell: &SheetCell) -> Diagnostic {
         let setting = format!("`{} = ...`", join_key(&join_key("cells", field), &cell.text));
         error.mend(format!("write {wanted}; or, to say what it stands for, {}", self.columns.add(&setting)))
     }

@@ -16,7 +16,7 @@ const UNSEEN: [char; 4] = ['\u{200b}', '\u{2060}', '\u{feff}', '\u{ad}'];
 
 /// What the file says of its decimal mark. Spreadsheets part cells with `;` where the comma marks decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Notation {
+pub(super) enum NumberNotation {
     DecimalPoint,
     DecimalComma,
     Unknown,
@@ -34,26 +34,26 @@ pub(super) enum Flaw {
 
 /// The text of a cell and its place.
 #[derive(Clone, Debug)]
-pub struct Cell {
+pub struct SheetCell {
     /// What it holds, with stray spaces and line breaks taken out.
     pub text: String,
     /// Its file, row and column.
     pub span: Span,
-    pub(super) notation: Notation,
+    pub(super) notation: NumberNotation,
     pub(super) flaw: Option<Flaw>,
     /// Whether it lies under a merged cell that starts further up.
     pub(super) is_merged_down: bool,
 }
 
-impl Cell {
-    pub(super) fn new(text: &str, notation: Notation) -> Self {
+impl SheetCell {
+    pub(super) fn new(text: &str, notation: NumberNotation) -> Self {
         let text: String = text.replace(UNSEEN, "").split_whitespace().join(" ").nfc().collect();
         let flaw = is_error_code(&text).then_some(Flaw::Error);
         Self { text, span: Span::default(), notation, flaw, is_merged_down: false }
     }
 
     pub(super) fn flawed(text: &str, flaw: Flaw) -> Self {
-        Self { flaw: Some(flaw), ..Self::new(text, Notation::Unknown) }
+        Self { flaw: Some(flaw), ..Self::new(text, NumberNotation::Unknown) }
     }
 
     /// What it holds, unless the spreadsheet has spoilt that.
@@ -87,8 +87,8 @@ impl Cell {
     }
 
     /// This without the marks that lead from a number to a footnote, as in `12*`.
-    pub fn without_footnote(&self) -> Cell {
-        let bare = Cell { text: self.text.trim_end_matches(FOOTNOTES).trim_end().to_owned(), ..*self };
+    pub fn without_footnote(&self) -> SheetCell {
+        let bare = SheetCell { text: self.text.trim_end_matches(FOOTNOTES).trim_end().to_owned(), ..*self };
         if bare.is_numeric() { bare } else { self.clone() }
     }
 
@@ -106,7 +106,7 @@ impl Cell {
 
     /// The whole number that it holds: `4000`, `4,000`, `4 000` or `4000.0`.
     pub fn whole(&self) -> Result<i64, Diagnostic> {
-        let decimal_mark = if self.notation == Notation::DecimalComma { ',' } else { '.' };
+        let decimal_mark = if self.notation == NumberNotation::DecimalComma { ',' } else { '.' };
         let digits = self.digits(|mark| (mark != decimal_mark).then_some(false))?;
         digits.parse().map_err(|_| match digits.contains('.') {
             true => self.error("is not a whole number", "round it"),
@@ -116,7 +116,7 @@ impl Cell {
 
     /// The number that it holds, as plain decimal text: `1.234,5` gives `1234.5`.
     pub fn decimal(&self) -> Result<String, Diagnostic> {
-        self.digits(|mark| (self.notation == Notation::DecimalPoint).then_some(mark == '.'))
+        self.digits(|mark| (self.notation == NumberNotation::DecimalPoint).then_some(mark == '.'))
     }
 
     /// A quantity that is usually whole, so that `4,000` is thousands wherever it is for [`whole`](Self::whole).
@@ -127,7 +127,7 @@ impl Cell {
 
     /// The number before its `%`, if it ends in one.
     pub fn percentage(&self) -> Option<Result<f64, Diagnostic>> {
-        Some(Cell { text: self.text.strip_suffix('%')?.trim_end().to_owned(), ..*self }.real())
+        Some(SheetCell { text: self.text.strip_suffix('%')?.trim_end().to_owned(), ..*self }.real())
     }
 
     fn real(&self) -> Result<f64, Diagnostic> {
@@ -218,7 +218,7 @@ pub(super) fn thousands(typed: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Notation::{DecimalComma, DecimalPoint, Unknown};
+    use super::NumberNotation::{DecimalComma, DecimalPoint, Unknown};
     use super::*;
 
     #[test]
@@ -240,21 +240,21 @@ mod tests {
             ("0", "0"),
         ] {
             for notation in [DecimalPoint, DecimalComma, Unknown] {
-                assert_eq!(Cell::new(typed, notation).decimal().unwrap(), plain);
+                assert_eq!(SheetCell::new(typed, notation).decimal().unwrap(), plain);
             }
         }
     }
 
     #[test]
     fn a_lone_mark_before_three_digits_is_thousands_only_where_it_cannot_be_the_decimal_mark() {
-        assert_eq!(Cell::new("4,000", DecimalPoint).whole(), Ok(4000));
-        assert_eq!(Cell::new("4,000", Unknown).whole(), Ok(4000));
-        assert_eq!(Cell::new("4.000", DecimalComma).whole(), Ok(4000));
-        assert_eq!(Cell::new("1.125", DecimalPoint).decimal().unwrap(), "1.125");
+        assert_eq!(SheetCell::new("4,000", DecimalPoint).whole(), Ok(4000));
+        assert_eq!(SheetCell::new("4,000", Unknown).whole(), Ok(4000));
+        assert_eq!(SheetCell::new("4.000", DecimalComma).whole(), Ok(4000));
+        assert_eq!(SheetCell::new("1.125", DecimalPoint).decimal().unwrap(), "1.125");
         for error in [
-            Cell::new("4,000", DecimalComma).whole().unwrap_err(),
-            Cell::new("4.000", DecimalPoint).whole().unwrap_err(),
-            Cell::new("1,125", Unknown).decimal().unwrap_err(),
+            SheetCell::new("4,000", DecimalComma).whole().unwrap_err(),
+            SheetCell::new("4.000", DecimalPoint).whole().unwrap_err(),
+            SheetCell::new("1,125", Unknown).decimal().unwrap_err(),
         ] {
             assert!(error.message.ends_with("could be thousands or a decimal"), "{error:?}");
         }
@@ -263,7 +263,7 @@ mod tests {
     #[test]
     fn what_is_not_a_whole_number_is_refused() {
         for typed in ["", "six", "1,23,4", "1.2.3", "4 00", "1,5 0", "2,5", "-", "99999999999999999999"] {
-            assert!(Cell::new(typed, DecimalPoint).whole().is_err(), "{typed}");
+            assert!(SheetCell::new(typed, DecimalPoint).whole().is_err(), "{typed}");
         }
     }
 }

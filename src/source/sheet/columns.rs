@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::cell::thousands;
 use super::header::{Header, fold, resembles};
-use super::{Cell, Flaw, Line, Notation};
+use super::{Flaw, Line, NumberNotation, SheetCell};
 use crate::source::{Diagnostic, Problems, Span};
 
 /// A header and the rows under it.
 pub struct Listing {
-    pub headings: Vec<Cell>,
+    pub headings: Vec<SheetCell>,
     pub rows: Vec<Row>,
 }
 
@@ -21,18 +21,18 @@ pub struct Listing {
 pub struct Row {
     /// Its file and row.
     pub span: Span,
-    cells: Vec<Cell>,
+    cells: Vec<SheetCell>,
     columns: Arc<HashMap<String, usize>>,
 }
 
 impl Row {
     /// The cell under a heading, unless it is blank or the sheet has no such column.
-    pub fn get(&self, heading: &str) -> Option<&Cell> {
+    pub fn get(&self, heading: &str) -> Option<&SheetCell> {
         self.cells.get(*self.columns.get(&fold(heading))?).filter(|cell| !cell.text.is_empty())
     }
 
     /// The cell in a column that may not be blank.
-    pub fn require(&self, heading: &str) -> Result<&Cell, Diagnostic> {
+    pub fn require(&self, heading: &str) -> Result<&SheetCell, Diagnostic> {
         self.get(heading).ok_or_else(|| {
             Diagnostic::error(format!("this row has nothing under `{heading}`"))
                 .at(self.span)
@@ -42,8 +42,8 @@ impl Row {
 
     /// Whether all that it holds is one cell merged across columns, such as the name of a brigade.
     pub fn is_banner(&self) -> bool {
-        let is_across = |cell: &Cell| cell.flaw == Some(Flaw::MergedAcross) && !cell.text.is_empty();
-        let own = self.cells.iter().positions(Cell::is_own).exactly_one();
+        let is_across = |cell: &SheetCell| cell.flaw == Some(Flaw::MergedAcross) && !cell.text.is_empty();
+        let own = self.cells.iter().positions(SheetCell::is_own).exactly_one();
         own.is_ok_and(|own| self.cells.get(own + 1).is_some_and(is_across))
     }
 
@@ -53,9 +53,9 @@ impl Row {
     }
 
     /// Puts a cell from another row under a heading.
-    pub fn put(&mut self, heading: &str, cell: Cell) {
+    pub fn put(&mut self, heading: &str, cell: SheetCell) {
         if let Some(&column) = self.columns.get(&fold(heading)) {
-            self.cells.resize(self.cells.len().max(column + 1), Cell::new("", Notation::Unknown));
+            self.cells.resize(self.cells.len().max(column + 1), SheetCell::new("", NumberNotation::Unknown));
             self.cells[column] = cell;
         }
     }
@@ -86,7 +86,7 @@ impl Header<'_> {
     /// Where the column of this name is, if the sheet has it.
     fn column(&self, name: &str) -> Result<Option<usize>, Diagnostic> {
         let (header, wanted) = (self.line(), self.wanted);
-        let is_slip = |cell: &&Cell| {
+        let is_slip = |cell: &&SheetCell| {
             let heading = fold(&cell.text);
             let mut known = wanted.all().chain(wanted.known.iter().copied());
             resembles(&heading, &fold(name)) && known.all(|known| fold(known) != heading)
@@ -114,7 +114,7 @@ impl Header<'_> {
         let header = &self.line().cells;
         let is_across = |at: &usize| header.get(*at).is_some_and(|cell| cell.flaw == Some(Flaw::MergedAcross));
         let mut further = read.iter().flat_map(|&at| (at + 1..).take_while(is_across));
-        let at = further.find(|&at| line.cells.get(at).is_some_and(Cell::is_own))?;
+        let at = further.find(|&at| line.cells.get(at).is_some_and(SheetCell::is_own))?;
         let fault = format!("is in a second column under the merged heading `{}`", header[at].text);
         Some(line.cells[at].error(&fault, "unmerge the heading, and give each column its own"))
     }
@@ -124,8 +124,9 @@ impl Header<'_> {
         let extra =
             line.cells.get(self.line().cells.len()..).filter(|extra| self.tab.is_delimited && !extra.is_empty())?;
         let error = Diagnostic::error("this row has more cells than the header");
-        let is_cut_number = |(left, right): &(&Cell, &Cell)| {
-            left.notation == Notation::DecimalPoint && thousands(&format!("{},{}", left.text, right.text)).is_some()
+        let is_cut_number = |(left, right): &(&SheetCell, &SheetCell)| {
+            left.notation == NumberNotation::DecimalPoint
+                && thousands(&format!("{},{}", left.text, right.text)).is_some()
         };
         if let Some((left, right)) = line.cells.iter().tuple_windows().find(is_cut_number) {
             let mend = format!("a comma starts a new cell: if this is one number, write `{}{}`", left.text, right.text);

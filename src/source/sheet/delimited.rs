@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::grid::Grid;
-use super::{Cell, Flaw, Notation, Tab};
+use super::{Flaw, NumberNotation, SheetCell, Tab};
 use crate::source::Diagnostic;
 use crate::source::file::read_text;
 
@@ -15,9 +15,9 @@ pub(super) fn read(path: &Path) -> Result<Tab, Diagnostic> {
     let sniffed = csv_nose::Sniffer::new().sniff_bytes(text.as_bytes()).map(|found| found.dialect.delimiter);
     let separator = sniffed.ok().filter(|separator| SEPARATORS.contains(separator)).unwrap_or(b',');
     let notation = match separator {
-        b',' => Notation::DecimalPoint,
-        b';' => Notation::DecimalComma,
-        _ => Notation::Unknown,
+        b',' => NumberNotation::DecimalPoint,
+        b';' => NumberNotation::DecimalComma,
+        _ => NumberNotation::Unknown,
     };
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -35,7 +35,11 @@ pub(super) fn read(path: &Path) -> Result<Tab, Diagnostic> {
         }
         for (column, field) in record.iter().enumerate() {
             let is_formula = field.strip_prefix('=').is_some_and(|rest| rest.starts_with(|c: char| c != '='));
-            let cell = if is_formula { Cell::flawed(field, Flaw::UnsavedFormula) } else { Cell::new(field, notation) };
+            let cell = if is_formula {
+                SheetCell::flawed(field, Flaw::UnsavedFormula)
+            } else {
+                SheetCell::new(field, notation)
+            };
             grid.set(row, column, cell)?;
         }
         row += typed.matches('\n').count();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Cell, Flaw, Line, Sheet, Tab};
+use super::{Flaw, Line, Sheet, SheetCell, Tab};
 use crate::source::Diagnostic;
 use crate::source::diagnostic::fold_name;
 
@@ -13,7 +13,7 @@ const MOST_TITLE_ROWS: usize = 50;
 
 /// The headings that a reader looks for.
 #[derive(Clone, Copy)]
-pub struct Wanted<'a> {
+pub struct WantedColumns<'a> {
     pub required: &'a [&'a str],
     pub optional: &'a [&'a str],
     /// Headings that are accounted for, and so are no slips for the others.
@@ -24,7 +24,7 @@ pub struct Wanted<'a> {
 /// The mends that depend on which settings the reader of a sheet has.
 pub trait Advice {
     /// What to do when this heading is not in the header.
-    fn for_missing(&self, heading: &str, header: &[Cell]) -> String;
+    fn for_missing(&self, heading: &str, header: &[SheetCell]) -> String;
 
     /// How to have the column under this heading passed over.
     fn for_unwanted(&self, heading: &str) -> String;
@@ -34,11 +34,11 @@ pub trait Advice {
 pub(super) struct Header<'a> {
     pub sheet: &'a Sheet,
     pub tab: &'a Tab,
-    pub wanted: Wanted<'a>,
+    pub wanted: WantedColumns<'a>,
     pub index: usize,
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> WantedColumns<'a> {
     pub(super) fn all(self) -> impl Iterator<Item = &'a str> {
         self.required.iter().chain(self.optional).copied()
     }
@@ -63,7 +63,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// How many of the wanted headings, or slips for them, are among these cells.
-    fn score<'c>(self, cells: impl IntoIterator<Item = &'c Cell>) -> usize {
+    fn score<'c>(self, cells: impl IntoIterator<Item = &'c SheetCell>) -> usize {
         let headings = cells.into_iter().map(|cell| fold(&cell.text)).collect_vec();
         self.all().map(fold).unique().filter(|name| headings.iter().any(|heading| resembles(heading, name))).count()
     }
@@ -107,7 +107,7 @@ impl<'a> Wanted<'a> {
         } else if let Some(unsplit) = top().find(is_unsplit) {
             let error = Diagnostic::error(format!("the headings of `{name}` are all in one cell")).at(unsplit.span);
             error.mend("part the cells with commas, semicolons or tabs; in a workbook, use Data > Text to Columns")
-        } else if widest.cells.iter().any(Cell::is_numeric) {
+        } else if widest.cells.iter().any(SheetCell::is_numeric) {
             let error = Diagnostic::error(format!("`{name}` has no header row: it starts with figures, not headings"));
             error.at(widest.span).mend(add_one)
         } else {
@@ -130,7 +130,7 @@ impl Header<'_> {
 
 impl Line {
     /// Its cells that can name a column, each with the place of that column.
-    pub(super) fn headings(&self) -> impl Iterator<Item = (usize, &Cell)> {
+    pub(super) fn headings(&self) -> impl Iterator<Item = (usize, &SheetCell)> {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty() && cell.flaw != Some(Flaw::MergedAcross))
     }
 

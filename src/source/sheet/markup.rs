@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 /// The areas of one tab of an ods file that are not plain values.
 #[derive(Default)]
-pub(super) struct Marks {
+pub(super) struct CellMarkup {
     pub merged: Vec<Dimensions>,
     pub percentages: Vec<Dimensions>,
     /// Formulas with no result.
@@ -19,14 +19,14 @@ pub(super) struct Marks {
 }
 
 /// The marks of each tab, by its name.
-pub(super) fn of_ods(bytes: &[u8]) -> Result<HashMap<String, Marks>, Box<dyn Error>> {
-    let mut tabs: Vec<(String, Marks)> = Vec::new();
+pub(super) fn of_ods(bytes: &[u8]) -> Result<HashMap<String, CellMarkup>, Box<dyn Error>> {
+    let mut tabs: Vec<(String, CellMarkup)> = Vec::new();
     let (mut row, mut rows, mut column) = (0_u32, 0, 0_u32);
     visit_elements(bytes, "content.xml", |element, is_empty| {
         let times = |name| attribute(element, name).and_then(|times| times.parse().ok()).unwrap_or(1_u32).max(1);
         match (element.name().as_ref(), tabs.last_mut()) {
             ("table:table", _) => {
-                tabs.push((attribute(element, "table:name").unwrap_or_default(), Marks::default()));
+                tabs.push((attribute(element, "table:name").unwrap_or_default(), CellMarkup::default()));
                 (row, rows) = (0, 0);
             }
             ("table:table-row", _) => {

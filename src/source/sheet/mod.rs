@@ -12,14 +12,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use cell::Cell;
+pub use cell::SheetCell;
 pub(super) use columns::Listing;
 pub use columns::Row;
-pub(super) use header::{Advice, Wanted, fold};
+pub(super) use header::{Advice, WantedColumns, fold};
 
-use self::cell::{Flaw, Notation};
+use self::cell::{Flaw, NumberNotation};
 use self::grid::Grid;
-use super::sources::Origin;
+use super::sources::TextOrigin;
 use super::{Diagnostic, Error, Problems, Sources, Span};
 
 /// A CSV, TSV, xlsx, xls or ods file.
@@ -44,17 +44,17 @@ struct Tab {
 struct Line {
     /// The row of a workbook or the line of a text file, from 1.
     number: usize,
-    cells: Vec<Cell>,
+    cells: Vec<SheetCell>,
     span: Span,
 }
 
 /// The sheets that have been read, so that every side, variant and swept value sees a file as it first was.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shelf(Arc<Mutex<HashMap<PathBuf, Tabs>>>);
+pub(super) struct SheetCache(Arc<Mutex<HashMap<PathBuf, Tabs>>>);
 
 type Tabs = Result<Vec<Tab>, Diagnostic>;
 
-impl Shelf {
+impl SheetCache {
     /// The sheet at a path, whose spans follow those of `sources`.
     pub fn open(&self, path: &Path, sources: Sources) -> Result<Sheet, Diagnostic> {
         let (file, wanted_tab) = match path.to_str().and_then(|path| path.rsplit_once('#')) {
@@ -79,14 +79,14 @@ impl Shelf {
 impl Sheet {
     /// Reads a file. `armies.xlsx#Austria` means one tab of a workbook.
     pub fn open(path: impl AsRef<Path>) -> Result<Sheet, Error> {
-        Ok(Shelf::default().open(path.as_ref(), Sources::default())?)
+        Ok(SheetCache::default().open(path.as_ref(), Sources::default())?)
     }
 
     /// A sheet of these rows, whose numbers have decimal points. Messages call it `name`.
     pub fn of_rows(name: &str, rows: &[Vec<String>]) -> Result<Sheet, Error> {
         let mut grid = Grid::new(Path::new(name));
         for (row, cells) in rows.iter().enumerate() {
-            let mut cells = cells.iter().map(|text| Cell::new(text, Notation::DecimalPoint)).enumerate();
+            let mut cells = cells.iter().map(|text| SheetCell::new(text, NumberNotation::DecimalPoint)).enumerate();
             cells.try_for_each(|(column, cell)| grid.set(row, column, cell))?;
         }
         Ok(Sheet::new(Path::new(name), vec![grid.finish(String::new())], false, Sources::default()))
@@ -110,11 +110,11 @@ impl Sheet {
     /// Other columns are passed over, and so are rows with nothing in these ones. `None` means that an error has
     /// gone to `problems`.
     pub fn rows(&self, required: &[&str], problems: &mut Problems) -> Option<Vec<Row>> {
-        Some(self.listing(Wanted { required, optional: &[], known: &[], advice: &EditTheSheet }, problems)?.rows)
+        Some(self.listing(WantedColumns { required, optional: &[], known: &[], advice: &EditTheSheet }, problems)?.rows)
     }
 
     /// The header that best matches `wanted`, and the rows under it.
-    pub(super) fn listing(&self, wanted: Wanted, problems: &mut Problems) -> Option<Listing> {
+    pub(super) fn listing(&self, wanted: WantedColumns, problems: &mut Problems) -> Option<Listing> {
         problems.keep(wanted.header_of(self))?.listing(problems)
     }
 }
@@ -123,7 +123,7 @@ impl Sheet {
 struct EditTheSheet;
 
 impl Advice for EditTheSheet {
-    fn for_missing(&self, heading: &str, _: &[Cell]) -> String {
+    fn for_missing(&self, heading: &str, _: &[SheetCell]) -> String {
         format!("add that column, or change the heading of one that is there to `{heading}`")
     }
 
@@ -149,6 +149,6 @@ impl Tab {
             }
             line.span = whole.part(start..text.len());
         }
-        sources.add(Origin::Sheet(name), &text);
+        sources.add(TextOrigin::Sheet(name), &text);
     }
 }

@@ -8,8 +8,8 @@ use calamine::{Data, DataRef, Range, Reader, SheetType, SheetVisible, Sheets, St
 use itertools::Itertools;
 
 use super::grid::Grid;
-use super::markup::{self, Marks};
-use super::{Cell, Flaw, Notation, Tab};
+use super::markup::{self, CellMarkup};
+use super::{Flaw, NumberNotation, SheetCell, Tab};
 use crate::source::file::{has_extension, read_bytes};
 use crate::source::{Diagnostic, foreign};
 
@@ -50,7 +50,7 @@ struct Workbook<'a> {
 }
 
 impl Workbook<'_> {
-    fn tab(self, book: &mut Sheets<Cursor<&[u8]>>, marks: Marks, name: String) -> Result<Tab, Diagnostic> {
+    fn tab(self, book: &mut Sheets<Cursor<&[u8]>>, marks: CellMarkup, name: String) -> Result<Tab, Diagnostic> {
         let mut grid = Grid::new(self.path);
         if let Sheets::Xlsx(book) = book {
             self.fill_from_xlsx(&mut grid, book, &name)?;
@@ -62,7 +62,7 @@ impl Workbook<'_> {
         }
         for (area, formula) in marks.unsaved {
             for (row, column) in (area.start.0..=area.end.0).cartesian_product(area.start.1..=area.end.1) {
-                grid.set(row as usize, column as usize, Cell::flawed(&formula, Flaw::UnsavedFormula))?;
+                grid.set(row as usize, column as usize, SheetCell::flawed(&formula, Flaw::UnsavedFormula))?;
             }
         }
         let merged = match book {
@@ -98,7 +98,7 @@ impl Workbook<'_> {
                 result => *result == DataRef::Empty,
             };
             if let Some(formula) = found.formula.filter(|_| is_unsaved) {
-                let cell = Cell::flawed(&format!("={formula}"), Flaw::UnsavedFormula);
+                let cell = SheetCell::flawed(&format!("={formula}"), Flaw::UnsavedFormula);
                 grid.set(found.pos.0 as usize, found.pos.1 as usize, cell)?;
             }
         }
@@ -124,18 +124,18 @@ fn shows_percentage(style: &Style) -> bool {
     code.split('"').step_by(2).any(|bare| bare.replace("\\%", "").replace("_%", "").contains('%'))
 }
 
-fn cell(data: &Data) -> Cell {
+fn cell(data: &Data) -> SheetCell {
     match data {
-        Data::Float(number) => Cell::new(&as_shown(*number), Notation::DecimalPoint),
-        Data::DateTime(moment) => Cell::flawed(&date(moment), Flaw::Date),
-        Data::DateTimeIso(text) | Data::DurationIso(text) => Cell::flawed(text, Flaw::Date),
-        Data::Error(error) => Cell::flawed(&error.to_string(), Flaw::Error),
-        other => Cell::new(&other.to_string(), Notation::Unknown),
+        Data::Float(number) => SheetCell::new(&as_shown(*number), NumberNotation::DecimalPoint),
+        Data::DateTime(moment) => SheetCell::flawed(&date(moment), Flaw::Date),
+        Data::DateTimeIso(text) | Data::DurationIso(text) => SheetCell::flawed(text, Flaw::Date),
+        Data::Error(error) => SheetCell::flawed(&error.to_string(), Flaw::Error),
+        other => SheetCell::new(&other.to_string(), NumberNotation::Unknown),
     }
 }
 
-fn percentage(share: f64) -> Cell {
-    Cell::new(&format!("{}%", as_shown(share * 100.0)), Notation::DecimalPoint)
+fn percentage(share: f64) -> SheetCell {
+    SheetCell::new(&format!("{}%", as_shown(share * 100.0)), NumberNotation::DecimalPoint)
 }
 
 /// A spreadsheet shows 15 digits, so the sum that it shows as 0.3 is read as 0.3.

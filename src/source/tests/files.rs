@@ -1,5 +1,5 @@
 use super::{BUILTINS, Folder, assert_refused, document, encodings, shown};
-use crate::source::{Document, Stored};
+use crate::source::{Document, StoredRun};
 
 #[test]
 fn every_encoding_gives_the_same_tree() {
@@ -126,7 +126,7 @@ fn a_stored_run_reads_back_exactly() {
     let expected = r#"{ z = 0.10000000000000000001, a = [1000, -2.50, 1000, 16, true, {}], "k \"q\"" = "ü\n", day = "1809-04-10" }"#;
     assert_eq!(stored.root.to_toml(), expected);
     assert_eq!(stored.root, original.root);
-    assert_eq!(stored.stored(), Some(&Stored { seed: u64::MAX, runs: 1000, variant: "base".into() }));
+    assert_eq!(stored.stored(), Some(&StoredRun { seed: u64::MAX, runs: 1000, variant: "base".into() }));
     assert!(stored.sources.place(stored.get("z").unwrap().span).unwrap().ends_with("run.json:8"));
 }
 

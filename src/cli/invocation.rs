@@ -6,29 +6,29 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::shared::Shared;
+use super::shared::SharedFlags;
 use crate::analysis::{Dial, Options};
 use crate::campaign::BUILT_IN;
 use crate::report::wording::slug;
-use crate::source::{Diagnostic, Document, Error, Question};
+use crate::source::{Diagnostic, Document, Error, StoredQuestion};
 
 /// A command whose scenario has been found, but not yet checked.
-pub struct Asking {
+pub struct Invocation {
     pub command: &'static str,
-    pub flags: Shared,
+    pub flags: SharedFlags,
     /// With `--variant` but not yet `--set`, which must lie over any other variant too.
     pub document: Document,
     /// What results call the scenario.
     pub label: String,
     /// What this command's `run.json` will hold.
-    pub question: Question,
+    pub question: StoredQuestion,
     /// The keys of the arguments that were typed.
     typed: Vec<&'static str>,
     dials: Vec<Dial>,
 }
 
-impl Shared {
-    pub fn ask(self, command: &'static str) -> Result<Asking, Error> {
+impl SharedFlags {
+    pub fn ask(self, command: &'static str) -> Result<Invocation, Error> {
         // With this thread as one of the pool, there is one fewer that holds on to the memory it has compiled in.
         // Reading a sheet uses the pool, so it comes first.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).use_current_thread();
@@ -40,12 +40,12 @@ impl Shared {
         }
         let margin = self.margin.or(document.question().and_then(|stored| stored.margin));
         let margin = margin.or(Some(Options::default().margin));
-        let question = Question { command: Some(command.to_owned()), margin, ..Question::default() };
-        Ok(Asking { command, flags: self, document, label, question, typed: Vec::new(), dials: Vec::new() })
+        let question = StoredQuestion { command: Some(command.to_owned()), margin, ..StoredQuestion::default() };
+        Ok(Invocation { command, flags: self, document, label, question, typed: Vec::new(), dials: Vec::new() })
     }
 }
 
-impl Asking {
+impl Invocation {
     /// The scenario's path or built-in name, as typed.
     pub fn name(&self) -> &str {
         &self.flags.scenario
@@ -67,7 +67,7 @@ impl Asking {
     }
 
     /// The question in the `run.json` that was given, if this command put it and the argument `key` was not typed anew.
-    pub fn stored_for(&self, key: &str) -> Option<&Question> {
+    pub fn stored_for(&self, key: &str) -> Option<&StoredQuestion> {
         self.document.question().filter(|stored| stored.command == self.question.command && !self.typed.contains(&key))
     }
 
