@@ -71,7 +71,7 @@ pub use self::{
     campaign::Scenario,
     report::Presentation,
     simulate::Progress,
-    source::Error,
+    source::{Disk, Error, FileSystem, LocatedDiagnostic, Location, MemoryFiles, Severity},
 };
 
 /// What the results are made of, for a program that reads them in detail.

@@ -17,7 +17,7 @@ use super::tune::read_figure;
 use crate::army::MeasureId;
 use crate::campaign::Scenario;
 use crate::simulate::Sample;
-use crate::source::{Diagnostic, Error, MOST_POINTS, Steps};
+use crate::source::{Diagnostic, Error, LocatedDiagnostic, MOST_POINTS, Steps};
 
 /// Points are played this many at a time, so that a long sweep holds only their figures.
 const POINTS_AT_ONCE: usize = 128;
@@ -66,6 +66,8 @@ pub struct Sweep {
     pub chosen: Vec<usize>,
     /// The points' warnings, without repeats.
     pub warnings: Vec<String>,
+    /// The same as data.
+    pub diagnostics: Vec<LocatedDiagnostic>,
 }
 
 /// One measure across a sweep.
@@ -193,9 +195,11 @@ pub(super) fn scan(
                     });
                 swept.estimates[point] = figure.estimate;
             }
-            warnings.extend_from_slice(results.scenario.warnings());
+            warnings.extend_from_slice(results.scenario.diagnostics());
         }
     }
+    // The same warning points at a different value at each point.
+    let diagnostics = warnings.into_iter().unique_by(|warning| warning.message.clone()).collect_vec();
     Ok(Sweep {
         scenario: scenario.clone(),
         dials: dials.to_vec(),
@@ -203,7 +207,7 @@ pub(super) fn scan(
         seed: sample.seed,
         measures: measures.into_values().collect(),
         chosen: Vec::new(),
-        // The same warning quotes a different value at each point, below its first line.
-        warnings: warnings.into_iter().unique_by(|warning| warning.lines().next().map(str::to_owned)).collect(),
+        warnings: diagnostics.iter().map(ToString::to_string).collect(),
+        diagnostics,
     })
 }

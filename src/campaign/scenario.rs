@@ -1,13 +1,13 @@
 //! A scenario that has been read and checked.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::build::{self, Plan, Playable};
 use super::inspection::survey;
 use super::setup::Setup;
 use super::{BUILT_IN, migration, size, slips};
 use crate::program::compile;
-use crate::source::{Diagnostic, Document, Error, Problems};
+use crate::source::{Diagnostic, Disk, Document, Error, FileSystem, LocatedDiagnostic, Problems};
 
 /// A campaign's rules and armies, with every layer applied, checked and ready to play.
 #[derive(Clone, Debug)]
@@ -15,7 +15,9 @@ pub struct Scenario {
     document: Arc<Document>,
     variant: String,
     setup: Arc<Setup>,
-    warnings: Vec<String>,
+    diagnostics: Vec<LocatedDiagnostic>,
+    /// The same as text, once that has been asked for.
+    warnings: OnceLock<Vec<String>>,
     /// Whether it is one point of a range that is being tried.
     is_swept: bool,
 }
@@ -23,7 +25,13 @@ pub struct Scenario {
 impl Scenario {
     /// Opens a TOML file, a `run.json` or a built-in scenario.
     pub fn open(name_or_path: &str) -> Result<Scenario, Error> {
-        let document = Document::open(name_or_path, BUILT_IN)?;
+        Scenario::open_in(Disk, name_or_path)
+    }
+
+    /// [`open`](Self::open), with `files` in place of the disk. Its parts and rosters come from them too, as do the
+    /// files named to [`with_file`](Self::with_file) and [`fit`](crate::fit).
+    pub fn open_in(files: impl FileSystem + 'static, name_or_path: &str) -> Result<Scenario, Error> {
+        let document = Document::open(Arc::new(files), name_or_path, BUILT_IN)?;
         let variant = document.stored().map_or("base", |stored| &stored.variant).to_owned();
         Scenario::new(document, &variant)
     }
@@ -75,9 +83,16 @@ impl Scenario {
         }
         slips::explain_strays(&document, &mut problems);
         migrated.into_iter().for_each(|warning| problems.push(warning));
-        let warnings = problems.finish(&document.sources)?;
+        let (diagnostics, warnings) = (problems.finish(&document.sources)?, OnceLock::new());
         let setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
-        Ok(Scenario { document: document.into(), variant: variant.into(), setup: setup.into(), warnings, is_swept })
+        Ok(Scenario {
+            document: document.into(),
+            variant: variant.into(),
+            setup: setup.into(),
+            diagnostics,
+            warnings,
+            is_swept,
+        })
     }
 
     /// This with one of its `[variants.NAME]` laid over it.
@@ -104,7 +119,7 @@ impl Scenario {
     /// This with another file laid over it.
     pub fn with_file(&self, path: &str) -> Result<Scenario, Error> {
         let name = std::path::Path::new(path).file_stem().map_or(path.into(), |stem| stem.to_string_lossy());
-        Scenario::new(self.document.with_file(&Document::open(path, BUILT_IN)?)?, &name)
+        Scenario::new(self.document.with_file(&Document::open(self.document.file_system(), path, BUILT_IN)?)?, &name)
     }
 
     pub(super) fn refuse(&self, errors: Vec<Diagnostic>) -> Error {
@@ -145,6 +160,11 @@ impl Scenario {
 
     /// What looks like a slip, as finished text.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.warnings.get_or_init(|| self.diagnostics.iter().map(ToString::to_string).collect())
+    }
+
+    /// The same [`warnings`](Self::warnings) as data, each with its file, line and mend.
+    pub fn diagnostics(&self) -> &[LocatedDiagnostic] {
+        &self.diagnostics
     }
 }

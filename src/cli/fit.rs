@@ -23,7 +23,7 @@ pub struct FitArguments {
 impl FitArguments {
     pub fn execute(self) -> Result<Finish, Error> {
         let mut invocation = self.shared.ask("fit")?;
-        let given = self.games.map(Sheet::open).transpose()?;
+        let given = self.games.map(|path| Sheet::open(invocation.document.file_system(), &path)).transpose()?;
         let games = match (invocation.argument("games", given.as_ref().map(games_as_rows))?, given) {
             (_, Some(sheet)) => sheet,
             (Some(rows), None) => Sheet::of_rows("games", &rows)?,

@@ -1,6 +1,7 @@
 //! A command's arguments: as typed, or else as the `run.json` that it was given holds them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::shared::SharedFlags;
 use crate::analysis::{Dial, Options};
 use crate::campaign::BUILT_IN;
 use crate::report::wording::slug;
-use crate::source::{Diagnostic, Document, Error, StoredQuestion};
+use crate::source::{Diagnostic, Disk, Document, Error, StoredQuestion};
 
 /// A command whose scenario has been found, but not yet checked.
 pub struct Invocation {
@@ -33,7 +34,7 @@ impl SharedFlags {
         // Reading a sheet uses the pool, so it comes first.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).use_current_thread();
         pool.build_global().map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
-        let mut document = Document::open(&self.scenario, BUILT_IN)?;
+        let mut document = Document::open(Arc::new(Disk), &self.scenario, BUILT_IN)?;
         let mut label = document.stored().map_or("base".to_owned(), |stored| stored.variant.clone());
         if let Some(variant) = self.variant.as_ref().filter(|&variant| *variant != label) {
             (document, label) = (document.with_variant(variant)?, variant.clone());

@@ -109,7 +109,7 @@ impl OpenedScenario {
             // `--set` may have made the variant, or changed it.
             Ok((flags.with_settings(document.clone())?.with_variant(name)?, name))
         } else if is_file {
-            let file = Document::open(name, BUILT_IN)?;
+            let file = Document::open(document.file_system(), name, BUILT_IN)?;
             // `--set` may drop or mend a faulty sheet.
             let alone = if file.check_sheets().is_ok() { Ok(file.clone()) } else { flags.with_settings(file.clone()) };
             let is_whole = ["sides", "troops"].iter().all(|key| file.get(key).is_some())

@@ -148,6 +148,13 @@ impl Sensitivity {
     }
 }
 
+/// A note on each of the first few settings that could not be played, and one on the rest.
+pub fn left_out(study: &Sensitivity) -> impl Iterator<Item = String> {
+    let (first, rest) = study.unplayable.split_at(study.unplayable.len().min(5));
+    let more = (!rest.is_empty()).then(|| format!("Left out: {} more that could not be played.", rest.len()));
+    first.iter().map(|(settings, why)| format!("Left out: {settings} ({}).", why.message())).chain(more)
+}
+
 impl Presentation for Sensitivity {
     fn heading(&self) -> String {
         played(&self.base.scenario, self.base.runs, " at each setting", self.base.seed)
@@ -184,19 +191,7 @@ impl Presentation for Sensitivity {
              moved by 20 points or by half.",
             count(self.swings.len() as u64, "setting")
         );
-        let unplayable = self.unplayable.iter().take(5).map(|(settings, why)| {
-            format!(
-                "Left out: {settings} ({}).",
-                why.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ")
-            )
-        });
-        let more = self
-            .unplayable
-            .len()
-            .checked_sub(5)
-            .filter(|&more| more > 0)
-            .map(|more| format!("Left out: {more} more that could not be played."));
-        [tried, worlds].into_iter().chain(unplayable).chain(more).collect()
+        [tried, worlds].into_iter().chain(left_out(self)).collect()
     }
 
     fn charts(&self) -> Vec<(String, Chart)> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::umpire::{IdleDice, judge};
 use crate::campaign::{Rehearsal, Scenario};
 use crate::machine::Processor;
-use crate::source::{Diagnostic, Error};
+use crate::source::{Diagnostic, Error, LocatedDiagnostic};
 
 /// How one worked example went.
 #[derive(Clone, Debug)]
@@ -18,15 +18,24 @@ pub struct ExampleOutcome {
     pub played_on: Option<String>,
     /// Each thing that did not hold, as finished text. It passed if there are none.
     pub failures: Vec<String>,
+    /// The same as data.
+    pub diagnostics: Vec<LocatedDiagnostic>,
 }
 
 /// Plays every worked example of a scenario, each on the rules of the file that holds it.
 pub fn play_examples(scenario: &Scenario) -> Result<Vec<ExampleOutcome>, Error> {
     let processor = Processor::chosen().map_err(Error::new)?;
     let play = |rehearsal: Rehearsal| {
-        let render = |failure: &Diagnostic| rehearsal.scenario.document().sources.render(failure);
-        let failures = failures(&rehearsal, processor).iter().unique().map(render).collect();
-        ExampleOutcome { name: rehearsal.name, about: rehearsal.about, played_on: rehearsal.from, failures }
+        let locate = |failure: &Diagnostic| rehearsal.scenario.document().sources.locate(failure);
+        let diagnostics = failures(&rehearsal, processor).iter().unique().map(locate).collect_vec();
+        let failures = diagnostics.iter().map(ToString::to_string).collect();
+        ExampleOutcome {
+            name: rehearsal.name,
+            about: rehearsal.about,
+            played_on: rehearsal.from,
+            failures,
+            diagnostics,
+        }
     };
     Ok(scenario.rehearsals()?.into_iter().map(play).collect())
 }

@@ -1,15 +1,13 @@
-//! Errors and warnings: what is wrong, where, and how to mend it.
-
-use std::fmt;
+//! Errors and warnings as they are found: what is wrong, where, and how to mend it.
 
 use itertools::Itertools;
 
-use super::{Sources, Span};
+use super::error::MOST_PROBLEMS;
+use super::{Error, LocatedDiagnostic, Severity, Sources, Span};
 
-const MOST_PROBLEMS: usize = 50;
 const MOST_NAMES_LISTED: usize = 12;
 
-/// One error or warning, not yet rendered.
+/// One error or warning, whose place is still a span. [`Sources::locate`] finds its file and line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     /// Whether it stops the scenario from being played.
@@ -136,14 +134,15 @@ impl Problems {
         self.overflowed && self.kept.iter().all(|kept| kept.is_error)
     }
 
-    /// The rendered warnings; or, if there was any error, everything found, in the order of the files.
-    pub fn finish(mut self, sources: &Sources) -> Result<Vec<String>, Error> {
+    /// The warnings; or, if there was any error, everything found. Both are in the order of the files.
+    pub fn finish(mut self, sources: &Sources) -> Result<Vec<LocatedDiagnostic>, Error> {
         self.kept.sort_by_key(|kept| (!kept.span.is_placed(), kept.span.start));
-        let mut rendered = self.kept.iter().map(|kept| sources.render(kept)).collect_vec();
+        let mut located = self.kept.iter().map(|kept| sources.locate(kept)).collect_vec();
         if self.overflowed {
-            rendered.push(format!("note: there are more problems than these {MOST_PROBLEMS}"));
+            let more = format!("there are more problems than these {MOST_PROBLEMS}");
+            located.push(LocatedDiagnostic::new(Severity::Note, more));
         }
-        if self.has_errors() { Err(Error(rendered.join("\n\n"))) } else { Ok(rendered) }
+        if self.has_errors() { Err(Error(located)) } else { Ok(located) }
     }
 }
 
@@ -156,50 +155,12 @@ impl IntoIterator for Problems {
     }
 }
 
-/// Bad input, as the finished text of one or more diagnostics. It starts with `error:` or `warning:`.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Error(pub(super) String);
-
-impl Error {
-    /// An error that has no place in any file.
-    pub fn new(message: impl Into<String>) -> Self {
-        Diagnostic::error(message).into()
-    }
-
-    /// All the different errors as one, if there are any.
-    pub(crate) fn join(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
-        let text = errors.map(|error| error.0).unique().take(MOST_PROBLEMS).join("\n\n");
-        if text.is_empty() { Ok(()) } else { Err(Error(text)) }
-    }
-
-    /// Adds a last line that says in what circumstances the error arose.
-    #[must_use]
-    pub fn note(self, text: impl fmt::Display) -> Self {
-        Self(format!("{self}\nnote: {text}"))
-    }
-}
-
-/// Renders a diagnostic without its place; [`Sources::error`] shows the place too.
+/// Drops the place; [`Sources::error`] keeps it.
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Sources::default().error(&diagnostic)
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-// `unwrap` and a `main` that returns an error both print `Debug`, which should be as readable.
-impl fmt::Debug for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}")
-    }
-}
-
-impl std::error::Error for Error {}
 
 #[cfg(test)]
 mod tests {
@@ -225,7 +186,7 @@ mod tests {
         let mut problems = Problems::default();
         problems.push(Diagnostic::warning("odd"));
         problems.push(Diagnostic::warning("odd"));
-        assert_eq!(problems.finish(&Sources::default()).unwrap(), ["warning: odd"]);
+        assert_eq!(problems.finish(&Sources::default()).unwrap().iter().join(""), "warning: odd");
     }
 
     #[test]

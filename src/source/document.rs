@@ -12,8 +12,8 @@ use super::roster::{self, Rosters};
 use super::sources::TextOrigin;
 use super::toml_text::TomlText;
 use super::{
-    Diagnostic, Error, Node, NodeValue, Sources, Span, Spanned, StoredQuestion, StoredRun, UnreadColumns, join_key,
-    mismatch,
+    Diagnostic, Disk, Error, FileSystem, Node, NodeValue, Sources, Span, Spanned, StoredQuestion, StoredRun,
+    UnreadColumns, join_key, mismatch,
 };
 
 /// A scenario with every layer so far resolved into one tree, not yet checked against the rules.
@@ -40,24 +40,39 @@ impl Document {
     /// Opens a TOML file, a `run.json`, or one of `builtins` (each a name and its text).
     ///
     /// A file wins over a built-in scenario of the same name.
-    pub fn open(name_or_path: &str, builtins: &[(&str, &str)]) -> Result<Document, Error> {
-        let mut loader = Loader::new(builtins);
+    pub fn open(files: Arc<dyn FileSystem>, name_or_path: &str, builtins: &[(&str, &str)]) -> Result<Document, Error> {
+        let mut loader = Loader::new(files, builtins);
         loader.follow(&Spanned { value: name_or_path.to_owned(), span: Span::default() });
         Self::new(loader.finish()?)
     }
 
-    /// Reads `text` as if it were in a file at the path `name`.
+    /// Reads `text` as if it were in a file on the disk, at the path `name`.
     pub fn from_text(name: &str, text: &str, builtins: &[(&str, &str)]) -> Result<Document, Error> {
-        let mut loader = Loader::new(builtins);
+        Self::from_text_in(Arc::new(Disk), name, text, builtins)
+    }
+
+    /// Reads `text` as if it were among `files`, at the path `name`.
+    pub fn from_text_in(
+        files: Arc<dyn FileSystem>,
+        name: &str,
+        text: &str,
+        builtins: &[(&str, &str)],
+    ) -> Result<Document, Error> {
+        let mut loader = Loader::new(files, builtins);
         loader.lay_on(TextOrigin::File(name.into()), &unify_line_ends(text));
         Self::new(loader.finish()?)
     }
 
     /// The file that holds a span, with what it extends but nothing that is laid over it. `None` if that cannot be read.
     pub fn file_alone(&self, span: Span, builtins: &[(&str, &str)]) -> Option<Document> {
-        let (mut loader, (origin, text)) = (Loader::new(builtins), self.sources.text_around(span)?);
+        let (mut loader, (origin, text)) = (Loader::new(self.file_system(), builtins), self.sources.text_around(span)?);
         loader.lay_on(origin, text);
         loader.finish().and_then(Self::new).ok()
+    }
+
+    /// Where its files came from.
+    pub fn file_system(&self) -> Arc<dyn FileSystem> {
+        self.sources.file_system.clone()
     }
 
     fn new(ResolvedLayers { sources, root, stored }: ResolvedLayers) -> Result<Document, Error> {

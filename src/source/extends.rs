@@ -3,13 +3,16 @@
 //! Each file is laid on once, where it is first needed. So when two files in a list extend the same base, the
 //! second does not undo the changes of the first.
 
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::file::read_text;
 use super::sources::TextOrigin;
 use super::toml_text::TomlText;
 use super::{
-    Diagnostic, Error, Node, OneOrMany, Problems, Read, Sources, Spanned, StoredQuestion, StoredRun, roster, stored,
+    Diagnostic, Error, FileSystem, Node, OneOrMany, Problems, Read, Sources, Spanned, StoredQuestion, StoredRun,
+    roster, stored,
 };
 
 const MOST_DEPTH: usize = 16;
@@ -32,8 +35,8 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(builtins: &'a [(&'a str, &'a str)]) -> Self {
-        let resolved = ResolvedLayers { sources: Sources::default(), root: Node::empty(), stored: None };
+    pub fn new(files: Arc<dyn FileSystem>, builtins: &'a [(&'a str, &'a str)]) -> Self {
+        let resolved = ResolvedLayers { sources: Sources::new(files), root: Node::empty(), stored: None };
         Self { builtins, resolved, problems: Problems::default(), open: Vec::new(), seen: Vec::new() }
     }
 
@@ -58,15 +61,19 @@ impl<'a> Loader<'a> {
         }
         let file_wins = match self.open.last() {
             Some(TextOrigin::BuiltIn(_)) => false,
-            naming => path.is_file() && naming != Some(&identity(&TextOrigin::File(path.clone()))),
+            naming => {
+                self.files().size(&path).is_ok() && naming != Some(&self.identity(&TextOrigin::File(path.clone())))
+            }
         };
         let builtin = builtin.filter(|_| !file_wins);
         let origin = match builtin {
             Some(_) => TextOrigin::BuiltIn(name.value.clone()),
-            None if path.try_exists().is_ok_and(|exists| !exists) => return Err(self.not_found(name, &path)),
+            None if self.files().size(&path).is_err_and(|why| why.kind() == ErrorKind::NotFound) => {
+                return Err(self.not_found(name, &path));
+            }
             None => TextOrigin::File(path.clone()),
         };
-        let identity = identity(&origin);
+        let identity = self.identity(&origin);
         if self.open.contains(&identity) {
             return Err(Diagnostic::error(format!("`extends` goes round in a circle, back to `{name}`"))
                 .mend("a scenario cannot extend itself, even by way of others"));
@@ -78,7 +85,7 @@ impl<'a> Loader<'a> {
             return Err(Diagnostic::error("`extends` goes too far")
                 .mend(format!("the limit is {MOST_DEPTH} files deep and {MOST_FILES} in all")));
         }
-        let text = builtin.map_or_else(|| read_text(&path), |&(_, text)| Ok(text.into()))?;
+        let text = builtin.map_or_else(|| read_text(self.files(), &path), |&(_, text)| Ok(text.into()))?;
         self.resolved.sources.next_is_extended_at(name.span);
         self.lay_on(origin, &text);
         Ok(())
@@ -86,7 +93,7 @@ impl<'a> Loader<'a> {
 
     /// Lays on what a text extends, and then the text itself.
     pub fn lay_on(&mut self, origin: TextOrigin, text: &str) {
-        let identity = identity(&origin);
+        let identity = self.identity(&origin);
         self.seen.push(identity.clone());
         let Some(mut layer) = self.parse(origin, text) else { return };
         if let Some(extends) = layer.as_table_mut().and_then(|table| table.remove("extends")) {
@@ -119,22 +126,26 @@ impl<'a> Loader<'a> {
 
     fn not_found(&self, name: &str, path: &Path) -> Diagnostic {
         let message = format!("there is no file or built-in scenario called `{name}`");
-        if path.with_added_extension("toml").is_file() {
+        if self.files().size(&path.with_added_extension("toml")).is_ok() {
             return Diagnostic::error(message).mend(format!("did you mean `{name}.toml`?"));
         }
         if path.extension().is_some() {
-            let sought = std::path::absolute(path).unwrap_or_else(|_| path.into());
+            let sought = self.files().full_path(path);
             return Diagnostic::error(message).mend(format!("looked for {}", sought.display()));
         }
         let whole_scenarios = self.builtins.iter().map(|(name, _)| name).filter(|name| !name.contains('/'));
         Diagnostic { message, ..Diagnostic::unknown("scenario", name, whole_scenarios) }
     }
-}
 
-/// The same for every path that leads to one file.
-fn identity(origin: &TextOrigin) -> TextOrigin {
-    match origin {
-        TextOrigin::File(path) => TextOrigin::File(path.canonicalize().unwrap_or_else(|_| PathBuf::from(path))),
-        other => other.clone(),
+    fn files(&self) -> &dyn FileSystem {
+        &*self.resolved.sources.file_system
+    }
+
+    /// The same for every path that leads to one file.
+    fn identity(&self, origin: &TextOrigin) -> TextOrigin {
+        match origin {
+            TextOrigin::File(path) => TextOrigin::File(self.files().full_path(path)),
+            other => other.clone(),
+        }
     }
 }

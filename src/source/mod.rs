@@ -2,8 +2,10 @@
 
 mod diagnostic;
 mod document;
+mod error;
 mod extends;
 mod file;
+mod file_system;
 mod foreign;
 mod key;
 mod named;
@@ -20,8 +22,10 @@ mod switch;
 mod toml_text;
 
 pub(crate) use diagnostic::fold_name;
-pub use diagnostic::{Diagnostic, Error, Problems, closest};
+pub use diagnostic::{Diagnostic, Problems, closest};
 pub use document::Document;
+pub use error::{Error, LocatedDiagnostic, Location, Severity};
+pub use file_system::{Disk, FileSystem, MemoryFiles};
 pub use key::join_key;
 pub use named::Named;
 pub use node::{Node, NodeTable, NodeValue};

@@ -1,17 +1,12 @@
-//! Every text that a scenario came from, and the rendering of diagnostics against them.
+//! Every text that a scenario came from, and where in them a span lies.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-
+use super::error::line_around;
 use super::file::has_extension;
 use super::toml_text::TomlText;
-use super::{Diagnostic, Error, Node, Problems, Span};
-
-/// Wide enough that a line of ordinary length is never cut.
-const LINE_WIDTH: usize = 160;
+use super::{Diagnostic, Error, FileSystem, LocatedDiagnostic, Location, MemoryFiles, Node, Problems, Severity, Span};
 
 /// Where a text came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,31 +28,25 @@ impl TextOrigin {
 #[derive(Debug)]
 struct Source {
     origin: TextOrigin,
-    text: String,
+    text: Arc<str>,
 }
 
 impl Source {
-    fn name(&self) -> String {
+    fn file(&self) -> Option<String> {
         match &self.origin {
-            TextOrigin::File(path) => path.display().to_string(),
-            TextOrigin::BuiltIn(name) => format!("{name} (built in)"),
-            TextOrigin::Sheet(name) => name.clone(),
-            TextOrigin::Setting => self.text.clone(),
+            TextOrigin::File(path) => Some(path.display().to_string()),
+            TextOrigin::BuiltIn(name) => Some(format!("{name} (built in)")),
+            TextOrigin::Sheet(name) => Some(name.clone()),
+            TextOrigin::Setting => None,
         }
     }
 }
 
-/// The line on which a span starts.
-struct Line<'a> {
-    source: &'a Source,
-    number: usize,
-    text: &'a str,
-    marked: Range<usize>,
-}
-
 /// The texts that spans point into. Cloning shares them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Sources {
+    /// Where they came from, and where any more will.
+    pub file_system: Arc<dyn FileSystem>,
     texts: Vec<(Span, Arc<Source>)>,
     /// The places in `texts`, in the order that they were laid over each other.
     layers: Vec<usize>,
@@ -65,12 +54,22 @@ pub struct Sources {
     extended_by: Vec<(Span, Span)>,
 }
 
+impl Default for Sources {
+    fn default() -> Self {
+        Self::new(Arc::new(MemoryFiles::default()))
+    }
+}
+
 impl Sources {
+    pub(super) fn new(file_system: Arc<dyn FileSystem>) -> Self {
+        Self { file_system, texts: Vec::new(), layers: Vec::new(), extended_by: Vec::new() }
+    }
+
     /// Takes in a text and gives the span of the whole of it.
     pub(super) fn add(&mut self, origin: TextOrigin, text: &str) -> Span {
         let span = self.next_span().part(0..text.len());
         self.layers.push(self.texts.len());
-        self.texts.push((span, Arc::new(Source { origin, text: text.to_owned() })));
+        self.texts.push((span, Arc::new(Source { origin, text: text.into() })));
         span
     }
 
@@ -121,7 +120,7 @@ impl Sources {
 
     /// The text that holds a span, and where it came from.
     pub(super) fn text_around(&self, span: Span) -> Option<(TextOrigin, &str)> {
-        self.find(span).map(|(_, source)| (source.origin.clone(), source.text.as_str()))
+        self.find(span).map(|(_, source)| (source.origin.clone(), &*source.text))
     }
 
     fn end(&self) -> usize {
@@ -171,49 +170,34 @@ impl Sources {
         }
     }
 
-    fn line(&self, span: Span) -> Option<Line<'_>> {
+    fn location(&self, span: Span) -> Option<Location> {
         let (whole, source) = self.find(span)?;
-        let text = source.text.as_str();
+        let text = &source.text;
         let start = text.floor_char_boundary(span.start - whole.start);
-        let around = line_around(text, start);
-        let end = text.ceil_char_boundary(span.end - whole.start).clamp(start, around.end);
-        let number = 1 + text[..start].matches('\n').count();
-        Some(Line { source, number, marked: start - around.start..end - around.start, text: &text[around] })
+        Some(Location {
+            file: source.file(),
+            line: 1 + text[..start].matches('\n').count(),
+            column: 1 + text[line_around(text, start).start..start].chars().count(),
+            span: start..text.ceil_char_boundary(span.end - whole.start).max(start),
+            source: text.clone(),
+        })
     }
 
     /// A place in short: `my-campaign.toml:31`, or `--set turns=8`.
     pub fn place(&self, span: Span) -> Option<String> {
-        let Line { source, number, .. } = self.line(span)?;
-        Some(if source.origin == TextOrigin::Setting { source.name() } else { format!("{}:{number}", source.name()) })
+        let Location { file, line, source, .. } = self.location(span)?;
+        Some(file.map_or_else(|| source.to_string(), |file| format!("{file}:{line}")))
     }
 
-    /// A diagnostic as plain text, with its file, line and mend.
-    pub fn render(&self, diagnostic: &Diagnostic) -> String {
-        let level = if diagnostic.is_error { Level::ERROR } else { Level::WARNING };
-        let title = Group::with_title(level.primary_title(&diagnostic.message));
-        let mend = diagnostic.mend.as_deref();
-        let group = match self.line(diagnostic.span) {
-            Some(line) => {
-                let snippet =
-                    Snippet::source(line.text).annotation(AnnotationKind::Primary.span(line.marked).label(mend));
-                title.element(match line.source.origin {
-                    TextOrigin::Setting => snippet.line_numbering(false),
-                    _ => snippet.path(line.source.name()).line_start(line.number),
-                })
-            }
-            None => title.elements(mend.map(|mend| Level::HELP.message(mend))),
-        };
-        Renderer::plain().term_width(LINE_WIDTH).render(&[group])
+    /// A diagnostic with its file and line.
+    pub fn locate(&self, diagnostic: &Diagnostic) -> LocatedDiagnostic {
+        let severity = if diagnostic.is_error { Severity::Error } else { Severity::Warning };
+        let (mend, location) = (diagnostic.mend.clone(), self.location(diagnostic.span));
+        LocatedDiagnostic { mend, location, ..LocatedDiagnostic::new(severity, &diagnostic.message) }
     }
 
     /// One diagnostic as an error.
     pub fn error(&self, diagnostic: &Diagnostic) -> Error {
-        Error(self.render(diagnostic))
+        Error(vec![self.locate(diagnostic)])
     }
-}
-
-/// The line of `text` that holds `offset`, less its line break.
-pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let start = text[..offset].rfind('\n').map_or(0, |found| found + 1);
-    start..text[offset..].find('\n').map_or(text.len(), |found| offset + found)
 }

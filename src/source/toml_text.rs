@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
 
+use super::error::line_around;
 use super::node::{MOST_NESTING, quote};
-use super::sources::line_around;
 use super::{Diagnostic, Node, NodeTable, NodeValue, Problems, Span};
 
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];

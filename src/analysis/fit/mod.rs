@@ -58,9 +58,9 @@ impl Fit {
 }
 
 /// Fits a battle's odds and losses to a sheet of games with the columns `game`, `side`, `result`, `strength` and
-/// `lost`, and plays the campaign with it.
+/// `lost`, and plays the campaign with it. The sheet is read from wherever the scenario was.
 pub fn fit(scenario: &Scenario, games: impl AsRef<Path>, options: &Options) -> Result<Fit, Error> {
-    fit_to_sheet(scenario, &Sheet::open(games)?, options)
+    fit_to_sheet(scenario, &Sheet::open(scenario.document().file_system(), games.as_ref())?, options)
 }
 
 /// [`fit`], for a sheet that is already open.
@@ -106,7 +106,7 @@ pub fn fit_to_sheet(scenario: &Scenario, games: &Sheet, options: &Options) -> Re
 }
 
 fn laid_on(scenario: &Scenario, overlay: &Overlay) -> Result<Scenario, Error> {
-    let layer = Document::from_text(FITTED_FILE, overlay.text(), BUILT_IN)?;
+    let layer = Document::from_text_in(scenario.document().file_system(), FITTED_FILE, overlay.text(), BUILT_IN)?;
     let fitted = Scenario::new(scenario.document().with_file(&layer)?, "fitted");
     fitted.map_err(|error| error.note("this is with the fitted battle, whose model is \"quick\", in place of your own"))
 }

@@ -11,7 +11,6 @@ use crate::report::chart::{Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Col
 use crate::report::table::{Table, TableCell};
 use crate::report::wording::{SideLabels, amount, capital, count, listed, percent, slug};
 use crate::report::{Presentation, compare, policies, sensitivity};
-use crate::source::Error;
 
 /// A page has room for this many panels of differences, changes in each, charts of policies and rows of a tornado.
 const MOST_PANELS: usize = 2;
@@ -47,7 +46,6 @@ fn tables(label: &str, captioned: Vec<(String, Table)>) -> Option<Passage> {
 pub fn omission(report: &Report, omission: &Omission) -> String {
     let cast = SideLabels::of(&report.results.scenario);
     let keys = |keys: &[String]| some_of(keys.iter().map(|key| format!("`{key}`")));
-    let reason = |why: &Error| why.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1);
     match omission {
         Omission::Variants(names) => {
             format!("There was no time for {}; `musterroll compare` plays every variant.", keys(names))
@@ -60,8 +58,8 @@ pub fn omission(report: &Report, omission: &Omission) -> String {
             format!("There was no time to vary {}; `musterroll sensitivity` varies them all.", keys(left))
         }
         Omission::Worlds => "There was no time to vary the assumptions together; `musterroll sensitivity` does.".into(),
-        Omission::Policies(why) => format!("The policies could not be played against each other: {}.", reason(why)),
-        Omission::Sweep(why) => format!("The sweep could not be played: {}.", reason(why)),
+        Omission::Policies(why) => format!("The policies could not be played against each other: {}.", why.message()),
+        Omission::Sweep(why) => format!("The sweep could not be played: {}.", why.message()),
     }
 }
 
@@ -150,11 +148,10 @@ pub fn settings(report: &Report) -> Vec<Option<Passage>> {
         }
         Passage::chart(format!("tornado-{}-{}", measure + 1, slug(&study.metrics[measure].name)), Some(chart))
     };
-    let unplayable = study.notes().into_iter().filter(|note| note.starts_with("Left out"));
     [Some(Passage::Text(intro))]
         .into_iter()
         .chain((0..report.featured).map(tornado))
-        .chain([notes(unplayable)])
+        .chain([notes(sensitivity::left_out(study))])
         .collect()
 }
 

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::grid::Grid;
 use super::{Flaw, NumberNotation, SheetCell, Tab};
-use crate::source::Diagnostic;
 use crate::source::file::read_text;
+use crate::source::{Diagnostic, FileSystem};
 
 /// The separators that spreadsheets write. The sniffer also knows spaces and slashes, which here are part of names.
 const SEPARATORS: &[u8] = b",;\t|";
 
-pub(super) fn read(path: &Path) -> Result<Tab, Diagnostic> {
-    let text = read_text(path)?;
+pub(super) fn read(files: &dyn FileSystem, path: &Path) -> Result<Tab, Diagnostic> {
+    let text = read_text(files, path)?;
     let sniffed = csv_nose::Sniffer::new().sniff_bytes(text.as_bytes()).map(|found| found.dialect.delimiter);
     let separator = sniffed.ok().filter(|separator| SEPARATORS.contains(separator)).unwrap_or(b',');
     let notation = match separator {

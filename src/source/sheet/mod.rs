@@ -20,7 +20,7 @@ pub(super) use header::{Advice, WantedColumns, fold};
 use self::cell::{Flaw, NumberNotation};
 use self::grid::Grid;
 use super::sources::TextOrigin;
-use super::{Diagnostic, Error, Problems, Sources, Span};
+use super::{Diagnostic, Error, FileSystem, Problems, Sources, Span};
 
 /// A CSV, TSV, xlsx, xls or ods file.
 #[derive(Clone, Debug)]
@@ -62,8 +62,8 @@ impl SheetCache {
             _ => (path, None),
         };
         let read = || match workbook::is_workbook(file) {
-            true => workbook::read(file, wanted_tab),
-            false => Ok(vec![delimited::read(file)?]),
+            true => workbook::read(&*sources.file_system, file, wanted_tab),
+            false => Ok(vec![delimited::read(&*sources.file_system, file)?]),
         };
         // The lock is not held while reading: that runs on rayon, which may meanwhile start another job that needs it.
         let shelved = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -78,8 +78,8 @@ impl SheetCache {
 
 impl Sheet {
     /// Reads a file. `armies.xlsx#Austria` means one tab of a workbook.
-    pub fn open(path: impl AsRef<Path>) -> Result<Sheet, Error> {
-        Ok(SheetCache::default().open(path.as_ref(), Sources::default())?)
+    pub fn open(files: Arc<dyn FileSystem>, path: &Path) -> Result<Sheet, Error> {
+        Ok(SheetCache::default().open(path, Sources::new(files))?)
     }
 
     /// A sheet of these rows, whose numbers have decimal points. Messages call it `name`.

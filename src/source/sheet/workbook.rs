@@ -11,15 +11,15 @@ use super::grid::Grid;
 use super::markup::{self, CellMarkup};
 use super::{Flaw, NumberNotation, SheetCell, Tab};
 use crate::source::file::{has_extension, read_bytes};
-use crate::source::{Diagnostic, foreign};
+use crate::source::{Diagnostic, FileSystem, foreign};
 
 pub(super) fn is_workbook(path: &Path) -> bool {
     has_extension(path, &["xlsx", "xlsm", "xls", "ods"])
 }
 
 /// The tab of the wanted name, or else all that are visible.
-pub(super) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Tab>, Diagnostic> {
-    let bytes = read_bytes(path)?;
+pub(super) fn read(files: &dyn FileSystem, path: &Path, wanted: Option<&str>) -> Result<Vec<Tab>, Diagnostic> {
+    let bytes = read_bytes(files, path)?;
     if bytes.is_empty() {
         return Err(Diagnostic::error(format!("`{}` is empty", path.display())).mend("save it again"));
     }

@@ -1,4 +1,7 @@
+use std::sync::Arc;
+
 use super::{BUILTINS, Folder, assert_refused, document, encodings, shown};
+use crate::source::Disk;
 use crate::source::{Document, StoredRun};
 
 #[test]
@@ -96,8 +99,8 @@ fn what_cannot_be_opened_is_refused_with_the_reason() {
     assert_refused(folder.open("c.toml"), &["did you mean `a.toml`?"]);
     assert_refused(folder.open("none.toml"), &["there is no file"]);
     assert_refused(folder.open(""), &["is a folder"]);
-    assert_refused(Document::open("skirmsh", &BUILTINS), &["did you mean `skirmish`?"]);
-    assert_refused(Document::open("x", &BUILTINS), &["choose from `skirmish`, `long-war`"]);
+    assert_refused(Document::open(Arc::new(Disk), "skirmsh", &BUILTINS), &["did you mean `skirmish`?"]);
+    assert_refused(Document::open(Arc::new(Disk), "x", &BUILTINS), &["choose from `skirmish`, `long-war`"]);
     assert_refused(document("extends = true"), &["`extends` should be text"]);
     assert_refused(document(&format!("a = {}", "[".repeat(5000))), &["nested too deeply"]);
     folder.write("big.toml", vec![b' '; (4 << 20) + 1]);

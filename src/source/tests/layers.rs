@@ -75,6 +75,7 @@ fn each_value_keeps_the_place_of_the_layer_that_set_it() {
     assert_eq!(place("recovery.draw"), "fit.toml:2");
     assert_eq!(place("recovery.loser"), "--set recovery.loser=55%");
     assert_eq!(layered.changed(), ["recovery.draw", "recovery.loser"]);
-    let error = layered.sources.render(&Diagnostic::error("no").at(layered.get("recovery.loser").unwrap().span));
+    let error =
+        layered.sources.locate(&Diagnostic::error("no").at(layered.get("recovery.loser").unwrap().span)).to_string();
     assert_eq!(error, "error: no\n |\n | --set recovery.loser=55%\n |                      ^^^");
 }

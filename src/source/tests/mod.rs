@@ -6,6 +6,9 @@ mod layers;
 mod reading;
 mod rosters;
 
+use std::sync::Arc;
+
+use crate::source::Disk;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Document, Error};
@@ -37,7 +40,7 @@ impl Folder {
     }
 
     fn open(&self, name: &str) -> Result<Document, Error> {
-        let document = Document::open(&self.path(name), &BUILTINS)?;
+        let document = Document::open(Arc::new(Disk), &self.path(name), &BUILTINS)?;
         document.check_sheets().map(|()| document)
     }
 }

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use crate::source::Disk;
 use itertools::iproduct;
 
 use super::{Folder, assert_refused, encodings, shown};
@@ -134,7 +137,7 @@ fn a_later_layer_replaces_the_roster_or_the_listed_units_but_not_both() {
     assert_eq!(names(base.with_setting("sides.a.roster", &folder.path("club/two.csv"))), ["listed", "two"]);
     assert_eq!(names(base.with_setting("sides.a.units", "[]")), ["one"]);
     assert_eq!(names(base.with_setting("turns", "2").unwrap().with_variant("cleared")), ["listed"]);
-    let overlaid = base.with_file(&Document::open(&folder.path("overlay.toml"), &[]).unwrap()).unwrap();
+    let overlaid = base.with_file(&Document::open(Arc::new(Disk), &folder.path("overlay.toml"), &[]).unwrap()).unwrap();
     assert_eq!(shown(&overlaid, "sides.a.units.2"), r#"{ troops = "line", name = "two", attributes = { elan = 1 } }"#);
 }
 
