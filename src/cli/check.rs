@@ -2,7 +2,7 @@
 
 use super::Finish;
 use super::shared::SharedFlags;
-use super::terminal;
+use super::terminal::Terminal;
 use crate::analysis::{Runs, check};
 use crate::source::Error;
 
@@ -16,13 +16,13 @@ pub struct CheckArguments {
 }
 
 impl CheckArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let opened = self.shared.ask("check")?.open()?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let opened = self.shared.ask("check", terminal)?.open()?;
         let (checkup, seed) =
             opened.analyse_by_default(USUAL_RUNS, |scenario, options| Ok((check(scenario, options)?, options.seed)))?;
         opened.deliver(&checkup, seed, checkup.runs)?;
         for failure in checkup.examples.iter().flat_map(|example| &example.failures) {
-            terminal::print(format!("\n{failure}\n"))?;
+            terminal.print(format!("\n{failure}\n"))?;
         }
         Ok(if checkup.passed() { Finish::Done } else { Finish::FellShort })
     }

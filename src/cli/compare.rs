@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Finish;
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::compare;
 use crate::campaign::Scenario;
 use crate::source::Error;
@@ -19,8 +20,8 @@ pub struct CompareArguments {
 }
 
 impl CompareArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("compare")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("compare", terminal)?;
         let mut names = invocation.list("others", self.others)?;
         let mut opened = invocation.open()?;
         if names.is_empty() {

@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::Finish;
 use super::shared::SharedFlags;
-use super::{Finish, terminal};
+use super::terminal::Terminal;
 use crate::analysis::{FITTED_FILE, fit_to_sheet, games_as_rows};
 use crate::report::Presentation;
 use crate::source::{Error, Sheet};
@@ -21,8 +22,8 @@ pub struct FitArguments {
 }
 
 impl FitArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("fit")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("fit", terminal)?;
         let given = self.games.map(|path| Sheet::open(invocation.document.file_system(), &path)).transpose()?;
         let games = match (invocation.argument("games", given.as_ref().map(games_as_rows))?, given) {
             (_, Some(sheet)) => sheet,
@@ -38,18 +39,15 @@ impl FitArguments {
         }
         let opened = invocation.open()?;
         let fit = opened.analyse(|scenario, options| fit_to_sheet(scenario, &games, options))?;
-        opened.warn(fit.after.scenario.warnings());
+        opened.warn(fit.after.scenario.diagnostics());
         if !opened.scenario.document().changed().is_empty() {
-            terminal::remark(
-                &"warning: the overlay does not hold --set or --variant: give them again when you play it",
-            );
+            terminal.warn_that("the overlay does not hold --set or --variant: give them again when you play it");
         }
-        terminal::show(&fit)?;
+        terminal.show(&fit)?;
         let overlay = fit.overlay(Some(&base));
         let Some(folder) = opened.folder() else {
-            return terminal::print(format!(
-                "\nTo play these battles, save the rest as a file in this folder.\n\n{overlay}"
-            ));
+            return terminal
+                .print(format!("\nTo play these battles, save the rest as a file in this folder.\n\n{overlay}"));
         };
         let files = || {
             let mut files = fit.files()?;
@@ -57,7 +55,7 @@ impl FitArguments {
             Ok(files)
         };
         opened.write(files, fit.after.seed, fit.after.runs)?;
-        terminal::print(format!("\nPlay these battles with: musterroll run {}\n", folder.join(FITTED_FILE).display()))
+        terminal.print(format!("\nPlay these battles with: musterroll run {}\n", folder.join(FITTED_FILE).display()))
     }
 }
 

@@ -8,13 +8,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::{Dial, Options};
 use crate::campaign::BUILT_IN;
 use crate::report::wording::slug;
 use crate::source::{Diagnostic, Disk, Document, Error, StoredQuestion};
 
 /// A command whose scenario has been found, but not yet checked.
-pub struct Invocation {
+pub struct Invocation<'t> {
+    pub terminal: &'t Terminal,
     pub command: &'static str,
     pub flags: SharedFlags,
     /// With `--variant` but not yet `--set`, which must lie over any other variant too.
@@ -29,7 +31,7 @@ pub struct Invocation {
 }
 
 impl SharedFlags {
-    pub fn ask(self, command: &'static str) -> Result<Invocation, Error> {
+    pub fn ask<'t>(self, command: &'static str, terminal: &'t Terminal) -> Result<Invocation<'t>, Error> {
         // With this thread as one of the pool, there is one fewer that holds on to the memory it has compiled in.
         // Reading a sheet uses the pool, so it comes first.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).use_current_thread();
@@ -42,11 +44,20 @@ impl SharedFlags {
         let margin = self.margin.or(document.question().and_then(|stored| stored.margin));
         let margin = margin.or(Some(Options::default().margin));
         let question = StoredQuestion { command: Some(command.to_owned()), margin, ..StoredQuestion::default() };
-        Ok(Invocation { command, flags: self, document, label, question, typed: Vec::new(), dials: Vec::new() })
+        Ok(Invocation {
+            terminal,
+            command,
+            flags: self,
+            document,
+            label,
+            question,
+            typed: Vec::new(),
+            dials: Vec::new(),
+        })
     }
 }
 
-impl Invocation {
+impl Invocation<'_> {
     /// The scenario's path or built-in name, as typed.
     pub fn name(&self) -> &str {
         &self.flags.scenario

@@ -21,15 +21,27 @@ mod tune;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
+use serde_json::json;
 
-use crate::source::Error;
+use self::terminal::Terminal;
+use crate::source::{Diagnostic, Error};
 
 /// Plays a wargame campaign's rules a great many times, and says how it goes.
 ///
 /// Start with `musterroll run rank-and-file`, or with `musterroll new my-campaign.toml`.
 #[derive(Parser)]
 #[command(name = "musterroll", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print one JSON document, for a program to read, with any errors and warnings inside it
+    #[arg(long, global = true, display_order = 101)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// How does my campaign go?
     Run(run::RunArguments),
@@ -72,31 +84,59 @@ enum Finish {
     FellShort = 1,
 }
 
-const BAD_INPUT: u8 = 2;
-
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let finish = match Command::parse() {
-        Command::Run(arguments) => arguments.execute(),
-        Command::Compare(arguments) => arguments.execute(),
-        Command::Sweep(arguments) => arguments.execute(),
-        Command::Tune(arguments) => arguments.execute(),
-        Command::Sensitivity(arguments) => arguments.execute(),
-        Command::Policies(arguments) => arguments.execute(),
-        Command::Report(arguments) => arguments.execute(),
-        Command::Trace(arguments) => arguments.execute(),
-        Command::Check(arguments) => arguments.execute(),
-        Command::Fit(arguments) => arguments.execute(),
-        Command::New(arguments) => arguments.execute(),
-        Command::List => list::execute(),
-        Command::Schema => schema::execute(),
-        Command::Completions { shell } => completions(shell),
+    // Arguments that cannot be parsed must be answered in JSON too, so the flag is looked for by itself.
+    let words: Vec<_> = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
+    let is_json = words.iter().any(|word| word == "--json");
+    let terminal = if is_json {
+        let first = words.iter().find(|word| *word != "--json").and_then(|word| word.to_str());
+        Terminal::for_programs(first.filter(|word| Command::has_subcommand(word)).map(str::to_owned))
+    } else {
+        Terminal::for_people()
     };
-    ExitCode::from(finish.map(|finish| finish as u8).inspect_err(terminal::remark).unwrap_or(BAD_INPUT))
+    let end = match CommandLine::try_parse() {
+        Ok(CommandLine { command, .. }) => command.execute(&terminal),
+        Err(refusal) if !is_json => refusal.exit(),
+        Err(refusal) if refusal.use_stderr() => Err(bad_arguments(&refusal)),
+        Err(help) => give_text(&help.to_string(), &terminal),
+    };
+    terminal.finish(end).into()
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Finish, Error> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "musterroll", &mut script);
-    terminal::print(String::from_utf8_lossy(&script))
+impl Command {
+    fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        match self {
+            Command::Run(arguments) => arguments.execute(terminal),
+            Command::Compare(arguments) => arguments.execute(terminal),
+            Command::Sweep(arguments) => arguments.execute(terminal),
+            Command::Tune(arguments) => arguments.execute(terminal),
+            Command::Sensitivity(arguments) => arguments.execute(terminal),
+            Command::Policies(arguments) => arguments.execute(terminal),
+            Command::Report(arguments) => arguments.execute(terminal),
+            Command::Trace(arguments) => arguments.execute(terminal),
+            Command::Check(arguments) => arguments.execute(terminal),
+            Command::Fit(arguments) => arguments.execute(terminal),
+            Command::New(arguments) => arguments.execute(terminal),
+            Command::List => list::execute(terminal),
+            Command::Schema => schema::execute(terminal),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut CommandLine::command(), "musterroll", &mut script);
+                give_text(&String::from_utf8_lossy(&script), terminal)
+            }
+        }
+    }
+}
+
+fn give_text(text: &str, terminal: &Terminal) -> Result<Finish, Error> {
+    terminal.answer(&json!({ "text": text }), || text)
+}
+
+/// Clap gives its complaint only as text: a paragraph on what is wrong, and then its tips and the usage.
+fn bad_arguments(refusal: &clap::Error) -> Error {
+    let text = refusal.to_string();
+    let (fault, advice) = text.split_once("\n\n").unwrap_or((&text, ""));
+    let message = fault.trim_start_matches("error: ").lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    Diagnostic::error(message).mend(advice.trim()).into()
 }

@@ -5,8 +5,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use serde_json::json;
 
-use super::{Finish, schema, terminal};
+use super::terminal::Terminal;
+use super::{Finish, schema};
 use crate::campaign::{BUILT_IN, whole_scenarios};
 use crate::source::{Diagnostic, Error, Node};
 
@@ -24,7 +26,7 @@ pub struct NewArguments {
 }
 
 impl NewArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
         let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == self.from) else {
             return Err(Diagnostic::unknown("built-in scenario", &self.from, whole_scenarios()).into());
         };
@@ -36,14 +38,19 @@ impl NewArguments {
             format!("Made {path}. Open it")
         } else {
             let folder = self.copy_with_parts(text, &parts)?;
+            parts.iter().for_each(|(part, _)| terminal.wrote(&file_of(&folder, part)));
             format!("Made {path}, and its parts in the folder {}. Open them", folder.display())
         };
+        terminal.wrote(&self.file);
         let schema_file = self.file.with_file_name(SCHEMA_FILE);
         if !schema_file.exists() {
             create(&schema_file, &schema::text())?;
-            terminal::remark(&format!("Wrote {}, from which an editor can suggest keys", schema_file.display()));
+            terminal.wrote(&schema_file);
+            terminal.remark(format!("Wrote {}, from which an editor can suggest keys", schema_file.display()));
         }
-        terminal::print(format!("{made} in any text editor, and play it with:\n\n  musterroll run {path}\n"))
+        terminal.answer(&json!({ "file": path.to_string(), "from": self.from }), || {
+            format!("{made} in any text editor, and play it with:\n\n  musterroll run {path}\n")
+        })
     }
 
     /// Puts the parts in a new folder beside the file, which extends them in place of the built-in ones.
@@ -55,7 +62,7 @@ impl NewArguments {
             text.replace(&quoted(format!("{}/{part}", self.from)), &quoted(format!("{name}/{part}.toml")))
         });
         let copy_part = |(part, text): &(&str, &str)| {
-            let path = folder.join(part).with_added_extension("toml");
+            let path = file_of(&folder, part);
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| refusal(&path, &cause))?;
             create(&path, &with_schema(text, part.split('/').count()))
         };
@@ -67,6 +74,10 @@ impl NewArguments {
         copy_parts().inspect_err(|_| drop(fs::remove_file(&self.file)))?;
         Ok(folder)
     }
+}
+
+fn file_of(folder: &Path, part: &str) -> PathBuf {
+    folder.join(part).with_added_extension("toml")
 }
 
 /// Heads a file, which lies this many folders down, with the line that leads editors to the schema.

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use serde::Serialize;
 
+use super::Finish;
 use super::invocation::Invocation;
 use super::progress::ProgressMeter;
-use super::{Finish, terminal};
 use crate::analysis::{Dial, MOST_RUNS_FOR_PRECISION, Options, Runs};
 use crate::campaign::{BUILT_IN, Scenario};
 use crate::report::Presentation;
 use crate::report::folder::{Files, RUN_FILE, check_free};
-use crate::source::{Diagnostic, Document, Error, StoredRival, join_key};
+use crate::source::{Diagnostic, Document, Error, LocatedDiagnostic, StoredRival, join_key};
 
 /// Where a variant would give the key of a `--set` a value of its own.
 fn within_variant(variant: &str, key: &str) -> String {
@@ -19,20 +20,20 @@ fn within_variant(variant: &str, key: &str) -> String {
 }
 
 /// A scenario opened as the flags ask.
-pub struct OpenedScenario {
-    invocation: Invocation,
+pub struct OpenedScenario<'t> {
+    invocation: Invocation<'t>,
     pub scenario: Scenario,
     /// Under `--out`, the scenario as its `run.json` will hold it.
     kept: Option<Document>,
 }
 
-impl Invocation {
-    pub fn open(self) -> Result<OpenedScenario, Error> {
+impl<'t> Invocation<'t> {
+    pub fn open(self) -> Result<OpenedScenario<'t>, Error> {
         self.open_for(&[])
     }
 
     /// Opens a scenario that may be incomplete until the values of these dials are laid on.
-    pub fn open_for(self, dials: &[Dial]) -> Result<OpenedScenario, Error> {
+    pub fn open_for(self, dials: &[Dial]) -> Result<OpenedScenario<'t>, Error> {
         let checked =
             |document| Scenario::new(document, &self.label).and_then(|scenario| scenario.verify().map(|()| scenario));
         let set = self.flags.with_settings(self.document.clone())?;
@@ -40,7 +41,7 @@ impl Invocation {
             let swept = dials.iter().try_fold(set, |set, dial| set.with_setting(&dial.key, &dial.steps.values()[0]));
             if dials.is_empty() { Err(error) } else { swept.and_then(checked) }
         })?;
-        scenario.warnings().iter().for_each(terminal::remark);
+        scenario.diagnostics().iter().for_each(|warning| self.terminal.warn(warning));
         let mut opened = OpenedScenario { invocation: self, scenario, kept: None };
         // Whatever would stop the files from being written is best found before the wait.
         if let Some(folder) = opened.folder() {
@@ -52,7 +53,7 @@ impl Invocation {
     }
 }
 
-impl OpenedScenario {
+impl OpenedScenario<'_> {
     /// The folder given to `--out`.
     pub fn folder(&self) -> Option<&Path> {
         self.invocation.folder()
@@ -67,7 +68,7 @@ impl OpenedScenario {
         // Two files in different folders may have one name.
         let label = if earlier.iter().any(|rules| rules.variant() == label) { name } else { label };
         let rules = Scenario::new(self.invocation.flags.with_settings(document)?, label)?;
-        self.warn(rules.warnings());
+        self.warn(rules.diagnostics());
         if let Some(kept) = &self.kept {
             let played = |document: &Document| document.root.split(&["variants", "examples"]).1;
             if !kept.with_variant(name).is_ok_and(|variant| played(&variant) == played(rules.document())) {
@@ -96,7 +97,7 @@ impl OpenedScenario {
     ///
     /// A file that is a whole scenario stands alone, and any other is laid on this one.
     fn find_rules<'n>(&self, name: &'n str) -> Result<(Document, &'n str), Error> {
-        let Invocation { flags, document, .. } = &self.invocation;
+        let Invocation { flags, document, terminal, .. } = &self.invocation;
         let variants = self.scenario.variants().into_iter().map(|(name, _)| name).collect_vec();
         let is_file = name.contains(['.', '/', '\\'])
             || Path::new(name).is_file()
@@ -104,7 +105,7 @@ impl OpenedScenario {
         if variants.iter().any(|variant| variant == name) {
             for (key, _) in flags.settings.iter().filter(|(key, _)| document.get(&within_variant(name, key)).is_some())
             {
-                terminal::remark(&format!("warning: `--set {key}` overrides what the variant `{name}` gives it too"));
+                terminal.warn_that(format!("`--set {key}` overrides what the variant `{name}` gives it too"));
             }
             // `--set` may have made the variant, or changed it.
             Ok((flags.with_settings(document.clone())?.with_variant(name)?, name))
@@ -123,8 +124,9 @@ impl OpenedScenario {
     }
 
     /// Prints those warnings that the scenario itself has not already given.
-    pub fn warn(&self, warnings: &[String]) {
-        warnings.iter().filter(|warning| !self.scenario.warnings().contains(warning)).for_each(terminal::remark);
+    pub fn warn(&self, warnings: &[LocatedDiagnostic]) {
+        let is_given = |warning: &LocatedDiagnostic| self.scenario.warnings().contains(&warning.to_string());
+        warnings.iter().filter(|warning| !is_given(warning)).for_each(|warning| self.invocation.terminal.warn(warning));
     }
 
     /// Runs an analysis with the options that the flags give, and a progress bar.
@@ -151,13 +153,12 @@ impl OpenedScenario {
     }
 
     /// Prints a result, and under `--out` writes its files.
-    pub fn deliver(&self, result: &impl Presentation, seed: u64, runs: u64) -> Result<Finish, Error> {
+    pub fn deliver(&self, result: &(impl Presentation + Serialize), seed: u64, runs: u64) -> Result<Finish, Error> {
         if self.invocation.flags.precision.is_some() && runs == MOST_RUNS_FOR_PRECISION {
-            terminal::remark(
-                &"warning: --precision plays at most 100M campaigns, which may fall short of it; --runs allows more",
-            );
+            let warning = "--precision plays at most 100M campaigns, which may fall short of it; --runs allows more";
+            self.invocation.terminal.warn_that(warning);
         }
-        terminal::show(result)?;
+        self.invocation.terminal.show(result)?;
         self.write(|| result.files(), seed, runs)
     }
 
@@ -167,7 +168,9 @@ impl OpenedScenario {
             let mut files = files()?;
             files.add(RUN_FILE, kept.to_run_json_for(&self.invocation.question, seed, runs, self.scenario.variant()));
             files.write_for(Some(self.invocation.command), folder)?;
-            terminal::remark(&format!("Wrote {} files to {}", files.iter().count(), folder.display()));
+            let terminal = self.invocation.terminal;
+            files.iter().for_each(|(name, _)| terminal.wrote(&folder.join(name)));
+            terminal.remark(format!("Wrote {} files to {}", files.iter().count(), folder.display()));
         }
         Ok(Finish::Done)
     }

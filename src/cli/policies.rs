@@ -2,6 +2,7 @@
 
 use super::Finish;
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::policies;
 use crate::source::Error;
 
@@ -16,8 +17,8 @@ pub struct PoliciesArguments {
 }
 
 impl PoliciesArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("policies")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("policies", terminal)?;
         let measure = invocation.or_usual("measure", self.measure, "win_share".to_owned())?;
         let opened = invocation.open()?;
         let tournament = opened.analyse(|scenario, options| policies(scenario, &measure, options))?;

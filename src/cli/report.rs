@@ -1,7 +1,8 @@
 //! `musterroll report`.
 
+use super::Finish;
 use super::shared::SharedFlags;
-use super::{Finish, terminal};
+use super::terminal::Terminal;
 use crate::analysis::report;
 use crate::campaign::Scenario;
 use crate::source::Error;
@@ -15,14 +16,14 @@ pub struct ReportArguments {
 }
 
 impl ReportArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("report")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("report", terminal)?;
         let page = invocation.choose_folder().join("report.html");
         let opened = invocation.open()?;
         let scenario = Scenario::new(opened.as_played()?, opened.scenario.variant())?;
         let report = opened.analyse(|_, options| report(&scenario, options))?;
         let finish = opened.deliver(&report, report.results.seed, report.results.runs)?;
-        terminal::remark(&format!("Open {} in a browser", page.display()));
+        terminal.remark(format!("Open {} in a browser", page.display()));
         Ok(finish)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Finish;
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::run;
 use crate::source::Error;
 
@@ -12,8 +13,8 @@ pub struct RunArguments {
 }
 
 impl RunArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let opened = self.shared.ask("run")?.open()?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let opened = self.shared.ask("run", terminal)?.open()?;
         let results = opened.analyse(run)?;
         opened.deliver(&results, results.seed, results.runs)
     }

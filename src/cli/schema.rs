@@ -1,6 +1,7 @@
 //! `musterroll schema`.
 
-use super::{Finish, terminal};
+use super::Finish;
+use super::terminal::Terminal;
 use crate::campaign::schema;
 use crate::source::Error;
 
@@ -9,6 +10,6 @@ pub fn text() -> String {
     format!("{:#}\n", schema())
 }
 
-pub fn execute() -> Result<Finish, Error> {
-    terminal::print(text())
+pub fn execute(terminal: &Terminal) -> Result<Finish, Error> {
+    terminal.answer(&schema(), text)
 }

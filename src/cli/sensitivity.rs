@@ -2,6 +2,7 @@
 
 use super::Finish;
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::{Inquiry, sensitivity};
 use crate::source::Error;
 
@@ -28,8 +29,8 @@ pub struct SensitivityArguments {
 }
 
 impl SensitivityArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("sensitivity")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("sensitivity", terminal)?;
         let dials = invocation.dials(self.dials)?;
         let measures = invocation.list("measures", self.measures)?;
         let against = invocation.argument("against", self.against)?;

@@ -2,6 +2,7 @@
 
 use super::Finish;
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::sweep;
 use crate::source::Error;
 
@@ -20,15 +21,15 @@ pub struct SweepArguments {
 }
 
 impl SweepArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("sweep")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("sweep", terminal)?;
         let (dials, measures) = (invocation.dials(self.dials)?, invocation.list("measures", self.measures)?);
         if dials.is_empty() {
             return Err(invocation.lacks("a setting and its values", "recovery.loser=30%..70%:5%"));
         }
         let opened = invocation.open_for(&dials)?;
         let swept = opened.analyse(|scenario, options| sweep(scenario, &dials, &measures, options))?;
-        opened.warn(&swept.warnings);
+        opened.warn(&swept.diagnostics);
         opened.deliver(&swept, swept.seed, swept.runs)
     }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Finish;
 use super::shared::SharedFlags;
-use super::{shared::read_runs, terminal};
+use super::shared::read_runs;
+use super::terminal::Terminal;
 use crate::analysis::{Pick, trace};
 use crate::report::folder::Files;
 use crate::source::Error;
@@ -50,10 +51,10 @@ enum Picked {
 }
 
 impl TraceArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
         let flagged = [(self.typical, Picked::Typical), (self.best, Picked::Best), (self.worst, Picked::Worst)];
         let given = flagged.into_iter().find_map(|(is_given, pick)| is_given.then_some(pick));
-        let mut invocation = self.shared.ask("trace")?;
+        let mut invocation = self.shared.ask("trace", terminal)?;
         let pick = match invocation.or_usual("pick", given.or(self.run.map(Picked::Run)), Picked::Run(1))? {
             Picked::Run(run) => Pick::Run(read_runs(&run.to_string()).map_err(Error::new)?),
             Picked::Typical => Pick::Typical,
@@ -65,7 +66,7 @@ impl TraceArguments {
         let against = against.map(|name| opened.other_rules("against", &name, &[])).transpose()?;
         let told = opened.analyse(|scenario, options| trace(scenario, &pick, against.as_ref(), options))?;
         let diary = told.to_string();
-        terminal::print(&diary)?;
+        terminal.answer(&told, || &diary)?;
         if let Some(fault) = told.story.fault.or(told.against.and_then(|story| story.fault)) {
             return Err(fault);
         }

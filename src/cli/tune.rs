@@ -2,6 +2,7 @@
 
 use super::Finish;
 use super::shared::SharedFlags;
+use super::terminal::Terminal;
 use crate::analysis::{Reach, Target, tune};
 use crate::source::Error;
 
@@ -20,8 +21,8 @@ pub struct TuneArguments {
 }
 
 impl TuneArguments {
-    pub fn execute(self) -> Result<Finish, Error> {
-        let mut invocation = self.shared.ask("tune")?;
+    pub fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
+        let mut invocation = self.shared.ask("tune", terminal)?;
         let (dials, target) =
             (invocation.dials(self.dial.into_iter().collect())?, invocation.argument("target", self.target)?);
         let [dial] = &dials[..] else {
@@ -31,7 +32,7 @@ impl TuneArguments {
             target.ok_or_else(|| invocation.lacks("a target", "--target blue.win_share=50%"))?.parse()?;
         let opened = invocation.open_for(&dials)?;
         let tuning = opened.analyse(|scenario, options| tune(scenario, dial, &target, options))?;
-        opened.warn(&tuning.sweep.warnings);
+        opened.warn(&tuning.sweep.diagnostics);
         opened.deliver(&tuning, tuning.sweep.seed, tuning.sweep.runs)?;
         Ok(if tuning.reach == Reach::Missed { Finish::FellShort } else { Finish::Done })
     }

@@ -5,6 +5,7 @@ mod check;
 pub mod compare;
 mod fit;
 pub mod folder;
+mod json;
 mod page;
 pub mod policies;
 mod presentation;

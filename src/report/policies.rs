@@ -6,7 +6,7 @@ use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, LegendEntry, Plot}
 use super::table::{Table, TableCell};
 use super::wording::{self, LUCK_ONLY, SideLabels, axis, capital, cell, changed, listed, played, slug};
 use super::{Presentation, sheets};
-use crate::analysis::{Field, Metric, Seat, Tournament, Verdict};
+use crate::analysis::{Field, Figure, Metric, Results, Seat, Tournament, Verdict};
 use crate::army::Topic;
 
 /// The best policy for one side, if there is one.
@@ -180,6 +180,11 @@ pub fn chart(tournament: &Tournament, seat: &Seat) -> Chart {
     Chart::new(headline(tournament, seat), tournament.heading(), plot)
 }
 
+/// The figures of a seat's own side, and those of the whole campaign.
+pub fn figures_of<'a>(seat: &Seat, results: &'a Results) -> impl Iterator<Item = &'a Figure> {
+    results.figures.iter().filter(|figure| figure.metric.side.iter().all(|side| *side == seat.side))
+}
+
 impl Presentation for Tournament {
     fn heading(&self) -> String {
         played(&self.scenario, self.runs, " of each pairing, on the same dice", self.seed)
@@ -218,9 +223,7 @@ impl Presentation for Tournament {
             for (policy, results) in self.policies.iter().zip(&field.results) {
                 let pairing = [Some(&*seat.side), Some(policy), field.against.map(|other| &*self.policies[other])]
                     .map(TableCell::from);
-                for figure in
-                    results.figures.iter().filter(|figure| figure.metric.side.iter().all(|side| *side == seat.side))
-                {
+                for figure in figures_of(seat, results) {
                     table.push(
                         [&pairing[..], &sheets::names(&figure.metric), &sheets::interval(figure.estimate)].concat(),
                     );

@@ -21,7 +21,7 @@ fn value<'a>(swing: &Swing, typed: &'a str) -> &'a str {
     }
 }
 
-fn kind(swing: &Swing) -> &'static str {
+pub fn kind(swing: &Swing) -> &'static str {
     if swing.factor.origin == Origin::Assumption { "assumption" } else { "rule" }
 }
 

@@ -4,6 +4,9 @@ use comfy_table::{CellAlignment, presets};
 use itertools::Itertools;
 use maud::{Markup, html};
 
+/// The significant digits of a number in CSV and JSON.
+pub const DIGITS: usize = 9;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum TableCell {
     Text(String),
@@ -92,7 +95,9 @@ impl TableCell {
         match *self {
             TableCell::Text(ref text) => inert_in_spreadsheet(text),
             TableCell::Whole(number) => number.to_string(),
-            TableCell::Number(number) | TableCell::Share(number) if number.is_finite() => significant(number, 9),
+            TableCell::Number(number) | TableCell::Share(number) if number.is_finite() => {
+                significant(number, DIGITS).to_string()
+            }
             _ => String::new(),
         }
     }
@@ -100,7 +105,7 @@ impl TableCell {
     fn for_reader(&self) -> String {
         match *self {
             TableCell::Text(ref text) => one_line(text),
-            TableCell::Number(number) if number.abs() < 1000.0 => significant(number, 4),
+            TableCell::Number(number) if number.abs() < 1000.0 => significant(number, 4).to_string(),
             TableCell::Number(number) if number.is_finite() => number.round().to_string(),
             TableCell::Share(share) if share.is_finite() => format!("{:.1}%", (share * 1000.0).round() / 10.0 + 0.0),
             _ => self.for_spreadsheet(),
@@ -144,10 +149,9 @@ impl<T: Into<TableCell>> From<Option<T>> for TableCell {
     }
 }
 
-/// Plain decimals with no exponent and no trailing zeros. Adding zero turns -0 into 0.
-fn significant(number: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
-    (rounded + 0.0).to_string()
+/// A number rounded to so many digits. Adding zero turns -0 into 0.
+pub fn significant(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number) + 0.0
 }
 
 /// The text with a space for each character that would break a line, command a terminal or be illegal in XML.

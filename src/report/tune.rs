@@ -63,6 +63,15 @@ impl Tuning {
     }
 }
 
+/// What CSV and JSON call the outcome.
+pub fn reach(tuning: &Tuning) -> &'static str {
+    match tuning.reach {
+        Reach::Met => "met",
+        Reach::Bracketed => "bracketed",
+        Reach::Missed => "missed",
+    }
+}
+
 impl Presentation for Tuning {
     fn heading(&self) -> String {
         self.sweep.heading()
@@ -94,14 +103,11 @@ impl Presentation for Tuning {
 
     fn sheets(&self) -> Vec<(&'static str, String)> {
         let mut table = Table::new([&*self.sweep.dials[0].key, "side", "metric", "estimate", "low", "high", "target"]);
-        let reach = match self.reach {
-            Reach::Met => "met",
-            Reach::Bracketed => "bracketed",
-            Reach::Missed => "missed",
-        };
         for Candidate { value, confirmed, .. } in &self.candidates {
             let names = sheets::names(&self.scanned().metric);
-            table.push([&[value.as_str().into()][..], &names, &sheets::interval(*confirmed), &[reach.into()]].concat());
+            table.push(
+                [&[value.as_str().into()][..], &names, &sheets::interval(*confirmed), &[reach(self).into()]].concat(),
+            );
         }
         self.sweep.sheets().into_iter().chain([("tune.csv", table.to_csv())]).collect()
     }

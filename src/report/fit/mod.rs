@@ -97,12 +97,8 @@ impl Fit {
         let columns = ["event", "side", "ratio_above", "ratio_up_to", "games", "played", "low", "high", "fitted"];
         let mut table = Table::new(columns);
         for seen in &self.frequencies {
-            let (event, side, ratios) = match seen.happening {
-                Happening::SideWins(ref side) => ("win", side.as_str(), [f64::NAN; 2]),
-                Happening::Draw => ("draw", NO_SIDE, [f64::NAN; 2]),
-                Happening::StrongerWins { above, up_to } => ("stronger_wins", NO_SIDE, [above, up_to]),
-            };
-            let what = [event.into(), side.into()].into_iter().chain(ratios.map(TableCell::Number));
+            let (event, side, ratios) = event(&seen.happening);
+            let what = [event.into(), side.unwrap_or(NO_SIDE).into()].into_iter().chain(ratios.map(TableCell::Number));
             let played = [TableCell::Whole(seen.games as i64)].into_iter().chain(sheets::interval(Some(seen.played)));
             table.push(what.chain(played).chain([TableCell::Number(seen.fitted)]));
         }
@@ -121,6 +117,15 @@ impl Fit {
             }
         }
         table
+    }
+}
+
+/// What CSV and JSON call a happening, its side, and its ratios of strength, which are NaN where it has none.
+pub fn event(happening: &Happening) -> (&'static str, Option<&str>, [f64; 2]) {
+    match *happening {
+        Happening::SideWins(ref side) => ("win", Some(side), [f64::NAN; 2]),
+        Happening::Draw => ("draw", None, [f64::NAN; 2]),
+        Happening::StrongerWins { above, up_to } => ("stronger_wins", None, [above, up_to]),
     }
 }
 

@@ -81,7 +81,7 @@ impl Report {
         }
     }
 
-    fn cards(&self) -> impl Iterator<Item = Card> {
+    pub(super) fn cards(&self) -> impl Iterator<Item = Card> {
         self.findings.iter().map(|finding| cards::card(self, finding))
     }
 
