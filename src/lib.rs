@@ -55,7 +55,11 @@ pub mod machine;
 #[doc(hidden)]
 pub mod program;
 #[doc(hidden)]
+pub mod prose;
+#[doc(hidden)]
 pub mod report;
+#[doc(hidden)]
+pub mod rulebook;
 #[doc(hidden)]
 pub mod rules;
 #[doc(hidden)]

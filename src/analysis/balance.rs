@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::interval::Estimate;
 use super::metric::Figure;
 use super::results::Results;
-use super::standards::{self, Concern, Reading, Standard, Standing};
+use super::standards::{self, Reading, Standard, Standing};
 use crate::army::MeasureId;
+use crate::rulebook::Concern;
 
 /// A campaign is no contest when one side takes more than this share of the wins.
 pub const FOREGONE: f64 = 0.85;
@@ -140,7 +141,7 @@ impl Balance {
     }
 
     /// The reading for the same question as a standard, whichever side it is worst for.
-    pub(super) fn reading_like(&self, standard: &Standard) -> Option<&Reading> {
+    pub(crate) fn reading_like(&self, standard: &Standard) -> Option<&Reading> {
         self.readings.iter().find(|reading| reading.standard.subject() == standard.subject())
     }
 

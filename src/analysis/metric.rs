@@ -58,7 +58,7 @@ impl Metric {
 
     /// Whether it only repeats what the rules say, and so changes even when play does not.
     pub fn is_printed(&self) -> bool {
-        matches!(self.id, MeasureId::PrintedRecovery(_))
+        self.id.is_printed()
     }
 
     /// Whether it is among the few measures that sum a campaign up.
@@ -99,7 +99,7 @@ impl Metric {
 pub struct Figure {
     /// What was measured.
     pub metric: Metric,
-    /// `None` when no run had anything to measure, as for recovery where nothing is lost.
+    /// `None` when no run had anything to measure, as for the share regained where nothing is lost.
     pub estimate: Option<Estimate>,
 }
 

@@ -1,5 +1,7 @@
 //! What a sound campaign looks like: for each worry of a designer, a measure and the range that it should lie in.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::balance::FOREGONE;
@@ -7,32 +9,9 @@ use super::interval::{Estimate, unseen_in};
 use super::metric::{Figure, Metric};
 use super::results::Results;
 use crate::army::MeasureId;
-use crate::rules::supply::NEED_MET;
+use crate::rulebook::{Concern, Judgement, SideFigure};
 
 const ANY: f64 = f64::INFINITY;
-
-/// Something that can be wrong with a campaign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Concern {
-    /// The best placed player should take no more than 1.25 times the wins of the worst placed: an evenness of 80%.
-    Fairness,
-    /// Players against an enemy that is raised afresh should together take from 15% to 85% of the wins.
-    Difficulty,
-    /// An army should get 90% of what it needs of each store.
-    Supply,
-    /// At halfway, 30% of the result should still be to play for.
-    Suspense,
-    /// Winning the first battle should be worth no more than 10 points in the later ones.
-    Snowball,
-    /// Winning the first battle should never be worse for a player than losing it.
-    LosingPays,
-    /// An army should end under a quarter of its strength in no more than a third of campaigns.
-    Strength,
-    /// No side should draw more than 25% of campaigns.
-    Draws,
-    /// What is really regained should be within 5 points of the printed share.
-    Recovery,
-}
 
 /// Where a figure lies against the range of a [`Standard`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +35,8 @@ pub struct Standard {
     pub low: f64,
     /// The greatest, which may be infinity.
     pub high: f64,
+    /// The words of the rule that sets it, unless it is one that every campaign is held to.
+    pub(crate) of_rule: Option<Arc<Judgement>>,
 }
 
 impl Standard {
@@ -86,18 +67,24 @@ impl Standard {
 
     /// The figure of a campaign that has nothing at all of this fault.
     pub fn neutral(&self) -> f64 {
-        match self.concern {
-            Concern::Fairness | Concern::Supply => 1.0,
+        match (&self.of_rule, self.concern) {
+            (Some(judgement), _) => judgement.ideal,
+            (_, Concern::Fairness) => 1.0,
             // A few tosses of a coin leave a little over half to play for at halfway.
-            Concern::Suspense => 0.5,
-            Concern::Difficulty | Concern::Recovery => self.low.midpoint(self.high),
-            Concern::Snowball | Concern::LosingPays | Concern::Strength | Concern::Draws => 0.0,
+            (_, Concern::Suspense) => 0.5,
+            (_, Concern::Difficulty) => self.low.midpoint(self.high),
+            _ => 0.0,
         }
+    }
+
+    /// Whether its limits follow from what a rule prints, so that other settings may move them.
+    pub(super) fn is_printed(&self) -> bool {
+        self.of_rule.as_ref().is_some_and(|judgement| judgement.is_printed)
     }
 
     /// Standards with one subject are one question, asked of each side. Each store is a subject of its own.
     pub(super) fn subject(&self) -> (Concern, Option<&str>) {
-        (self.concern, self.metric.id.subject_of(NEED_MET))
+        (self.concern, self.metric.id.subject())
     }
 }
 
@@ -126,12 +113,16 @@ impl Reading {
         self.standing().is_some_and(|standing| standing != Standing::Within)
     }
 
-    /// Whether it is worth following as settings vary: it decides a verdict or is about a store, or is at fault.
+    /// What the rule that set the standard has to say, if the figure surely lies outside it.
+    pub(crate) fn remark(&self) -> Option<String> {
+        self.standard.of_rule.as_ref().filter(|_| self.is_breach())?.remark.clone()
+    }
+
+    /// Whether it is worth following as settings vary: it decides a verdict or is a rule's own, or is at fault.
     pub(super) fn is_worth_following(&self) -> bool {
         match self.standard.concern {
-            Concern::Recovery => false,
             Concern::Draws | Concern::LosingPays => self.is_breach(),
-            _ => true,
+            _ => !self.standard.is_printed(),
         }
     }
 }
@@ -146,8 +137,16 @@ pub(super) fn is_contest<'a>(figures: impl Iterator<Item = &'a Figure>) -> bool 
 pub(super) fn readings(results: &Results) -> Vec<Reading> {
     let players = results.scenario.players();
     let is_players = |metric: &Metric| metric.side.iter().all(|name| players.iter().any(|side| side.name == *name));
+    let rules = players.iter().map(|side| (side, results.scenario.rules(Some(&side.name)))).collect_vec();
+    let of_rule = |metric: &Metric, value: f64| {
+        let (side, rules) = rules.iter().find(|(side, _)| metric.side.as_ref() == Some(&side.name))?;
+        let figure = |rule| SideFigure { rule, results, side, id: &metric.id, words: &metric.words, value };
+        let judgement = rules.iter().find_map(|&(key, rule)| rule.judge(figure(key)))?;
+        let (concern, [low, high]) = (judgement.concern, judgement.sound);
+        Some(Standard { concern, metric: metric.clone(), low, high, of_rule: Some(judgement.into()) })
+    };
     let read = |Figure { metric, estimate }: &Figure| {
-        let (mut estimate, side) = ((*estimate)?, metric.side.as_deref());
+        let mut estimate = (*estimate)?;
         let (concern, low, high) = match metric.id {
             MeasureId::Evenness => (Concern::Fairness, 0.8, ANY),
             MeasureId::WinShare if players.len() == 1 => (Concern::Difficulty, 1.0 - FOREGONE, FOREGONE),
@@ -157,22 +156,14 @@ pub(super) fn readings(results: &Results) -> Vec<Reading> {
             MeasureId::FirstBattleWorth => (Concern::LosingPays, 0.0, ANY),
             MeasureId::WornOut => (Concern::Strength, -ANY, 1.0 / 3.0),
             MeasureId::Draw if players.len() > 1 => (Concern::Draws, -ANY, 0.25),
-            MeasureId::RegainedAfter(result) => {
-                let printed = results.printed_recovery(side?, result)?;
-                // More than is printed is no surprise where another rule is there to give it.
-                if estimate.value > printed && results.regains_by_other_rules(side?) {
-                    return None;
-                }
-                (Concern::Recovery, printed - 0.05, printed + 0.05)
-            }
-            ref id => id.subject_of(NEED_MET).map(|_| (Concern::Supply, 0.9, ANY))?,
+            _ => return Some(Reading { standard: of_rule(metric, estimate.value)?, estimate }),
         };
         if concern == Concern::Difficulty && estimate.half_width() == 0.0 {
             // A few runs that all end alike do not show that every one would.
             let unseen = unseen_in(results.runs as f64);
             (estimate.low, estimate.high) = ((estimate.low - unseen).max(0.0), (estimate.high + unseen).min(1.0));
         }
-        Some(Reading { standard: Standard { concern, metric: metric.clone(), low, high }, estimate })
+        Some(Reading { standard: Standard { concern, metric: metric.clone(), low, high, of_rule: None }, estimate })
     };
     results.figures.iter().filter(|figure| is_players(&figure.metric)).filter_map(read).collect()
 }

@@ -1,6 +1,6 @@
 //! What a house rule can do. An action changes only the side that takes it.
 
-use super::{Field, Table, Unit, Usage, View};
+use super::{Field, Holder, Table, Unit, Usage, View};
 use crate::formula::{Expr, Formula, Kind, Scope};
 use crate::program::{Bool, Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
 use crate::source::Diagnostic;
@@ -58,9 +58,9 @@ impl<'a> View<'a> {
             Kind::Name(name) if name.len() == 2 => (name[0].as_str(), name[1].as_str()),
             _ => ("", text),
         };
-        let (state, holder) = match owner {
-            "unit" => (&self.acting_unit(text)?.state, view.who()),
-            "side" => (&view.side.state, &view.side.who),
+        let (state, holder, who) = match owner {
+            "unit" => (&self.acting_unit(text)?.state, Holder::Unit, view.who()),
+            "side" => (&view.side.state, Holder::Side, &view.side.who),
             _ => {
                 let mend =
                     "an action changes its own `unit.NAME` or `side.NAME`; give the other side a rule of its own";
@@ -102,9 +102,9 @@ impl<'a> View<'a> {
         if let Some(unit) = view.unit.filter(|_| text == "unit.size") {
             unit.hits.set(unit.hits.get().min(unit.full()));
         }
-        view.world.survey(|survey| survey.changed.insert(format!("{owner}.{name}"), target.span));
+        view.changes(holder, name, target.span);
         let is_news = || field.value().number().top.differs_from(before) | formula.rolls_dice(&view).into();
-        note!(if view.tells() & is_news(), view, "{holder}: {} is now {}", name.replace('_', " "), field.value());
+        note!(if view.tells() & is_news(), view, "{who}: {} is now {}", name.replace('_', " "), field.value());
         Ok(())
     }
 

@@ -203,7 +203,7 @@ impl Block {
         let below_zero =
             |_| Diagnostic::error("`times` is below 0").at(times.span).mend("leave it out to have no limit");
         let most = self.part("times", || view.whole(purpose, times)).require(0..=Range::LIMIT, below_zero);
-        let most = most.min(count.declared().high);
+        let most = most.min(count.most());
         when(count.get().below(most), || {
             count.set((count.get() + 1).min(most.max(0)));
             act();

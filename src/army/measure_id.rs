@@ -139,18 +139,18 @@ impl MeasureId {
             NamedEnding(name) => is!("ending.{name}", "{}", Chance, Ending, spaced(name)),
             EndsByElimination => is("ending.elimination", "a side is wiped out", Chance, Ending),
             EndsOnPoints => is("ending.points", "decided on points after the last turn", Chance, Ending),
-            Regained => is("effective_recovery", "battle losses regained", Share, Recovery),
+            Regained => is("effective_recovery", "battle losses regained", Share, Regains),
             RegainedAfter(result) => {
-                is!("effective_recovery_{result}", "losses regained after {}", Share, Recovery, result.as_noun())
+                is!("effective_recovery_{result}", "losses regained after {}", Share, Regains, result.as_noun())
             }
             RegainedByOtherRules => is(
                 "regained_by_other_rules",
                 "battle losses given back by other rules than recovery",
                 Strength,
-                Recovery,
+                Regains,
             ),
             PrintedRecovery(result) => {
-                is!("printed_recovery_{result}", "recovery as written for {}", Share, Recovery, result.as_noun())
+                is!("printed_recovery_{result}", "recovery as written for {}", Share, Regains, result.as_noun())
             }
             LostInBattle => is("lost_to_battle", "lost in battle, before recovery", Strength, Losses),
             LostTo(cause) => is!("lost_to_{cause}", "lost to {cause}", Strength, Losses),
@@ -251,12 +251,19 @@ impl MeasureId {
         }
     }
 
+    /// Whether it only repeats what the rules say, and so changes even when play does not.
+    pub fn is_printed(&self) -> bool {
+        matches!(self, MeasureId::PrintedRecovery(_))
+    }
+
+    /// The store or the like that it is about.
+    pub fn subject(&self) -> Option<&str> {
+        if let MeasureId::Rule(_, subject) = self { subject.as_deref() } else { None }
+    }
+
     /// The store or the like, if this is that figure of a rule.
     pub fn subject_of(&self, figure: RuleMeasure) -> Option<&str> {
-        match self {
-            MeasureId::Rule(own, subject) if *own == figure => subject.as_deref(),
-            _ => None,
-        }
+        self.subject().filter(|_| matches!(self, MeasureId::Rule(own, _) if *own == figure))
     }
 }
 

@@ -29,8 +29,8 @@ pub enum Topic {
     Balance,
     /// The share of campaigns that come to one named ending.
     Ending,
-    /// Effective recovery, in all and by result, and the printed shares to set beside it.
-    Recovery,
+    /// What is regained of the losses in battle, in all and by result, and the printed shares to set beside it.
+    Regains,
     /// Strength lost to one cause.
     Losses,
     /// Strength gained from one source.

@@ -2,13 +2,20 @@
 
 use itertools::Itertools;
 
-use super::{Field, SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, Usage, View};
+use super::{Field, Holder, SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, Usage, View};
 use crate::formula::{DiceTable, Formula, Members, Mistakes, Rolls, Scope, Value};
 use crate::program::{Fraction, Int, Lookup};
+use crate::source::Span;
 
 impl<'a> View<'a> {
-    fn note_reading(self, owner: &str, name: &str) {
-        self.world.survey(|survey| survey.read.insert(format!("{owner}.{name}")));
+    /// Lets the survey know that a field has a bearing on play.
+    pub fn reads(self, holder: Holder, name: &str) {
+        self.world.survey(|survey| survey.read.insert(holder.field(name)));
+    }
+
+    /// Lets the survey know that the setting in this place changes a field.
+    pub fn changes(self, holder: Holder, name: &str, span: Span) {
+        self.world.survey(|survey| survey.changed.insert(holder.field(name), span));
     }
 
     fn read(self, field: &Field) -> Value {
@@ -16,7 +23,7 @@ impl<'a> View<'a> {
     }
 
     fn unit_value(self, unit: &Unit, name: &str) -> Option<Value> {
-        self.note_reading("unit", name);
+        self.reads(Holder::Unit, name);
         if name == "fielded" {
             return Some((self.world.sides[unit.side.0].fights.get() & unit.is_fielded()).into());
         }
@@ -25,7 +32,7 @@ impl<'a> View<'a> {
     }
 
     fn side_value(self, side: SideId, name: &str) -> Option<Value> {
-        self.note_reading("side", name);
+        self.reads(Holder::Side, name);
         let view = self.world.view(side);
         let standard = SIDE_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(view));
         standard.or_else(|| Some(self.read(view.side.state.field(name)?)))
@@ -172,7 +179,7 @@ impl Scope for View<'_> {
             [owner] => self.side_named(owner).into_iter().collect(),
             _ => Vec::new(),
         };
-        self.note_reading("unit", "hits");
+        self.reads(Holder::Unit, "hits");
         for &side in &sides {
             let met = self.side.opponent.get().equals(side.0 as i64) | (sides.len() == 1).into();
             for unit in &self.world.sides[side.0].units {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, Survey, Unit, View};
+use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, SupplyLine, Survey, Unit, View};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
 use crate::source::{Diagnostic, Problems, Spanned};
@@ -49,6 +49,10 @@ pub struct Side<'a> {
     pub state: State,
     /// Its view of this turn's battle: the fields that formulas read as `battle.NAME`.
     pub battle: State,
+    /// Its depots and how it stands to them, if it is on a route.
+    pub line: Option<SupplyLine>,
+    /// Fields that the designer has named, until the rules have named theirs.
+    own_names: Vec<(Spanned<String>, Field)>,
 }
 
 type Reading = fn(View) -> Value;
@@ -121,6 +125,8 @@ impl<'a> Side<'a> {
             start,
             state,
             battle,
+            line: None,
+            own_names: Vec::new(),
         }
     }
 
@@ -128,22 +134,29 @@ impl<'a> Side<'a> {
         &self.who
     }
 
-    /// Gives a field a name that the designer chose. One that formulas cannot spell, or that is taken, is reported.
+    /// Gives a field a name that the designer chose, once [`Side::settle_own_names`] is called.
     pub fn name_own(&mut self, name: &Spanned<String>, field: Field) {
-        let mut problems = Problems::default();
-        super::library::check_spelling(name, &mut problems);
-        problems.into_iter().for_each(report);
-        if self.state.field(name).is_some() || SIDE_NAMES.iter().any(|(known, _)| *known == name.value) {
-            let error = Diagnostic::error(format!("`side.{name}` is already a name in the rules"));
-            report(error.at(name.span).mend("choose another name"));
+        self.own_names.push((name.clone(), field));
+    }
+
+    /// Reports each of those names that formulas cannot spell, or that is taken.
+    pub fn settle_own_names(&mut self) {
+        for (name, field) in std::mem::take(&mut self.own_names) {
+            let mut problems = Problems::default();
+            super::library::check_spelling(&name, &mut problems);
+            problems.into_iter().for_each(report);
+            if self.state.field(&name).is_some() || SIDE_NAMES.iter().any(|(known, _)| *known == name.value) {
+                let error = Diagnostic::error(format!("`side.{name}` is already a name in the rules"));
+                report(error.at(name.span).mend("choose another name"));
+            }
+            self.state.name(&name, field);
         }
-        self.state.name(name, field);
     }
 
     /// Adds this turn's result to its record.
     pub fn record_result(&self) {
         for (result, count) in BattleResult::ALL.into_iter().zip(self.record) {
-            count.add_within_range(self.has_result(result));
+            count.change_by(self.has_result(result));
         }
     }
 
@@ -182,7 +195,7 @@ impl<'a> Side<'a> {
 
     /// The most that its strength can ever be.
     pub fn greatest_strength(&self) -> i64 {
-        self.units.iter().map(|unit| unit.hits.declared().high * unit.men_per_hit).sum()
+        self.units.iter().map(|unit| unit.hits.most() * unit.men_per_hit).sum()
     }
 
     pub fn starting_strength(&self) -> i64 {

@@ -24,6 +24,8 @@ pub struct SupplyLine {
     pub has_halted: Flag,
     /// Stock taken from abandoned depots, and not yet added to its store.
     pub carried_off: Cell,
+    /// False if the route is switched off, when the corps never moves.
+    pub is_played: bool,
 }
 
 impl SupplyLine {

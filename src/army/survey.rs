@@ -1,6 +1,7 @@
 //! What inspecting a scenario finds out, which the programs built for it then rely on.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -8,7 +9,7 @@ use super::ledger::Entry;
 use super::{MeasureId, Rounding, SideId};
 use crate::formula::Formula;
 use crate::program::{Mode, mode};
-use crate::source::{Span, Switch};
+use crate::source::{Span, Switch, keywords};
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
@@ -16,23 +17,59 @@ pub struct Survey {
     pub raised: BTreeMap<(SideId, usize), i64>,
     /// The most turns that hits can take to come back.
     pub longest_wait: i64,
-    /// Names that formulas read, as `unit.NAME` or `side.NAME`.
-    pub read: BTreeSet<String>,
-    /// Names that actions change, and where.
-    pub changed: BTreeMap<String, Span>,
+    /// The fields that the rules read.
+    pub read: BTreeSet<FieldName>,
+    /// Those that they change, and where.
+    pub changed: BTreeMap<FieldName, Span>,
     /// The terms, decisions, tables and choices that the rules use.
     pub used: BTreeSet<String>,
-    /// The steps of a turn in order, each with the words that describe it.
-    pub steps: IndexMap<String, String>,
+    /// The steps of a turn in order, by the names that worked examples use.
+    pub steps: IndexMap<String, StepOfTurn>,
     /// The decisions that the rules put to a policy.
     pub asked: IndexSet<String>,
-    /// Each town on the route, with its square.
+    /// Each town, with its square.
     pub towns: Vec<(String, i64)>,
     /// Every figure of whole campaigns that its programs may give.
     pub measures: IndexSet<MeasureId>,
     /// Each of the designer's formulas that a rule works out, with the key of the first setting that it is met in.
     pub formulas: IndexMap<(Span, Role), (String, Formula)>,
     pub(super) entries: Vec<Entry>,
+}
+
+keywords! {
+    /// Who has a field.
+    pub enum Holder {
+        /// Each side.
+        Side = "side",
+        /// Each unit.
+        Unit = "unit",
+    }
+}
+
+/// A field of every side or of every unit, such as `unit.morale`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FieldName {
+    pub holder: Holder,
+    pub name: String,
+}
+
+impl Holder {
+    pub fn field(self, name: &str) -> FieldName {
+        FieldName { holder: self, name: name.into() }
+    }
+}
+
+impl fmt::Display for FieldName {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}.{}", self.holder, self.name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct StepOfTurn {
+    pub words: String,
+    /// False if its rule is switched off for every side.
+    pub is_played: bool,
 }
 
 /// What a rule takes a formula for.
@@ -57,4 +94,9 @@ impl Survey {
 /// Whether a part of the rules is to be written: one that is switched off is still inspected.
 pub fn is_played<T>(switch: &Switch<T>) -> bool {
     switch.enabled || mode() == Mode::Inspecting
+}
+
+/// The settings of a part of the rules, if it [`is_played`].
+pub fn played<T>(switch: &Switch<T>) -> Option<&T> {
+    switch.settings.as_ref().filter(|_| is_played(switch))
 }

@@ -221,7 +221,7 @@ impl Unit {
     pub fn lose_in_battle(&self, hits: Int) -> Int {
         let lost = self.lose(hits);
         let so_far = self.lost_this_battle.get() + lost;
-        self.lost_this_battle.set(so_far.min(self.lost_this_battle.declared().high));
+        self.lost_this_battle.set(so_far.min(self.lost_this_battle.most()));
         lost
     }
 
@@ -255,6 +255,18 @@ impl Unit {
         let undone = hits.min(self.taken_away.get());
         self.taken_away.take(undone);
         self.given_back.add_up_to_limit(hits.less_part(undone));
+    }
+
+    /// Gives back a stand that it had lost for good, without its hits.
+    pub fn regain_stand(&self) {
+        // It cannot outgrow what it had before the loss, and saying so keeps its numbers small.
+        self.size.set((self.size.get() + 1).min(self.size.reach().high));
+    }
+
+    /// Adds stands to its full strength, up to `largest` in all.
+    pub fn grow(&self, stands: Int, largest: i64) {
+        self.size.will_hold(Range::new(0, largest));
+        self.size.set((self.size.get() + stands).min(largest));
     }
 
     /// Empties the slot. Hits that were on their way are lost. Its losses in this turn's battle still count as its

@@ -83,6 +83,11 @@ impl<'a> View<'a> {
         self.meets(Role::Amount(None), purpose, formula).rolling(purpose, || formula.whole(&self))
     }
 
+    /// A whole number that counts no things, and so may as well be below 0.
+    pub fn score(self, purpose: &str, formula: &Formula) -> Int {
+        self.meets(Role::Other, purpose, formula).rolling(purpose, || formula.whole(&self))
+    }
+
     pub fn test(self, purpose: &str, formula: &Formula) -> Bool {
         self.meets(Role::Other, purpose, formula).rolling(purpose, || formula.truth(&self))
     }

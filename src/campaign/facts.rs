@@ -2,24 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Scenario;
-use super::file::QuotedGuess;
-use super::rulebook::Rules;
+use super::file::{Aim, QuotedGuess, ReportChoices, SideRules};
+use super::scenario::Scenario;
 use crate::army::{SideId, SideStart};
-use crate::source::{Node, NodeValue, Steps, join_key};
-
-/// One of a scenario's sides.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SideSummary {
-    /// Its key in the file.
-    pub name: String,
-    /// What prose calls it.
-    pub title: String,
-    /// The name of the policy that plays it.
-    pub policy: Option<String>,
-    /// False for an enemy that is raised afresh each turn, as in solo play, unless every side is.
-    pub is_player: bool,
-}
+use crate::rulebook::{Rule, SideSummary};
+use crate::source::{Node, Steps, join_key};
 
 /// A setting that was made up.
 #[derive(Clone, Debug)]
@@ -120,36 +107,74 @@ impl Scenario {
             .collect()
     }
 
+    /// The measures that it cares most about.
+    pub fn aims(&self) -> Vec<Aim> {
+        let aims = self.setup().outline.aims.iter().filter(|(_, wish)| wish.enabled);
+        aims.filter_map(|(measure, wish)| Some(Aim { measure: measure.clone(), wish: wish.settings.clone()? }))
+            .collect()
+    }
+
+    /// Its `[report]` section.
+    pub(crate) fn report_choices(&self) -> &ReportChoices {
+        &self.setup().outline.report
+    }
+
+    /// Each town on its route, with its square.
+    pub fn towns(&self) -> &[(String, i64)] {
+        &self.setup().survey.towns
+    }
+
+    /// The rules that a side plays by, or with `None` any side, each with its key.
+    pub(crate) fn rules(&self, side: Option<&str>) -> Vec<(&'static str, &dyn Rule)> {
+        let sides = self.setup().starts.iter().zip(&self.setup().rules);
+        let rules = sides
+            .filter(|(own, _)| side.is_none_or(|side| side == own.name))
+            .flat_map(|(_, rules)| rules.listed.played());
+        let place = |key: &str| SideRules::keys().iter().position(|known| *known == key);
+        rules.unique_by(|&(key, _)| key).sorted_by_key(|&(key, _)| place(key)).collect()
+    }
+
+    /// The key that decides a setting of a rule for a side: its own if it has one, or else the general one.
+    pub(crate) fn key_for(&self, side: Option<&str>, rule: &str, setting: &str) -> String {
+        let (has, general) = (|key: &str| self.document().get(key).is_some(), format!("{rule}.{setting}"));
+        let own = side.map(|side| format!("{}.{general}", join_key("sides", side)));
+        own.filter(|key| has(key) || !has(rule)).unwrap_or(general)
+    }
+
+    /// The rule that a dotted key belongs to, and the setting within it.
+    pub(crate) fn rule_at<'k>(&self, key: &'k str) -> Option<(&dyn Rule, &'k str)> {
+        let within = |side: &SideStart| key.strip_prefix(&join_key("sides", &side.name))?.strip_prefix('.');
+        let key = self.setup().starts.iter().find_map(within).unwrap_or(key);
+        let (section, setting) = key.split_once('.').unwrap_or((key, ""));
+        self.rules(None).into_iter().find(|&(own, _)| own == section).map(|(_, rule)| (rule, setting))
+    }
+
     /// The keys of the sections, house rules and special battles that are in play. Setting `KEY.enabled=false` switches one off.
     pub fn switches(&self) -> Vec<String> {
-        let is_enabled = |rule: &Node| rule.get("enabled").is_none_or(|on| on.value != NodeValue::Bool(false));
-        let within = |path: &str, rules: &Node| {
-            let sections = Rules::SWITCHES.iter().map(|&key| key.to_owned());
-            let house_rules =
-                rules.get("house_rules").and_then(Node::as_table).into_iter().flat_map(|rules| rules.keys());
-            let is_on = |key: &String| rules.at(key).is_some_and(is_enabled);
-            let is_general = |key: &String| !path.is_empty() && self.document().get(key).is_some();
-            let keys = sections.chain(house_rules.map(|name| join_key("house_rules", name)));
-            keys.filter(|key| is_on(key) && !is_general(key)).map(|key| format!("{path}{key}")).collect_vec()
-        };
-        let sides = self.setup().starts.iter().map(|side| join_key("sides", &side.name));
-        let own = sides
-            .flat_map(|path| self.document().get(&path).map_or(Vec::new(), |side| within(&format!("{path}."), side)));
-        let specials = self.setup().outline.battles.iter().filter(|(_, terms)| is_enabled(terms));
-        let specials = specials.map(|(name, _)| join_key("battles", name));
-        within("", &self.document().root).into_iter().chain(specials).chain(own).collect()
+        let (setup, has) = (self.setup(), |key: &str| self.document().get(key).is_some());
+        let (mut general, mut own) = (Vec::new(), Vec::new());
+        for (side, rules) in setup.starts.iter().zip(&setup.rules) {
+            let sections = rules.listed.played().filter(|(_, rule)| !rule.is_frame()).map(|(key, _)| key.to_owned());
+            let house_rules = rules.house_rules.iter().filter(|(_, rule)| rule.enabled);
+            for key in sections.chain(house_rules.map(|(name, _)| join_key("house_rules", name))) {
+                let of_side = format!("{}.{key}", join_key("sides", &side.name));
+                if has(&key) && !has(&format!("{of_side}.enabled")) { general.push(key) } else { own.push(of_side) }
+            }
+        }
+        let order = SideRules::keys().into_iter().map(String::from);
+        let order =
+            order.chain(self.document().root.entries_at("house_rules").map(|(name, _)| join_key("house_rules", &name)));
+        let specials = setup.specials.iter().filter(|special| special.is_enabled);
+        let specials = specials.map(|special| join_key("battles", &special.name));
+        order.filter(|key| general.contains(key)).chain(specials).chain(own).collect()
     }
 
     /// The steps of a turn, in order, each with the name that a worked example calls it by.
     pub fn turn_order(&self) -> Vec<String> {
-        let switches = self.switches();
-        let is_off = |step: &str| {
-            let section = if step.starts_with("house_rules.") { step } else { step.split('.').next().unwrap_or(step) };
-            let is_switch = section.starts_with("house_rules.") || Rules::SWITCHES.contains(&section);
-            is_switch && !switches.iter().any(|key| key.replace('"', "").ends_with(section))
-        };
-        let steps = self.setup().survey.steps.iter().filter(|(name, _)| !is_off(name));
-        steps.map(|(name, words)| if name == words { name.clone() } else { format!("{words} ({name})") }).collect()
+        let steps = self.setup().survey.steps.iter().filter(|(_, step)| step.is_played);
+        steps
+            .map(|(name, step)| if *name == step.words { name.clone() } else { format!("{} ({name})", step.words) })
+            .collect()
     }
 
     /// The most battles that a side can fight.

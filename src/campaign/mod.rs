@@ -1,41 +1,32 @@
-//! The checked scenario, and the order of a turn and of a round.
+//! The checked scenario, and the order of a turn and of a round. Each of these imports only those after it.
+//!
+//! - `examples`: worked examples, as programs to play
+//! - `verify`, `facts`: what a scenario can check and say of itself
+//! - `scenario`: a scenario that has been read and checked
+//! - `slips`: what could be played, but is not what was meant
+//! - `play`: the order of a turn, and the whole campaign
+//! - `battle`: the order of a battle and of a round
+//! - `figures`: what every campaign is measured by
+//! - `state`: a campaign in play, and how a step of it is taken
+//! - `file`: the shape of a scenario file, and its settings once they are read
 
-mod aftermath;
-mod aims;
-mod attacks;
-pub mod bags;
 mod battle;
-mod brief;
-mod build;
 mod built_in;
-mod example;
+mod examples;
 mod facts;
-mod fight;
 mod figures;
 mod file;
-mod home;
-mod inspection;
-mod march;
-mod migration;
-mod opening;
-mod regained;
-mod rehearsal;
-mod round;
-mod rulebook;
+mod play;
 mod scenario;
-mod schedule;
-mod setup;
-mod size;
 mod slips;
-mod steps;
-mod terms;
-mod turn;
+mod state;
+mod verify;
 
-pub use aims::Aim;
-pub use build::{Plan, Playable};
+pub use crate::rulebook::SideSummary;
 pub use built_in::{BUILT_IN, COOKBOOK, whole_scenarios};
-pub use facts::{Assumption, SideSummary};
-pub use file::schema;
-pub use rehearsal::{Cue, Rehearsal};
-pub use rulebook::DECISIONS;
+pub use examples::{Cue, Rehearsal, document_to_save, rehearsals};
+pub use facts::Assumption;
+pub use file::{Aim, decisions, schema};
+pub use play::Playable;
 pub use scenario::Scenario;
+pub use state::{Plan, bags};

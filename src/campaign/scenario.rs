@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::build::{self, Plan, Playable};
-use super::inspection::survey;
-use super::setup::Setup;
-use super::{BUILT_IN, migration, size, slips};
+use super::built_in::BUILT_IN;
+use super::file::{Setup, migration};
+use super::play::{self, Playable, survey};
+use super::slips;
+use super::state::Plan;
 use crate::program::compile;
 use crate::source::{Diagnostic, Disk, Document, Error, FileSystem, LocatedDiagnostic, Problems};
 
@@ -68,7 +69,7 @@ impl Scenario {
             setup.is_stored = document.stored().is_some();
             let (survey, found) = survey(setup, |_| {});
             setup.survey = survey;
-            found.into_iter().for_each(|problem| problems.push(size::explain(setup, problem)));
+            found.into_iter().for_each(|problem| problems.push(slips::explain_size(setup, problem)));
             let (renamed, refused): (Vec<_>, Vec<_>) = (migration::clashes(setup).into_iter())
                 .partition(|name| document.stored().is_some() || migration::is_newly_taken(name));
             if !renamed.is_empty() {
@@ -124,14 +125,14 @@ impl Scenario {
 
     pub(super) fn refuse(&self, errors: Vec<Diagnostic>) -> Error {
         let mut problems = Problems::default();
-        errors.into_iter().for_each(|error| problems.push(size::explain(&self.setup, error)));
+        errors.into_iter().for_each(|error| problems.push(slips::explain_size(&self.setup, error)));
         problems.finish(&self.document.sources).err().unwrap_or_else(|| Error::new("the scenario could not be built"))
     }
 
     /// Builds a program that plays this scenario.
     #[doc(hidden)]
     pub fn compile(&self, plan: Plan) -> Result<Playable, Error> {
-        let write = || build::declare(&self.setup, plan, |campaign| campaign.play());
+        let write = || play::declare(&self.setup, plan, |play| play.whole());
         let (program, outputs) = compile(plan.mode, write).map_err(|errors| self.refuse(errors))?;
         Ok(Playable { program, outputs })
     }

@@ -177,7 +177,7 @@ impl OpenedScenario<'_> {
 
     /// The scenario with `--set` laid over its variants too, so that comparing them again needs no flags or sheets.
     pub fn as_played(&self) -> Result<Document, Error> {
-        let (flags, mut document) = (&self.invocation.flags, self.scenario.document_to_save()?);
+        let (flags, mut document) = (&self.invocation.flags, crate::campaign::document_to_save(&self.scenario)?);
         for ((variant, _), (key, value)) in self.scenario.variants().iter().cartesian_product(&flags.settings) {
             let key = within_variant(variant, key);
             if document.get(&key).is_some() {

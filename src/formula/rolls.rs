@@ -21,7 +21,7 @@ impl Die {
         total.will_hold(total.declared());
         let explode = |_| {
             last.set(keyed(key_of("explosion"), || self.face()));
-            total.add_within_range(last.get());
+            total.change_by(last.get());
         };
         repeat_while("explosion", MOST_EXPLOSIONS, None, |_| last.get().at_least(least), explode);
         total.get()

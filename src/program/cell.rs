@@ -141,14 +141,31 @@ impl Cell {
         self.set(self.get() + amount);
     }
 
-    /// Adds an amount that the caller knows will leave the cell in its range.
-    pub fn add_within_range(self, amount: impl Into<Int>) {
+    /// Adds an amount that, by the rules, cannot take the cell out of its range.
+    pub fn change_by(self, amount: impl Into<Int>) {
         self.set((self.get() + amount).assume(self.declared()));
     }
 
     /// Adds an amount, stopping at the top of the cell's range.
     pub fn add_up_to_limit(self, amount: Int) {
         self.set((self.get() + amount).min(self.declared().high));
+    }
+
+    /// Counts the times running that something has held, and starts again when it does not.
+    pub fn count_running(self, holds: Bool) {
+        self.set((self.get() + 1).min(self.most()).only_if(holds));
+    }
+
+    /// Where `gains` holds, adds 1, unless that would take it above `highest`.
+    pub fn step_up(self, gains: Bool, highest: Int) {
+        // Said at once, the limit keeps the cell in narrow lanes.
+        self.will_hold(Range::only(highest.range().high));
+        super::when(gains, || self.set((self.get() + 1).min(highest).min(self.most()).max(self.get())));
+    }
+
+    /// The most that it may hold.
+    pub fn most(self) -> i64 {
+        self.declared().high
     }
 
     /// Takes away a part that the caller knows to be from 0 to all of the cell.

@@ -102,6 +102,11 @@ impl Int {
         (self - part).assume(0..=self.range().high.max(0))
     }
 
+    /// The same number, which the caller knows to be from 0 to all of `whole`.
+    pub fn part_of(self, whole: Int) -> Int {
+        self.assume(0..=whole.range().high)
+    }
+
     /// States a range that the caller knows to hold in every live lane. Only a narrated program checks it.
     pub fn assume(self, bounds: impl Into<Range>) -> Int {
         Int(with(|builder| builder.assume_within(self.0, bounds.into())))

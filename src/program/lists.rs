@@ -232,3 +232,33 @@ fn share_in_turn(stock: Int, claims: &[Claim]) -> Vec<Int> {
     });
     claims.iter().zip(unmet).map(|(claim, unmet)| claim.want.less_part(unmet.get())).collect()
 }
+
+/// Ranks that put each `(queue, rank)` after all those of a lower queue.
+pub fn in_queues(items: &[(usize, Int)]) -> Vec<Int> {
+    let span = items.iter().map(|(_, rank)| rank.range()).reduce(Range::hull).map_or(0, |all| all.high - all.low);
+    items.iter().map(|&(queue, rank)| rank + Int::from(queue as i64) * (span.min(1 << 50) + 1)).collect()
+}
+
+/// Of the `(eligible, rank)` candidates, marks every eligible one that has the highest rank.
+pub fn highest(candidates: &[(Bool, Int)]) -> Vec<Bool> {
+    let lowest = candidates.iter().map(|(_, rank)| rank.range().low).min().unwrap_or_default();
+    let best =
+        candidates.iter().fold(Int::from(lowest), |best, &(eligible, rank)| best.max(eligible.select(rank, lowest)));
+    candidates.iter().map(|&(eligible, rank)| eligible & rank.equals(best)).collect()
+}
+
+/// For each `(present, rank)` item that is present, whether another that is present has no higher a rank.
+pub fn has_another_as_low(items: &[(Bool, Int)]) -> Vec<Bool> {
+    // The item itself is one of the two.
+    let has_two =
+        |most: Int| Bool::count(items.iter().map(|&(present, rank)| present & rank.at_most(most))).at_least(2);
+    let ranks = items.iter().map(|&(_, rank)| rank);
+    if ranks.clone().unique().count() <= 2 {
+        let mut known = rustc_hash::FxHashMap::default();
+        return ranks.map(|rank| *known.entry(rank).or_insert_with(|| has_two(rank))).collect();
+    }
+    let top = Int::from(ranks.clone().map(|rank| rank.range().high).max().unwrap_or(0));
+    let lowest = items.iter().map(|&(present, rank)| present.select(rank, top)).fold(top, Int::min);
+    let is_shared = has_two(lowest);
+    ranks.map(|rank| rank.above(lowest) | is_shared).collect()
+}

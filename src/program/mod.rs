@@ -44,7 +44,7 @@ pub use dice::{
 };
 pub use fraction::Fraction;
 pub use int::Int;
-pub use lists::{Choice, Claim, Lookup, choose, least, share_out};
+pub use lists::{Choice, Claim, Lookup, choose, has_another_as_low, highest, in_queues, least, share_out};
 pub(crate) use notes::note;
 pub use notes::{Event, NoteKind, write_note};
 pub use range::Range;

@@ -53,7 +53,7 @@ impl Total {
                 state.depth = 0;
             }
         });
-        if limit == Shape::LIMIT { cell.add(amount) } else { cell.add_within_range(amount) }
+        if limit == Shape::LIMIT { cell.add(amount) } else { cell.change_by(amount) }
     }
 
     pub fn get(self) -> Int {

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::Presentation;
 use super::table::{Table, TableCell};
-use super::wording::{count, listed, named};
+use super::wording::named;
 use crate::analysis::Checkup;
 use crate::campaign::Scenario;
+use crate::prose::{count, listed};
 use crate::source::UnreadColumns;
 
 /// A sentence for each roster, of the scenario or a variant, that has columns which play no part.

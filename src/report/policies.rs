@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::chart::{Arrangement, BarRow, Bars, Chart, HeatMap, LegendEntry, Plot};
 use super::table::{Table, TableCell};
-use super::wording::{self, LUCK_ONLY, SideLabels, axis, capital, cell, changed, listed, played, slug};
+use super::wording::{self, LUCK_ONLY, SideLabels, axis, cell, changed, played, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Field, Figure, Metric, Results, Seat, Tournament, Verdict};
 use crate::army::Topic;
+use crate::prose::{capital, listed};
 
 /// The best policy for one side, if there is one.
 pub fn headline(tournament: &Tournament, seat: &Seat) -> String {

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::chart::{Chart, Plot, Tornado, TornadoEnd, TornadoRow};
 use super::table::{Table, TableCell};
-use super::wording::{SideLabels, amount, axis, capital, count, gap, listed, parts_of_100, played, signed, slug};
+use super::wording::{SideLabels, amount, axis, gap, parts_of_100, played, signed, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Metric, Origin, Sensitivity, Signs, Swing, World};
+use crate::prose::{capital, count, listed};
 
 /// A tornado has no more rows than this.
 const MOST_ROWS: usize = 20;

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::chart::{Chart, Reference};
 use super::sweep::{charts, plateaus, stretch, table};
 use super::table::{Table, TableCell};
-use super::wording::{LUCK_ONLY, SideLabels, amount, cell, listed, measured};
+use super::wording::{LUCK_ONLY, SideLabels, amount, cell, measured};
 use super::{Presentation, sheets};
 use crate::analysis::{Candidate, Reach, Tuning};
+use crate::prose::listed;
 
 impl Tuning {
     fn verdict(&self) -> String {

@@ -7,6 +7,7 @@ use super::table::TableCell;
 use crate::analysis::{Estimate, Metric, Verdict};
 use crate::army::{MeasureId, Scale, Topic};
 use crate::campaign::{Aim, Scenario, SideSummary};
+use crate::prose::{capital, count, in_100, thousands};
 
 /// Said once under every result.
 pub const LUCK_ONLY: &str =
@@ -14,30 +15,6 @@ pub const LUCK_ONLY: &str =
 
 /// A side whose name starts with one of these gets that colour.
 const COLOUR_NAMES: [&str; 8] = ["blue", "red", "green", "orange", "pink", "sky", "indigo", "brown"];
-
-/// `100,000`.
-pub fn thousands(number: u64) -> String {
-    AxisUnit::Thousands.format(number as f64, 1.0)
-}
-
-/// `1 campaign` or `2,000 campaigns`.
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
-}
-
-/// A share as times in 100. A rare event is not called impossible, nor a likely one certain.
-pub fn in_100(share: f64) -> String {
-    match (share * 100.0).round() {
-        0.0 if share > 0.0 => "under 1".to_owned(),
-        100.0 if share < 1.0 => "over 99".to_owned(),
-        times => times.to_string(),
-    }
-}
-
-/// `41%`.
-pub fn percent(share: f64) -> String {
-    format!("{}%", in_100(share))
-}
 
 /// The parts of one whole as times in 100, rounded so that they add up to it.
 pub fn parts_of_100(shares: &[f64]) -> Vec<String> {
@@ -59,21 +36,6 @@ pub fn whole_points(gap: f64) -> String {
         0.0 if gap > 0.0 => "under 1 point".into(),
         points => format!("{points} point{}", if points.abs() == 1.0 { "" } else { "s" }).replace('-', "−"),
     }
-}
-
-/// `a, b and c`.
-pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let items = items.into_iter().map(|item| item.to_string()).collect_vec();
-    match &items[..] {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// With a capital first letter.
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// What was played: the scenario, how often, and on which dice. `each` follows the number of campaigns.

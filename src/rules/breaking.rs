@@ -19,7 +19,7 @@ pub struct Stakes<'a> {
 }
 
 /// How a side stands in its battle.
-pub struct Standing<'a> {
+pub struct ArmyInBattle<'a> {
     stakes: Stakes<'a>,
     pub last_round: Int,
     /// For each slot, whether it came to the battle with any hits.
@@ -30,12 +30,12 @@ pub struct Standing<'a> {
     withdrew: Flag,
 }
 
-impl<'a> Standing<'a> {
-    pub fn new(view: View, stakes: Stakes<'a>, last_round: Int, is_engaged: Bool) -> Standing<'a> {
+impl<'a> ArmyInBattle<'a> {
+    pub fn new(view: View, stakes: Stakes<'a>, last_round: Int, is_engaged: Bool) -> ArmyInBattle<'a> {
         let brought: Vec<_> = view.side.units.iter().map(Unit::is_standing).collect();
         let number_brought = Bool::count(brought.iter().copied());
         let (fighting, broke, withdrew) = (Flag::new(is_engaged), Flag::new(false), Flag::new(false));
-        Standing { stakes, last_round, brought, number_brought, fighting, broke, withdrew }
+        ArmyInBattle { stakes, last_round, brought, number_brought, fighting, broke, withdrew }
     }
 
     /// A unit that has yet to arrive counts as brought, and not as out of action.
@@ -86,7 +86,7 @@ impl<'a> Standing<'a> {
 }
 
 /// Tests every army at the end of a round, and has `decide` give each its result if its battle is over.
-pub fn test_armies(engaged: Engaged, standings: &BySide<Standing>, round: Int, decide: impl Fn(View, Int)) {
+pub fn test_armies(engaged: Engaged, standings: &BySide<ArmyInBattle>, round: Int, decide: impl Fn(View, Int)) {
     let either = |held: &BySide<Bool>| engaged.by_side(|view| held[view.side] | held.of_enemy(view));
     let breaks = engaged.by_side(|view| standings[view.side].breaks(view));
     let gains = engaged.by_side(|view| standings[view.side].gains_objective(view));

@@ -1,8 +1,9 @@
 //! Casualties counted in men: whole figures' worth remove figures, and the remainder is the chance of one more.
 
-use crate::army::{Toll, View};
+use crate::army::{Side, Toll, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Int, die, note};
+use crate::rulebook::{Outset, Rule};
 use crate::source::settings;
 
 settings! {
@@ -10,6 +11,18 @@ settings! {
     pub struct Casualties {
         /// The men that one figure stands for.
         men_per_figure: Formula,
+    }
+}
+
+impl Rule for Casualties {
+    type State<'a> = &'a Casualties;
+
+    fn declare<'a>(&'a self, _: &mut Side, _: Outset<Self>) -> &'a Casualties {
+        self
+    }
+
+    fn recounts_losses(&self) -> bool {
+        true
     }
 }
 

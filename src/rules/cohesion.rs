@@ -10,6 +10,7 @@ use itertools::Itertools;
 use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Int, branch, needed_if, note, only_where, when};
+use crate::rulebook::{Outset, Rule};
 use crate::source::{Diagnostic, Problems, Spanned, settings};
 
 const MOST_LEVELS: usize = 50;
@@ -61,15 +62,17 @@ struct Flight {
 }
 
 /// A side's cohesion rule, and what it keeps track of in a battle.
-pub struct Morale<'a> {
+pub struct CohesionState<'a> {
     rule: &'a Cohesion,
     /// For each slot.
     flights: Vec<Flight>,
     remnant_fought: Flag,
 }
 
-impl Cohesion {
-    pub fn check(&self, problems: &mut Problems) {
+impl Rule for Cohesion {
+    type State<'a> = CohesionState<'a>;
+
+    fn check(&self, problems: &mut Problems) {
         if !(2..=MOST_LEVELS).contains(&self.levels.len()) || !self.levels.iter().all_unique() {
             let error =
                 Diagnostic::error(format!("`levels` needs 2 to {MOST_LEVELS} different names")).at(self.levels.span);
@@ -77,7 +80,7 @@ impl Cohesion {
         }
     }
 
-    pub fn declare<'a>(&'a self, side: &mut Side) -> Morale<'a> {
+    fn declare<'a>(&'a self, side: &mut Side, _: Outset<Self>) -> CohesionState<'a> {
         let (levels, broken) = (Arc::<[String]>::from(&self.levels[..]), self.levels.len() as i64 - 1);
         let declare = |unit: &mut Unit| {
             let lost = unit.state.cell(Lasts::Battle, 0, 0..=broken);
@@ -89,11 +92,11 @@ impl Cohesion {
             Flight { rounds: unit.state.cell(Lasts::Battle, 0, 0..=LONGEST_FLIGHT), routed }
         };
         let flights = side.units.iter_mut().map(declare).collect();
-        Morale { rule: self, flights, remnant_fought: side.battle.flag(Lasts::Battle, false) }
+        CohesionState { rule: self, flights, remnant_fought: side.battle.flag(Lasts::Battle, false) }
     }
 }
 
-impl Morale<'_> {
+impl CohesionState<'_> {
     pub fn start(&self, view: View) {
         for (unit, view) in view.units() {
             let (Some(level), Some(Ladder { lost, .. })) = (&self.rule.starts, unit.cohesion) else { continue };
@@ -141,7 +144,7 @@ impl Morale<'_> {
         let too_small = wants_to_rally.and_then(|| self.is_too_small(unit, view));
         let tries = (wants_to_rally & !too_small).and_then(|| view.test("cohesion.can_rally", &rule.can_rally));
         let rallies = tries.and_then(|| view.test("cohesion", &rule.rally_test));
-        lost.add_within_range(dropped - rallies);
+        lost.change_by(dropped - rallies);
 
         let now = || self.level_name(lost);
         note!(

@@ -5,10 +5,11 @@
 use itertools::Itertools;
 
 use crate::army::{
-    Actions, BattleResult, Decision, Field, Label, Lasts, MeasureId, RuleMeasure, Scale, Side, Unit, Values, View,
+    Actions, BattleResult, Decision, Field, Label, Lasts, MeasureId, RuleMeasure, Scale, Side, Unit, View,
 };
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Claim, Flag, Int, least, note, share_out, when};
+use crate::rulebook::{Outset, Rule, TurnStep};
 use crate::source::{Diagnostic, Named, Problems, Spanned, settings};
 
 const MOST_COMMAND: i64 = 1000;
@@ -46,13 +47,13 @@ settings! {
     }
 }
 
-pub const HONOUR: Decision =
+const HONOUR: Decision =
     Decision { name: "honour", about: "the commander who gains a point; by default the first listed", default: "0" };
 
-pub const LEAD: Decision =
+const LEAD: Decision =
     Decision { name: "lead", about: "which units the commanders take in hand first", default: "unit.hits" };
 
-struct Post<'a> {
+struct Posting<'a> {
     name: &'a str,
     commander: &'a Commander,
     value: Cell,
@@ -62,9 +63,9 @@ struct Post<'a> {
 }
 
 /// A side's commanders and their record.
-pub struct Headquarters<'a> {
+pub struct CommandState<'a> {
     rule: &'a Command,
-    posts: Vec<Post<'a>>,
+    posts: Vec<Posting<'a>>,
     gains: Cell,
     losses: Cell,
     defeats_running: Cell,
@@ -72,21 +73,47 @@ pub struct Headquarters<'a> {
     in_hand: Vec<Flag>,
 }
 
-impl Command {
-    pub fn check(&self, problems: &mut Problems) {
+pub const TAKE_IN_HAND: TurnStep<Command> =
+    TurnStep::<Command>::new("orders", "commanders take units in hand", |state, view| state.take_in_hand(view))
+        .with_battle()
+        .accounted();
+pub const RISE_AND_FALL: TurnStep<Command> =
+    TurnStep::<Command>::new("command", "command", |state, view| state.rise_and_fall(view)).with_battle();
+
+impl Rule for Command {
+    type State<'a> = CommandState<'a>;
+
+    fn decisions() -> &'static [Decision] {
+        &[LEAD, HONOUR]
+    }
+
+    fn named_tables() -> &'static [&'static str] {
+        &["commanders"]
+    }
+
+    /// Each commander's value.
+    fn levels(state: &CommandState, view: View) -> Vec<(Label, Int)> {
+        let label = |post: &Posting| {
+            let id = MeasureId::Level(RuleMeasure { rule: RULE, name: "command" }, post.name.to_string());
+            view.label(id).worded(format!("command of the {}", post.words()))
+        };
+        state.posts.iter().map(|post| (label(post), post.value.get())).collect()
+    }
+
+    fn check(&self, problems: &mut Problems) {
         if self.commanders.is_empty() {
             let mend = "add one, such as `commanders.general = { value = 3 }`";
             problems.push(Diagnostic::error("[command] has no commanders").at(self.span).mend(mend));
         }
     }
 
-    pub fn declare<'a>(&'a self, side: &mut Side, turns: i64, values: &Values) -> Headquarters<'a> {
+    fn declare<'a>(&'a self, side: &mut Side, Outset { turns, values, .. }: Outset<Self>) -> CommandState<'a> {
         let count = |side: &mut Side| side.state.cell(Lasts::Campaign, 0, 0..=turns);
         let post = |(name, commander): (&'a Spanned<String>, &'a Commander)| {
             let start = values.fixed(&commander.value, "value", 0..=MOST_COMMAND);
             let value = side.state.cell(Lasts::Campaign, start, 0..=MOST_COMMAND);
             side.name_own(name, Field::Held(value));
-            Post { name, commander, value, gained: count(side), restorable: count(side) }
+            Posting { name, commander, value, gained: count(side), restorable: count(side) }
         };
         let posts = self.commanders.iter().map(post).collect_vec();
         let (all, defeats_running) = (posts.iter().map(|post| post.value).collect_vec(), count(side));
@@ -99,25 +126,25 @@ impl Command {
             flag
         };
         let in_hand = side.units.iter_mut().map(flag).collect();
-        Headquarters { rule: self, posts, gains: count(side), losses: count(side), defeats_running, in_hand }
+        CommandState { rule: self, posts, gains: count(side), losses: count(side), defeats_running, in_hand }
     }
 }
 
-impl Post<'_> {
+impl Posting<'_> {
     fn words(&self) -> String {
         self.name.replace('_', " ")
     }
 
     fn change(&self, view: View, points: i64, verb: &str) {
         self.value.set((self.value.get() + points).clamp(0, MOST_COMMAND));
-        self.gained.add_within_range(points);
+        self.gained.change_by(points);
         note!(view, "The {} of {} {verb} a point of command: now {}", self.words(), view.side, self.value.get());
     }
 }
 
-impl Headquarters<'_> {
+impl CommandState<'_> {
     /// The commanders pick from the last listed to the first, so a chief takes what his juniors leave.
-    pub fn take_in_hand(&self, view: View) {
+    fn take_in_hand(&self, view: View) {
         let ranks = view.ranks(LEAD.name, &view.answer(&LEAD));
         let per_point = view.whole("command.units_per_point", &self.rule.units_per_point).clamp(0, MOST_COMMAND);
         for post in self.posts.iter().rev() {
@@ -140,10 +167,9 @@ impl Headquarters<'_> {
         }
     }
 
-    pub fn rise_and_fall(&self, view: View) {
-        let running = self.defeats_running;
+    fn rise_and_fall(&self, view: View) {
         let is_beaten = view.side.has_result(BattleResult::Loser);
-        running.set((running.get() + 1).min(running.declared().high).only_if(is_beaten));
+        self.defeats_running.count_running(is_beaten);
         let gains = view.test("command.gains_when", &self.rule.gains_when);
         when(gains, || self.rise(view));
         when(!gains & is_beaten, || self.fall(view));
@@ -159,7 +185,7 @@ impl Headquarters<'_> {
             });
         }
         when(may_gain & !Bool::any(owed), || {
-            self.gains.add_within_range(1);
+            self.gains.change_by(1);
             let chosen = view.picks(HONOUR.name, &self.posts.iter().map(|post| post.name.to_owned()).collect_vec());
             for (post, place) in self.posts.iter().zip(0..) {
                 when(chosen.equals(place), || post.change(view, 1, "gains"));
@@ -173,27 +199,18 @@ impl Headquarters<'_> {
     fn fall(&self, view: View) {
         let is_due = self.defeats_running.get().at_least(view.whole("command.loses_after", &self.rule.loses_after))
             & self.losses.get().below(view.whole("command.most_losses", &self.rule.most_losses));
-        let exposed = |post: &Post| (is_due & post.gained.get().above(0) & post.commander.can_lose.into(), Int::ZERO);
+        let exposed =
+            |post: &Posting| (is_due & post.gained.get().above(0) & post.commander.can_lose.into(), Int::ZERO);
         for (post, loses) in self.posts.iter().zip(least(&self.posts.iter().map(exposed).collect_vec())) {
             when(loses, || {
-                self.losses.add_within_range(1);
+                self.losses.change_by(1);
                 self.defeats_running.set(0);
-                post.restorable.add_within_range(view.test("command.restorable", &self.rule.restorable));
+                post.restorable.change_by(view.test("command.restorable", &self.rule.restorable));
                 post.change(view, -1, "loses");
                 view.world
                     .ledger
                     .count(view.rule_label("command_lost", "points of command lost", Scale::Count, RULE), 1);
             });
         }
-    }
-
-    /// Each commander's value.
-    pub fn figures(&self, view: View) -> Vec<(Label, Int)> {
-        let label = |post: &Post| {
-            let words = format!("command of the {}", post.words());
-            view.label(MeasureId::Level(RuleMeasure { rule: RULE, name: "command" }, post.name.to_string()))
-                .worded(words)
-        };
-        self.posts.iter().map(|post| (label(post), post.value.get())).collect()
     }
 }

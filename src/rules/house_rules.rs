@@ -27,7 +27,7 @@ keywords! {
 
 settings! {
     /// A rule of your own.
-    struct Heading {
+    struct HouseRuleHeading {
         /// When it is played.
         at: Moment,
         /// What it stands for, in a sentence.
@@ -44,14 +44,14 @@ pub struct HouseRule {
 
 impl Read for HouseRule {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<HouseRule> {
-        let (heading, block) = node.split(Heading::FIELDS);
-        let (heading, block) = (Heading::read(&heading, path, problems), Block::read(&block, path, problems));
-        let Heading { at, about, .. } = heading?;
+        let (heading, block) = node.split(HouseRuleHeading::FIELDS);
+        let (heading, block) = (HouseRuleHeading::read(&heading, path, problems), Block::read(&block, path, problems));
+        let HouseRuleHeading { at, about, .. } = heading?;
         Some(HouseRule { at, about, block: block? })
     }
 
     fn schema() -> serde_json::Value {
-        let mut schema = crate::source::join_schemas(Heading::schema(), Block::schema());
+        let mut schema = crate::source::join_schemas(HouseRuleHeading::schema(), Block::schema());
         schema["required"] = json!(["at", "do"]);
         schema
     }

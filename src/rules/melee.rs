@@ -37,7 +37,7 @@ pub fn first_to_reach(charges: &[Int], places: &[Int]) -> Lookup {
 
 /// What one unit lost in a melee.
 #[derive(Clone, Copy)]
-pub struct Tally {
+pub struct MeleeLoss {
     pub lost: Int,
     /// Whether its officer saved it one more, where its side has officers.
     pub saved: Option<Bool>,
@@ -57,7 +57,7 @@ impl Melee {
         self.when.may_hold(&view)
     }
 
-    pub fn settle(&self, unit: &Unit, view: View, own: Tally, foe_lost: Int) {
+    pub fn settle(&self, unit: &Unit, view: View, own: MeleeLoss, foe_lost: Int) {
         let loses = own.lost.above(foe_lost);
         let outcome = (Int::ONE + loses - own.lost.below(foe_lost)).named(["wins", "draws", "loses"]);
         note!(unit, "{unit} {outcome} its melee, losing {} against {foe_lost}", own.lost);

@@ -1,22 +1,28 @@
-//! One file for each rule: its settings, the decisions that it leaves to the player, and its steps.
+//! One file for each rule: its settings, the decisions that it leaves to the player, its steps and its findings.
 //!
 //! Rules never import each other. `campaign` puts them in order.
 
+// The parts of every campaign, which are no sections of their own.
 pub mod breaking;
-pub mod casualties;
-pub mod cohesion;
-pub mod command;
 pub mod house_rules;
 pub mod measures;
 pub mod melee;
-pub mod merging;
-pub mod officers;
-pub mod promotion;
 pub mod quick;
-pub mod recovery;
-pub mod replacements;
-pub mod rest;
-pub mod route;
-pub mod supply;
 pub mod targets;
 pub mod victory;
+
+crate::rulebook::rules! {
+    route::Route,
+    cohesion::Cohesion,
+    casualties::Casualties,
+    officers::Officers,
+    recovery::Recovery,
+    rest::Rest,
+    replacements::Replacements,
+    merging::Merging,
+    supply::Supply,
+    promotion::Promotion,
+    command::Command,
+    #[cfg(test)]
+    desertion::Desertion,
+}

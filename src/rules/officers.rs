@@ -3,6 +3,7 @@
 use crate::army::{Decision, Field, Lasts, Scale, Side, Toll, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, die, note, when};
+use crate::rulebook::{Forecast, Outset, Rule, TurnStep};
 use crate::source::{Diagnostic, settings};
 
 const MOST_WOUNDS: i64 = 100;
@@ -27,7 +28,7 @@ settings! {
     }
 }
 
-pub const OFFICER_OPTION: Decision = Decision {
+const OFFICER_OPTION: Decision = Decision {
     name: "officer_option",
     about: "whether to risk the officer; it may read `battle.remainder`, `battle.melee` and `unit.wounds_left`",
     default: "false",
@@ -40,7 +41,7 @@ struct Officer {
 }
 
 /// A side's officers, one for each slot.
-pub struct Staff<'a> {
+pub struct OfficersState<'a> {
     rule: &'a Officers,
     officers: Vec<Officer>,
 }
@@ -52,8 +53,22 @@ pub struct Risk {
     pub saved: Bool,
 }
 
-impl Officers {
-    pub fn declare<'a>(&'a self, side: &mut Side) -> Staff<'a> {
+pub const HEAL: TurnStep<Officers> =
+    TurnStep::<Officers>::new("officers", "officers heal or are replaced", |state, view| state.heal_and_replace(view))
+        .with_battle();
+
+impl Rule for Officers {
+    type State<'a> = OfficersState<'a>;
+
+    fn decisions() -> &'static [Decision] {
+        &[OFFICER_OPTION]
+    }
+
+    fn doubts(&self, forecast: &Forecast) -> Vec<Diagnostic> {
+        forecast.above(10, &self.saves_on, "this is more than a d10 can show, so every figure is saved")
+    }
+
+    fn declare<'a>(&'a self, side: &mut Side, _: Outset<Self>) -> OfficersState<'a> {
         let officer = |unit: &mut Unit| {
             let wounds = unit.state.cell(Lasts::Campaign, 0, 0..=MOST_WOUNDS);
             let lost = unit.state.flag(Lasts::Campaign, false);
@@ -61,11 +76,11 @@ impl Officers {
             unit.state.name("leaderless", Field::Flag(lost));
             Officer { wounds, lost }
         };
-        Staff { rule: self, officers: side.units.iter_mut().map(officer).collect() }
+        OfficersState { rule: self, officers: side.units.iter_mut().map(officer).collect() }
     }
 }
 
-impl Staff<'_> {
+impl OfficersState<'_> {
     /// Whether a unit has lost its officer, and the formula that it then attacks by, if there is one.
     pub fn attack_without(&self, unit: &Unit, in_melee: bool) -> Option<(Bool, &Formula)> {
         let formula = if in_melee { &self.rule.melee_without } else { &self.rule.attack_without };
@@ -116,7 +131,7 @@ impl Staff<'_> {
         ledger.count_ratio(label, ordinary - with_option, toll.out_of.only_if(risk.saved));
     }
 
-    pub fn heal_and_replace(&self, view: View) {
+    fn heal_and_replace(&self, view: View) {
         for ((unit, view), &Officer { wounds, lost }) in view.units().zip(&self.officers) {
             when(unit.is_alive() & wounds.get().above(0) & !lost.get(), || {
                 let healed = view.whole("officers.heals", &self.rule.heals).clamp(0, wounds.get());

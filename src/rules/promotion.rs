@@ -8,15 +8,14 @@ mod recruits;
 
 use itertools::Itertools;
 
-use crate::army::{Decision, Field, Lasts, Scale, Side, Unit, Values, View, is_played};
+use crate::army::{Decision, Field, Holder, Lasts, Scale, Side, Unit, View, played};
 use crate::formula::Formula;
-use crate::program::{Bool, Cell, Flag, Int, Range, note, report, when};
+use crate::program::{Bool, Cell, Flag, Int, note, report, when};
+use crate::rulebook::{Outset, Rule, TurnStep};
 use crate::source::{Diagnostic, Problems, Spanned, Switch, keywords, settings};
 use career::Career;
-pub use combining::COMBINE;
-use combining::Combining;
-use recruits::Recruits;
-pub use recruits::{PROMOTE, RECRUIT};
+use combining::{COMBINE, Combining};
+use recruits::{PROMOTE, RECRUIT, Recruits};
 
 /// The most turns that a lost stand can take to become available again.
 const LONGEST_WAIT: i64 = 30;
@@ -58,14 +57,14 @@ settings! {
     }
 }
 
-pub const PROMOTE_IN: Decision = Decision {
+const PROMOTE_IN: Decision = Decision {
     name: "promote_in",
     about: "the attribute that a unit gains; by default the first listed",
     default: "0",
 };
 
 /// A side's promotion rule, with a career for each slot.
-pub struct Roll<'a> {
+pub struct PromotionState<'a> {
     rule: &'a Promotion,
     careers: Vec<Career>,
     recruited: Cell,
@@ -74,15 +73,29 @@ pub struct Roll<'a> {
     turns: i64,
 }
 
-impl Promotion {
-    pub fn check(&self, problems: &mut Problems) {
+pub const SPEND: TurnStep<Promotion> =
+    TurnStep::<Promotion>::new("promotion", "recruits and promotions", |state, view| state.spend(view)).accounted();
+pub const EARN: TurnStep<Promotion> =
+    TurnStep::<Promotion>::new("experience", "experience", |state, view| state.judge(view)).with_battle().accounted();
+pub const COMBINE_UNITS: TurnStep<Promotion> =
+    TurnStep::<Promotion>::new("combining", "combining units", |state, view| state.combine(view))
+        .only_if(|state| played(&state.rule.combining).is_some());
+
+impl Rule for Promotion {
+    type State<'a> = PromotionState<'a>;
+
+    fn decisions() -> &'static [Decision] {
+        &[PROMOTE_IN, PROMOTE, RECRUIT, COMBINE]
+    }
+
+    fn check(&self, problems: &mut Problems) {
         if self.attributes.is_empty() {
             let error = Diagnostic::error("a promotion has no attribute to add to").at(self.attributes.span);
             problems.push(error.mend("list some, such as [\"morale\"]"));
         }
     }
 
-    pub fn declare<'a>(&'a self, side: &mut Side, turns: i64, values: &Values) -> Roll<'a> {
+    fn declare<'a>(&'a self, side: &mut Side, Outset { turns, values, .. }: Outset<Self>) -> PromotionState<'a> {
         let wait = values.fixed(&self.stand_wait, "stand_wait", 1..=LONGEST_WAIT);
         let careers = side.units.iter_mut().map(|unit| Career::declare(unit, turns, wait)).collect_vec();
         let due = side.units.iter().zip(&careers).map(|(unit, career)| (unit.alive, career.is_due)).collect_vec();
@@ -91,9 +104,11 @@ impl Promotion {
         let recruited = side.state.cell(Lasts::Campaign, 0, 0..=turns);
         side.state.name("recruited", Field::shown(move || recruited.get()));
         self.recruits.settings.iter().for_each(|recruits| recruits.declare(side));
-        Roll { rule: self, careers, recruited, owes: side.state.flag(Lasts::Campaign, false), turns }
+        PromotionState { rule: self, careers, recruited, owes: side.state.flag(Lasts::Campaign, false), turns }
     }
+}
 
+impl Promotion {
     /// The cell of each attribute. A name that is not one is reported.
     fn attributes_of(&self, unit: &Unit) -> Vec<Cell> {
         let cell = |name: &str| match unit.state.field(name) {
@@ -117,7 +132,7 @@ fn count(view: View, name: &'static str, words: &str, amount: impl Into<Int>) {
     view.world.ledger.count(view.rule_label(name, words, Scale::Count, RULE), amount);
 }
 
-impl<'a> Roll<'a> {
+impl<'a> PromotionState<'a> {
     fn each_unit(&self, view: View<'a>, play: impl Fn(&Unit, View, &Career)) {
         for ((unit, view), career) in view.units().zip(&self.careers) {
             when(is_permanent(unit), || play(unit, view, career));
@@ -137,7 +152,7 @@ impl<'a> Roll<'a> {
     }
 
     /// Settles, before recovery, what the battle has made of each unit that was in it.
-    pub fn judge(&self, view: View<'a>) {
+    fn judge(&self, view: View<'a>) {
         let rule = self.rule;
         self.each_unit(view, |unit, view, career| {
             when(unit.is_fielded(), || {
@@ -166,7 +181,7 @@ impl<'a> Roll<'a> {
     }
 
     /// Recruits, then spends the promotions that are due.
-    pub fn spend(&self, view: View<'a>) {
+    fn spend(&self, view: View<'a>) {
         self.recruit(view);
         self.each_unit(view, |unit, view, career| {
             career.wait_a_turn();
@@ -194,8 +209,7 @@ impl<'a> Roll<'a> {
 
     fn return_stand(&self, unit: &Unit, view: View, ready: Cell) {
         ready.take(Int::ONE);
-        // It cannot outgrow what it had before the loss, and saying so keeps its numbers small.
-        unit.size.set((unit.size.get() + 1).min(unit.size.reach().high));
+        unit.regain_stand();
         unit.count_given_back(unit.restore(unit.hits_per_stand.into()));
         count(view, "stands_regained", "lost stands regained", 1);
         let how = if self.rule.stand_returns == Returns::ByPromotion { "spends its promotion on" } else { "regains" };
@@ -212,20 +226,11 @@ impl<'a> Roll<'a> {
     fn improve(&self, view: View, why: &str) {
         let (Some(unit), rule) = (view.unit, self.rule) else { return };
         let chosen = view.picks(PROMOTE_IN.name, &rule.attributes.iter().map(Spanned::to_string).collect_vec());
-        let highest = view.whole("promotion.highest", &rule.highest);
+        let highest = view.score("promotion.highest", &rule.highest);
         for ((name, cell), place) in rule.attributes.iter().zip(rule.attributes_of(unit)).zip(0..) {
-            view.world.survey(|survey| survey.changed.insert(format!("unit.{name}"), name.span));
-            // Said at once, the limit keeps the attribute in narrow lanes.
-            cell.will_hold(Range::only(highest.range().high));
-            when(chosen.equals(place), || {
-                cell.set((cell.get() + 1).min(highest).min(cell.declared().high).max(cell.get()));
-                note!(unit, "{unit} {why}: {} is now {}", name.replace('_', " "), cell.get());
-            });
+            view.changes(Holder::Unit, name, name.span);
+            cell.step_up(chosen.equals(place), highest);
+            note!(if chosen.equals(place), unit, "{unit} {why}: {} is now {}", name.replace('_', " "), cell.get());
         }
     }
-}
-
-/// A part of the rule that can be switched off by itself.
-fn part<T>(switch: &Switch<T>) -> Option<&T> {
-    switch.settings.as_ref().filter(|_| is_played(switch))
 }

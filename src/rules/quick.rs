@@ -114,7 +114,7 @@ fn share_by_strength(view: View, losses: Int) -> Vec<Int> {
         let hits = unit.hits.get().only_if(unit.is_fielded());
         passed = passed + hits;
         let before = std::mem::replace(&mut taken, (losses * passed + start).div_floor(strength));
-        (taken - before).assume(0..=hits.range().high)
+        (taken - before).part_of(hits)
     };
     view.side.units.iter().map(share).collect()
 }

@@ -1,10 +1,13 @@
 //! Recovery: after a battle, each unit regains some of the hits that it lost in it.
 
-use crate::army::{BattleResult, ByResult, MeasureId, Rounding, Unit, View};
+mod advice;
+
+use crate::army::{BattleResult, ByResult, MeasureId, Rounding, Side, Unit, View};
 use crate::formula::Formula;
 use crate::program::{
     Bool, Claim, Fraction, Int, count_of, die, key_of, needed_if, note, only_where, share_out, total_of, when,
 };
+use crate::rulebook::{Concern, Exhibit, Judgement, Lever, Outcome, Outset, Rule, SideFigure, TurnStep};
 use crate::source::{Diagnostic, Either, Node, OneOrMany, Problems, Read, keywords, settings};
 
 keywords! {
@@ -43,7 +46,7 @@ settings! {
     }
 
     /// Recovery by a d6 for each loss.
-    pub struct Dice {
+    pub struct RecoveryDice {
         /// What a die is rolled for.
         per: Per = r#""hit""#,
         /// The score needed, such as "3+". A list gives the first die's, the second's and so on; its last entry
@@ -56,7 +59,7 @@ settings! {
 #[derive(Clone, Debug)]
 pub enum Way {
     Share(Formula),
-    Dice(Dice),
+    Dice(RecoveryDice),
 }
 
 impl Read for Way {
@@ -74,7 +77,7 @@ impl Read for Way {
     }
 
     fn schema() -> serde_json::Value {
-        Either::<Formula, Dice>::schema()
+        Either::<Formula, RecoveryDice>::schema()
     }
 }
 
@@ -97,22 +100,15 @@ impl Read for Score {
 
 const PURPOSE: &str = "recovery";
 
+pub const RECOVER: TurnStep<Recovery> =
+    TurnStep::<Recovery>::new("recovery", "recovery", |rule, view| rule.recover(view)).with_battle();
+
 impl Recovery {
     fn by_result(&self) -> ByResult<&Way> {
         ByResult([&self.winner, &self.draw, &self.loser])
     }
 
-    pub fn check(&self, problems: &mut Problems) {
-        for way in self.by_result().0 {
-            if let Way::Dice(Dice { back_on: OneOrMany(scores), span, .. }) = way
-                && scores.is_empty()
-            {
-                problems.push(Diagnostic::error("`back_on` is empty").at(*span).mend("write a score, such as \"4+\""));
-            }
-        }
-    }
-
-    pub fn recover(&self, view: View) {
+    fn recover(&self, view: View) {
         let result = view.side.result.get();
         let share_of = |(unit, view): (&Unit, View)| {
             let mut share = Fraction::from(Int::ZERO);
@@ -172,7 +168,9 @@ impl Recovery {
     fn printed(&self, view: View, result: BattleResult) -> Option<Fraction> {
         match self.by_result().0[result as usize] {
             Way::Share(share) => view.world.values.constant(share),
-            Way::Dice(Dice { per: Per::Hit | Per::Stand, back_on: OneOrMany(scores), .. }) if scores.len() == 1 => {
+            Way::Dice(RecoveryDice { per: Per::Hit | Per::Stand, back_on: OneOrMany(scores), .. })
+                if scores.len() == 1 =>
+            {
                 Some(Fraction::new(7 - scores[0].0, 6))
             }
             Way::Dice(_) => None,
@@ -180,7 +178,7 @@ impl Recovery {
     }
 }
 
-impl Dice {
+impl RecoveryDice {
     fn roll(&self, unit: &Unit) -> Int {
         let (lost, scores, stride) = (unit.lost_this_battle.get(), &self.back_on.0, key_of("recovery die"));
         let (dice, worth) = match self.per {
@@ -199,19 +197,80 @@ impl Dice {
             [Score(score)] => count_of(stride, dice, || makes(score.into())),
             _ => total_of(stride, dice, |nth| makes(needed(nth)).into()),
         });
-        (saved * worth).assume(0..=lost.range().high)
+        (saved * worth).part_of(lost)
     }
 }
 
-/// Records effective recovery over all results, and the printed shares to set beside it.
-pub fn measure(view: View, rule: Option<&Recovery>) {
-    let ledger = &view.world.ledger;
-    let counted = BattleResult::ALL.map(|result| ledger.counted(Some(view.side.id), MeasureId::RegainedAfter(result)));
-    let [regained, lost] = [0, 1].map(|part| counted.iter().map(|counted| counted[part]).sum::<Int>());
-    ledger.ratio(view.label(MeasureId::Regained), regained, lost);
-    for result in BattleResult::ALL {
-        if let Some(share) = rule.and_then(|rule| rule.printed(view, result)) {
-            ledger.measure(view.label(MeasureId::PrintedRecovery(result)), share);
+impl Rule for Recovery {
+    type State<'a> = &'a Recovery;
+
+    fn declare<'a>(&'a self, _: &mut Side, _: Outset<Self>) -> &'a Recovery {
+        self
+    }
+
+    fn check(&self, problems: &mut Problems) {
+        for way in self.by_result().0 {
+            if let Way::Dice(RecoveryDice { back_on: OneOrMany(scores), span, .. }) = way
+                && scores.is_empty()
+            {
+                problems.push(Diagnostic::error("`back_on` is empty").at(*span).mend("write a score, such as \"4+\""));
+            }
         }
+    }
+
+    fn measure(&self, view: View) {
+        for result in BattleResult::ALL {
+            if let Some(share) = self.printed(view, result) {
+                view.world.ledger.measure(view.label(MeasureId::PrintedRecovery(result)), share);
+            }
+        }
+    }
+
+    fn judge(&self, figure: SideFigure) -> Option<Judgement> {
+        advice::judge(figure)
+    }
+
+    fn levers(&self, concern: Concern, _: Option<&str>) -> Vec<Lever> {
+        match concern {
+            Concern::Recovery => {
+                vec![
+                    Lever::to("rounding", ["nearest"]),
+                    Lever::to("round_per", ["army"]),
+                    Lever::to("rounding", ["dice"]),
+                ]
+            }
+            _ if concern.is_about_wear() => vec![Lever::number("loser"), Lever::number("winner")],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The loser's recovery over the range that a designer might choose from, if it is a percentage or one score.
+    fn usual_sweep(&self) -> Option<Lever> {
+        match &self.loser {
+            Way::Share(share) => {
+                let percent: u32 = share.text.strip_suffix('%')?.trim().parse().ok()?;
+                let low = (percent / 5 * 5).saturating_sub(25).min(50);
+                Some(Lever::to("loser", [format!("{low}%..{}%:5%", low + 50)]))
+            }
+            Way::Dice(dice) => (dice.back_on.0.len() == 1).then(|| Lever::to("loser.back_on", ["2+..6+"])),
+        }
+    }
+
+    fn in_words(&self, setting: &str) -> Option<String> {
+        Some(match setting {
+            "winner" | "loser" => format!("the {setting}'s recovery"),
+            "draw" => "recovery after a draw".into(),
+            "rounding" => "how a fraction of a hit is rounded".into(),
+            "round_per" => "whether each unit rounds, or the army once".into(),
+            _ => return None,
+        })
+    }
+
+    fn exhibit(&self, results: &dyn Outcome) -> Option<Exhibit> {
+        advice::exhibit(results)
+    }
+
+    fn glossary(&self) -> &'static [(&'static str, &'static str)] {
+        advice::GLOSSARY
     }
 }

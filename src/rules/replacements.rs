@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::army::{Arm, Decision, Unit, View};
+use crate::army::{Arm, Decision, Side, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Claim, Int, note, only_where, report, share_out, when};
+use crate::program::{Bool, Claim, Int, in_queues, note, only_where, report, share_out, when};
+use crate::rulebook::{Forecast, Outset, Rule, TurnStep};
 use crate::source::{Diagnostic, Named, Problems, settings};
 
 settings! {
@@ -25,14 +26,31 @@ settings! {
     }
 }
 
-pub const REPLACE: Decision = Decision {
+const REPLACE: Decision = Decision {
     name: "replace",
     about: "which units replacements are earmarked for first",
     default: "unit.missing - unit.due",
 };
 
-impl Replacements {
-    pub fn check(&self, problems: &mut Problems) {
+pub const EARMARK: TurnStep<Replacements> =
+    TurnStep::<Replacements>::new("replacements", "replacements", |rule, view| rule.earmark(view)).accounted();
+
+impl Rule for Replacements {
+    type State<'a> = &'a Replacements;
+
+    fn declare<'a>(&'a self, _: &mut Side, _: Outset<Self>) -> &'a Replacements {
+        self
+    }
+
+    fn decisions() -> &'static [Decision] {
+        &[REPLACE]
+    }
+
+    fn doubts(&self, forecast: &Forecast) -> Vec<Diagnostic> {
+        forecast.above(forecast.turns - 1, &self.travel, "the campaign is over before any replacements arrive")
+    }
+
+    fn check(&self, problems: &mut Problems) {
         if self.troops.is_empty() && self.any.is_none() {
             let warning = Diagnostic::warning("[replacements] gives no hits to anyone").at(self.span);
             problems.push(warning.mend("say how many appear, as in `any = 3` or `troops.line = \"d6\"`"));
@@ -42,8 +60,10 @@ impl Replacements {
             problems.push(warning.mend("name each arm once; those left out are served last"));
         }
     }
+}
 
-    pub fn earmark(&self, view: View) {
+impl Replacements {
+    fn earmark(&self, view: View) {
         when(view.test("replacements.when", &self.when), || {
             let ranks = self.ranks(view);
             let all_troops = &view.world.library.troops;
@@ -66,17 +86,8 @@ impl Replacements {
 
     fn ranks(&self, view: View) -> Vec<Int> {
         let ranks = view.ranks(REPLACE.name, &view.answer(&REPLACE));
-        let span = ranks
-            .iter()
-            .map(|rank| rank.range())
-            .reduce(|all, range| all.hull(range))
-            .map_or(0, |all| all.high - all.low);
         let queue = |unit: &Unit| self.priority.iter().position(|&arm| arm == unit.arm).unwrap_or(self.priority.len());
-        view.side
-            .units
-            .iter()
-            .map(|unit| ranks[unit.place] + Int::from(queue(unit) as i64) * (span.min(1 << 50) + 1))
-            .collect()
+        in_queues(&view.side.units.iter().map(queue).zip(ranks).collect_vec())
     }
 
     fn send(&self, view: View, hits: Int, troops: &str, units: &[&Unit], ranks: &[Int]) {

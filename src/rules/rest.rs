@@ -6,16 +6,17 @@ mod reorganising;
 
 use std::sync::Arc;
 
-use crate::army::{BattleResult, Field, Lasts, RuleMeasure, Scale, Side, Unit, View, is_played};
+use crate::army::{BattleResult, Decision, Field, Lasts, RuleMeasure, Scale, Side, Unit, View, played};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, note, when};
-use crate::source::{Switch, keywords, settings};
-pub use reorganising::REORGANISE;
-use reorganising::Reorganising;
+use crate::prose::listed;
+use crate::rulebook::{Forecast, Outcome, Outset, Rule, TurnStep};
+use crate::source::{Diagnostic, Switch, keywords, settings};
+use reorganising::{REORGANISE, Reorganising};
 
 const RULE: &str = "rest";
 
-pub const AFTER_DEFEAT: RuleMeasure = RuleMeasure { rule: RULE, name: "rest_after_defeat" };
+const AFTER_DEFEAT: RuleMeasure = RuleMeasure { rule: RULE, name: "rest_after_defeat" };
 
 keywords! {
     /// The order that a unit is in between battles.
@@ -54,15 +55,47 @@ settings! {
 }
 
 /// A side's rest rule, with the condition of each slot.
-pub struct Camp<'a> {
+pub struct RestState<'a> {
     rule: &'a Rest,
     is_resting: Flag,
     days_running: Cell,
     conditions: Vec<Cell>,
 }
 
-impl Rest {
-    pub fn declare<'a>(&'a self, side: &mut Side, turns: i64) -> Camp<'a> {
+pub const TEST_MORALE: TurnStep<Rest> =
+    TurnStep::<Rest>::new("rest.morale", "morale after the battle", |state, view| state.test_morale(view))
+        .with_battle();
+pub const REST: TurnStep<Rest> = TurnStep::<Rest>::new("rest", "rest", |state, view| state.rest(view));
+
+impl Rule for Rest {
+    type State<'a> = RestState<'a>;
+
+    fn decisions() -> &'static [Decision] {
+        &[REORGANISE]
+    }
+
+    fn doubts(&self, forecast: &Forecast) -> Vec<Diagnostic> {
+        let never_shakes = |test: &&MoraleTest| {
+            let scores = (forecast.reach)(&test.routed_on).zip((forecast.reach)(&test.shaken_on));
+            scores.is_some_and(|(routed, shaken)| routed.low > shaken.high)
+        };
+        let warn = |test: &MoraleTest| {
+            Diagnostic::warning("no unit is ever shaken, as every score that would shake it routs it")
+                .at(test.routed_on.span)
+                .mend("low scores are bad, so `routed_on` is the lower of the two")
+        };
+        self.morale.settings.iter().filter(never_shakes).map(warn).collect()
+    }
+
+    fn remarks(&self, results: &dyn Outcome) -> Vec<String> {
+        let rests = listed(results.players().iter().filter_map(|side| {
+            let rest = results.value(side, &AFTER_DEFEAT.id())?;
+            Some(format!("{} rests for {rest:.1} {}s", side.title, results.turn_noun()))
+        }));
+        if rests.is_empty() { Vec::new() } else { vec![format!("After a defeat {rests}.")] }
+    }
+
+    fn declare<'a>(&'a self, side: &mut Side, Outset { turns, .. }: Outset<Self>) -> RestState<'a> {
         let is_resting = side.state.flag(Lasts::Battle, false);
         let days_running = side.state.cell(Lasts::Campaign, 0, 0..=turns);
         side.state.name("resting", Field::shown(move || is_resting.get()));
@@ -73,36 +106,36 @@ impl Rest {
             unit.state.name("condition", Field::Word(condition, words.clone()));
             condition
         };
-        Camp { rule: self, is_resting, days_running, conditions: side.units.iter_mut().map(declare).collect() }
+        RestState { rule: self, is_resting, days_running, conditions: side.units.iter_mut().map(declare).collect() }
     }
 }
 
-impl Camp<'_> {
+impl RestState<'_> {
     /// A battle never leaves a unit in better order than it found it.
-    pub fn test_morale(&self, view: View) {
-        let Some(test) = self.rule.morale.settings.as_ref().filter(|_| is_played(&self.rule.morale)) else { return };
+    fn test_morale(&self, view: View) {
+        let Some(test) = played(&self.rule.morale) else { return };
         for ((unit, view), condition) in view.units().zip(&self.conditions) {
             when(unit.is_standing().and_then(|| view.test("rest.morale.who", &test.who)), || {
-                let score = view.whole("rest.morale.score", &test.score);
-                let is_shaken = score.at_most(view.whole("rest.morale.shaken_on", &test.shaken_on));
-                let is_routed = score.at_most(view.whole("rest.morale.routed_on", &test.routed_on));
+                let score = view.score("rest.morale.score", &test.score);
+                let is_shaken = score.at_most(view.score("rest.morale.shaken_on", &test.shaken_on));
+                let is_routed = score.at_most(view.score("rest.morale.routed_on", &test.routed_on));
                 condition.set(condition.get().max(is_routed.select(Condition::Routed as i64, is_shaken)));
                 note!(unit, "{unit} scores {score} for morale, and is {}", condition.get().named(Condition::ALL));
             });
         }
     }
 
-    /// `has_halted` is whether the route, if there is one, allows it to rest.
-    pub fn rest(&self, view: View, has_halted: Bool) {
+    fn rest(&self, view: View) {
+        let has_halted =
+            view.side.line.as_ref().filter(|line| line.is_played).map_or(Bool::YES, |line| line.has_halted.get());
         let rests = (has_halted & !view.side.fights.get()).and_then(|| view.test("rest.when", &self.rule.when));
         self.is_resting.set(rests);
-        self.days_running.set((self.days_running.get() + 1).min(self.days_running.declared().high).only_if(rests));
+        self.days_running.count_running(rests);
         self.count(view, rests);
         when(rests, || {
             note!(view, "{} rests", view.side);
             self.rally(view);
-            let reorganise = &self.rule.reorganise;
-            reorganise.settings.iter().filter(|_| is_played(reorganise)).for_each(|rule| rule.reorganise(view));
+            played(&self.rule.reorganise).inspect(|rule| rule.reorganise(view));
         });
     }
 

@@ -3,25 +3,27 @@
 //! Each side counts squares from its own end, as its *depth*, so that one rule serves both directions. It holds every
 //! town at its own depth or less.
 
+mod advice;
 mod march;
 mod names;
 mod orders;
+mod sides;
 mod towns;
 
-use crate::army::{BattleResult, Label, Lasts, RuleMeasure, Side, SupplyLine, Values, View};
+use crate::army::{BattleResult, Decision, Label, Lasts, RuleMeasure, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Int, note, report};
+use crate::rulebook::{Exhibit, Outcome, Outset, Rule, RuleEnding, SideRule, TurnStep};
 use crate::source::{Diagnostic, Named, Spanned, settings};
 pub use march::march;
-use orders::Order;
-pub use orders::{OCCUPY, ORDER, PACE, PURSUE};
+use orders::{OCCUPY, ORDER, Order, PACE, PURSUE};
 use towns::{Depots, Post, Town};
 
 const MOST_SQUARES: i64 = 1000;
 const RULE: &str = "route";
 
-pub const SQUARE: RuleMeasure = RuleMeasure { rule: RULE, name: "square" };
-pub const FRONT: RuleMeasure = RuleMeasure { rule: RULE, name: "front" };
+const SQUARE: RuleMeasure = RuleMeasure { rule: RULE, name: "square" };
+const FRONT: RuleMeasure = RuleMeasure { rule: RULE, name: "front" };
 
 settings! {
     /// A line of squares along which two corps march. They fight whenever a day's moves leave them side by side.
@@ -52,13 +54,13 @@ settings! {
 
 /// The route as one side sees it.
 #[derive(Clone, Copy)]
-struct Heading {
+struct Bearing {
     squares: i64,
     /// Whether it advances towards the higher squares.
     is_upward: bool,
 }
 
-impl Heading {
+impl Bearing {
     fn square_at(self, depth: Int) -> Int {
         if self.is_upward { depth } else { Int::from(self.squares + 1) - depth }
     }
@@ -72,10 +74,10 @@ impl Heading {
 /// A side on the route. What it did is kept until the next day's moves are made.
 pub struct Corps<'a> {
     rule: &'a Route,
-    heading: Heading,
+    heading: Bearing,
     starting_depth: i64,
     /// Its depth is 0 once it has been driven off the route.
-    pub line: SupplyLine,
+    line: SupplyLine,
     /// The furthest forward first.
     posts: Vec<Post>,
     /// The empty squares between it and the enemy.
@@ -89,19 +91,68 @@ pub struct Corps<'a> {
     hold_for: i64,
 }
 
-impl Route {
-    fn starting_square(&self, squares: i64, values: &Values) -> i64 {
-        self.start.as_ref().map_or(1, |start| values.fixed(start, "start", 1..=squares))
+pub const GIVE_WAY: TurnStep<Route> =
+    TurnStep::<Route>::new("route.result", "the loser gives way", |corps, view| corps.take_result(view)).with_battle();
+
+impl Rule for Route {
+    type State<'a> = Corps<'a>;
+
+    fn decisions() -> &'static [Decision] {
+        &[ORDER, PURSUE, OCCUPY, PACE]
     }
 
-    pub fn declare<'a>(&'a self, side: &mut Side, enemy: &Route, turns: i64, values: &Values) -> Corps<'a> {
+    fn endings(&self) -> &'static [RuleEnding] {
+        &[
+            RuleEnding {
+                name: "objective_held",
+                when: "side.objective_won",
+                winner: "side",
+                about: "an objective is taken and held",
+            },
+            RuleEnding {
+                name: "driven_off",
+                when: "side.off_route",
+                winner: "enemy",
+                about: "a corps is driven off the route",
+            },
+        ]
+    }
+
+    fn is_frame(&self) -> bool {
+        true
+    }
+
+    fn check_sides(sides: &[SideRule<Route>]) -> Vec<Diagnostic> {
+        sides::check(sides)
+    }
+
+    fn levels(corps: &Corps, view: View) -> Vec<(Label, Int)> {
+        vec![(view.label(SQUARE.id()).worded("square on the route"), corps.square())]
+    }
+
+    /// The square midway between the corps, or the lower of two.
+    fn shared_levels(sides: &[&Corps]) -> Vec<(Label, Int)> {
+        let [first, second] = sides else { return Vec::new() };
+        let label = Label::new(FRONT.id()).worded("square midway between the corps");
+        vec![(label, (first.square() + second.square()).div_floor(2))]
+    }
+
+    fn remarks(&self, results: &dyn Outcome) -> Vec<String> {
+        advice::remarks(results)
+    }
+
+    fn exhibit(&self, results: &dyn Outcome) -> Option<Exhibit> {
+        advice::front(results)
+    }
+
+    fn declare<'a>(&'a self, side: &mut Side, Outset { turns, values, enemy, is_played }: Outset<Self>) -> Corps<'a> {
         let squares = values.fixed(&self.squares, "squares", 2..=MOST_SQUARES);
         let [own, theirs] = [self, enemy].map(|rule| rule.starting_square(squares, values));
         if let Some(start) = self.start.as_ref().filter(|_| own == theirs) {
             let error = Diagnostic::error(format!("both sides start in square {own}")).at(start.span);
             report(error.mend("give each its own `route.start`, under [sides.NAME]"));
         }
-        let heading = Heading { squares, is_upward: own < theirs };
+        let heading = Bearing { squares, is_upward: own < theirs };
         let (starting_depth, gap) = (heading.depth_of(own), ((own - theirs).abs() - 1).max(0));
         let posts = towns::declare(self, side, heading, [starting_depth, starting_depth + gap], values);
         let state = &mut side.state;
@@ -114,6 +165,7 @@ impl Route {
                 depth: state.cell(Lasts::Campaign, starting_depth, 0..=squares),
                 has_halted: state.flag(Lasts::Campaign, false),
                 carried_off: state.cell(Lasts::Campaign, 0, 0..=towns::MOST_STOCK),
+                is_played,
             },
             gap: state.cell(Lasts::Campaign, gap, 0..=squares),
             order: state.cell(Lasts::Campaign, Order::Halt as i64, 0..=Order::ALL.len() as i64 - 1),
@@ -125,7 +177,14 @@ impl Route {
             posts,
         };
         corps.name_fields(&mut side.state);
+        side.line = Some(corps.line.clone());
         corps
+    }
+}
+
+impl Route {
+    fn starting_square(&self, squares: i64, values: &Values) -> i64 {
+        self.start.as_ref().map_or(1, |start| values.fixed(start, "start", 1..=squares))
     }
 
     fn find_objective(&self, posts: &[Post], starting_depth: i64) -> Option<Post> {
@@ -148,7 +207,7 @@ impl Corps<'_> {
         self.line.depth.get()
     }
 
-    pub fn square(&self) -> Int {
+    fn square(&self) -> Int {
         self.heading.square_at(self.depth())
     }
 
@@ -161,12 +220,12 @@ impl Corps<'_> {
     }
 
     /// Whether the day's moves have left it next to the enemy.
-    pub fn is_in_contact(&self) -> Bool {
+    fn is_in_contact(&self) -> Bool {
         self.gap.get().equals(0) & self.depth().above(0)
     }
 
     /// After a battle: the loser must give way from tomorrow.
-    pub fn take_result(&self, view: View) {
+    fn take_result(&self, view: View) {
         self.giving_way.set(view.side.has_result(BattleResult::Loser));
         note!(if self.is_beaten(), view, "{} must retreat tomorrow", view.side);
     }
@@ -175,18 +234,13 @@ impl Corps<'_> {
     fn hold_objective(&self, view: View) {
         let Some(Post { depot, .. }) = &self.objective else { return };
         let holds = self.depth().at_least(depot.depth);
-        self.held_for.set((self.held_for.get() + 1).min(self.held_for.declared().high).only_if(holds));
+        self.held_for.count_running(holds);
         let (held, needed) = (self.held_for.get(), self.hold_for);
         note!(if holds, view, "{} has held {} for {}, and needs {needed}", view.side, depot.town, held.of("day"));
     }
 
-    /// Where it stands.
-    pub fn figure(&self, view: View) -> (Label, Int) {
-        (view.label(SQUARE.id()).worded("square on the route"), self.square())
-    }
-
     /// Each town and its square.
-    pub fn towns(&self) -> Vec<(String, i64)> {
+    fn towns(&self) -> Vec<(String, i64)> {
         self.posts.iter().map(|post| (post.depot.town.clone(), self.heading.depth_of(post.depot.depth))).collect()
     }
 }

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::army::{Label, MeasureId, Side, View, World};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Fraction, Int, NoteKind, Who, guarded, note, report, when, write_note};
-use crate::source::{Diagnostic, Named, Spanned, keywords, settings};
+use crate::rulebook::RuleEnding;
+use crate::source::{Diagnostic, Named, Span, Spanned, keywords, settings};
 
 keywords! {
     /// When an ending is tested.
@@ -39,7 +40,7 @@ settings! {
 
 /// How the campaign stands.
 pub struct Judge<'a> {
-    endings: &'a Named<Ending>,
+    endings: Named<Ending>,
     /// Each side's way of scoring.
     points: Vec<&'a Formula>,
     pub is_over: Flag,
@@ -51,7 +52,7 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(endings: &'a Named<Ending>, points: Vec<&'a Formula>) -> Judge<'a> {
+    pub fn new(endings: Named<Ending>, points: Vec<&'a Formula>) -> Judge<'a> {
         let by_points = endings.len() as i64 + 1;
         let contenders = points.iter().map(|_| Flag::new(true)).collect();
         let (is_over, is_drawn) = (Flag::new(false), Flag::new(false));
@@ -149,6 +150,14 @@ impl<'a> Judge<'a> {
 }
 
 impl Ending {
+    /// One that comes with a rule, under its name.
+    pub fn of_rule(&RuleEnding { name, when, winner, about }: &RuleEnding) -> (Spanned<String>, Ending) {
+        let span = Span::default();
+        let [name, winner] = [name, winner].map(|word| Spanned { value: word.to_owned(), span });
+        let when = Formula::parse(when, span).expect("a rule's ending is a formula");
+        (name, Ending { when, winner: Some(winner), at: Tested::TurnEnd, about: Some(about.into()), span })
+    }
+
     fn words(&self, name: &str) -> String {
         self.about.clone().unwrap_or_else(|| name.replace('_', " "))
     }

@@ -37,7 +37,7 @@ pub fn play_examples(scenario: &Scenario) -> Result<Vec<ExampleOutcome>, Error> 
             diagnostics,
         }
     };
-    Ok(scenario.rehearsals()?.into_iter().map(play).collect())
+    Ok(crate::campaign::rehearsals(scenario)?.into_iter().map(play).collect())
 }
 
 /// An example holds if its dice can be read so that it does: as a trace shows them or with each chance in its lowest

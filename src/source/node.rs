@@ -146,6 +146,14 @@ impl Node {
         (Node { value: NodeValue::Table(those), span: self.span }, rest)
     }
 
+    /// This with another tree [merged](Self::merge) over it.
+    #[must_use]
+    pub fn under(&self, over: &Node) -> Node {
+        let mut tree = self.clone();
+        tree.merge(over);
+        tree
+    }
+
     /// Lays `over` on top: tables merge, and everything else is replaced.
     pub fn merge(&mut self, over: &Node) {
         let (NodeValue::Table(table), NodeValue::Table(upper)) = (&mut self.value, &over.value) else {

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::analysis::factors::{Factor, Origin, factors};
 use crate::analysis::metric::select;
-use crate::analysis::printed::recovery_key;
 use crate::analysis::sensitivity::usual_measures;
 use crate::analysis::{Dial, Metric};
 use crate::campaign::Scenario;
@@ -27,23 +26,23 @@ pub struct Agenda {
 impl Agenda {
     /// Refuses a `[report]` that names what the scenario does not have. `known` is all its measures.
     pub fn of(scenario: &Scenario, known: &[Metric]) -> Result<Agenda, Error> {
-        let (brief, document, mut problems) = (scenario.brief(), scenario.document(), Problems::default());
+        let (choices, document, mut problems) = (scenario.report_choices(), scenario.document(), Problems::default());
         let mut unknown = |what: &str, name: &Spanned<String>, known: Vec<String>| {
             problems.push(Diagnostic::unknown(what, name, known).at(name.span));
         };
 
         let variants = scenario.variants().into_iter().map(|(name, _)| name).collect_vec();
-        for name in brief.variants.iter().flatten().filter(|name| !variants.contains(&name.value)) {
+        for name in choices.variants.iter().flatten().filter(|name| !variants.contains(&name.value)) {
             unknown("variant", name, variants.clone());
         }
-        for name in brief.measures.iter().flatten().filter(|name| select(known, name).is_err()) {
+        for name in choices.measures.iter().flatten().filter(|name| select(known, name).is_err()) {
             unknown("measure", name, known.iter().map(Metric::full_name).collect());
         }
         let factors = factors(scenario, &[]);
-        for key in brief.first.iter().filter(|key| factors.iter().all(|factor| factor.name() != key.value)) {
+        for key in choices.first.iter().filter(|key| factors.iter().all(|factor| factor.name() != key.value)) {
             unknown("rule or assumption", key, factors.iter().map(|factor| factor.name().to_owned()).collect());
         }
-        let sweep = brief.sweep.as_ref();
+        let sweep = choices.sweep.as_ref();
         if let Some(sweep) = sweep.filter(|sweep| document.get(&sweep.key).is_none())
             && scenario.with_settings(&[(&sweep.key.value, &sweep.range.values()[0])]).is_err()
         {
@@ -52,18 +51,18 @@ impl Agenda {
         problems.finish(&document.sources)?;
 
         let typed = |names: &Vec<Spanned<String>>| names.iter().map(|name| name.value.clone()).collect_vec();
-        let variants = brief.variants.as_ref().map_or(variants, typed);
+        let variants = choices.variants.as_ref().map_or(variants, typed);
         let named = |names: Vec<String>| names.iter().flat_map(|name| select(known, name)).flatten().collect_vec();
         let aims = scenario.aims();
         let aimed_at = aims.iter().filter_map(|aim| known.iter().find(|metric| metric.is_aimed_at(aim)));
         let usual = named(usual_measures(scenario)).into_iter().chain(aimed_at).take(MOST_FEATURED).collect();
-        let featured = brief.measures.as_ref().map_or(usual, |asked| named(typed(asked))).into_iter();
+        let featured = choices.measures.as_ref().map_or(usual, |asked| named(typed(asked))).into_iter();
         Ok(Agenda {
             variants: variants.into_iter().unique().filter(|name| name != scenario.variant()).collect(),
             sweep: sweep.map(|sweep| Dial { key: sweep.key.value.clone(), steps: sweep.range.clone() }),
             featured: featured.unique_by(|metric| metric.full_name()).cloned().collect(),
-            factors: most_wanted_first(factors, &typed(&brief.first)),
-            plays_policies: brief.policies && !scenario.policies().is_empty(),
+            factors: most_wanted_first(factors, &typed(&choices.first)),
+            plays_policies: choices.policies && !scenario.policies().is_empty(),
         })
     }
 }
@@ -79,18 +78,4 @@ fn most_wanted_first(factors: Vec<Factor>, asked: &[String]) -> Vec<Factor> {
     };
     let placed = factors.into_iter().map(|factor| (place(&factor), factor));
     placed.sorted_by_key(|(place, _)| *place).map(|(_, factor)| factor).collect()
-}
-
-/// The loser's recovery over the range that a designer might choose from, if it is a percentage or a score.
-pub fn recovery_dial(scenario: &Scenario) -> Option<Dial> {
-    let side = scenario.players().into_iter().next()?;
-    let key = recovery_key(scenario, Some(&side.name), "loser");
-    let is_in_play = scenario.switches().iter().any(|switch| key.ends_with(&format!("{switch}.loser")));
-    let written = scenario.document().get(&key).filter(|_| is_in_play)?;
-    if written.get("back_on").is_some_and(|score| score.as_text().is_some()) {
-        return format!("{key}.back_on=2+..6+").parse().ok();
-    }
-    let percent: u32 = written.as_text()?.strip_suffix('%')?.trim().parse().ok()?;
-    let low = (percent / 5 * 5).saturating_sub(25).min(50);
-    format!("{key}={low}%..{}%:5%", low + 50).parse().ok()
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Report;
 use super::conclusions::Conclusion;
 use super::mends::Mend;
+use crate::analysis::standards::readings;
 use crate::analysis::{Change, Concern, Contrast, Estimate, Figure, Metric, Reading, Seat, Verdict};
 use crate::army::{BattleResult, MeasureId, Topic, Usage};
 use crate::campaign::{Aim, Scenario};
@@ -69,11 +70,11 @@ impl Finding {
     fn importance(&self) -> f64 {
         match self {
             Finding::Breach { reading, .. } => {
-                let gravity = match reading.standard.concern {
-                    Concern::Fairness | Concern::Difficulty | Concern::Strength => 60.0,
-                    Concern::Suspense | Concern::Snowball | Concern::LosingPays => 50.0,
-                    Concern::Supply => 40.0,
-                    Concern::Draws | Concern::Recovery => 30.0,
+                let gravity = match (&reading.standard.of_rule, reading.standard.concern) {
+                    (Some(judgement), _) => judgement.gravity,
+                    (_, Concern::Fairness | Concern::Difficulty | Concern::Strength) => 60.0,
+                    (_, Concern::Draws) => 30.0,
+                    _ => 50.0,
                 };
                 gravity + 100.0 * reading.excess()
             }
@@ -150,13 +151,16 @@ fn rests_on_guesses(report: &Report) -> impl Iterator<Item = Finding> {
 }
 
 fn defeat_pays(report: &Report) -> Option<Finding> {
-    let results = &report.results;
+    let (results, readings) = (&report.results, readings(&report.results));
     results.scenario.players().into_iter().find_map(|side| {
         let regained = |result| results.of(Some(&side.name), &MeasureId::RegainedAfter(result));
-        let printed = |result| results.printed_recovery(&side.name, result);
+        let printed = |result| {
+            let key = (Some(side.name.as_str()), &MeasureId::RegainedAfter(result));
+            Some(readings.iter().find(|reading| reading.standard.metric.key() == key)?.standard.neutral())
+        };
         let (winner, loser) = (regained(BattleResult::Winner)?, regained(BattleResult::Loser)?);
         let is_meant = printed(BattleResult::Loser)? > printed(BattleResult::Winner)?
-            || results.regains_by_other_rules(&side.name);
+            || results.of(Some(&side.name), &MeasureId::RegainedByOtherRules).is_some_and(|hits| hits.value > 0.0);
         (!is_meant && loser.low > winner.high + NOTICED).then_some(Finding::DefeatPays {
             side: side.name,
             winner,

@@ -2,44 +2,45 @@
 
 use itertools::Itertools;
 
-use crate::analysis::printed::{behind, recovery_key};
-use crate::analysis::{Concern, Standard};
+use crate::analysis::outcome::behind;
+use crate::analysis::{Concern, Dial, Standard};
 use crate::campaign::Scenario;
+use crate::rulebook::{Lever, Rule};
 use crate::source::{Node, join_key};
 
-/// A setting, and values that lead away from the written one in one direction, the nearest first.
-#[derive(Clone, Debug)]
-pub struct Lever {
-    pub key: String,
-    pub values: Vec<String>,
+/// The levers that some of a side's rules offer, each under the key that decides it for that side.
+fn of_rules(scenario: &Scenario, side: Option<&str>, offer: impl Fn(&dyn Rule) -> Vec<Lever>) -> Vec<Lever> {
+    let rules = scenario.rules(side).into_iter();
+    let levers = rules.flat_map(|(key, rule)| offer(rule).into_iter().map(move |lever| (key, lever)));
+    levers.map(|(rule, lever)| Lever { key: scenario.key_for(side, rule, &lever.key), ..lever }).collect()
+}
+
+/// The sweep that the first player's rules suggest.
+pub fn usual_sweep(scenario: &Scenario) -> Option<Dial> {
+    let side = scenario.players().into_iter().next()?.name;
+    let levers = of_rules(scenario, Some(&side), |rule| rule.usual_sweep().into_iter().collect());
+    levers.into_iter().find_map(|Lever { key, values }| format!("{key}={}", values.join(",")).parse().ok())
 }
 
 /// The levers that belong to a concern, those of `side` first.
 pub fn for_standard(scenario: &Scenario, standard: &Standard, side: Option<&str>) -> Vec<Lever> {
-    let recovery = |setting: &str| recovery_key(scenario, side, setting);
-    let leaves = scenario.document().root.leaves().into_iter().map(|(key, _)| key);
+    let (concern, subject) = standard.subject();
     let own = join_key("sides", side.unwrap_or_default()) + ".";
-    let keys = match standard.concern {
-        Concern::Recovery => {
-            let ways = [("rounding", "nearest"), ("round_per", "army"), ("rounding", "dice")];
-            return ways.map(|(setting, way)| Lever { key: recovery(setting), values: vec![way.into()] }).into();
-        }
-        Concern::Supply => {
-            let store = join_key("supply.stores", standard.subject().1.unwrap_or_default());
-            let keys = ["start", "resupply"].map(|setting| format!("{store}.{setting}"));
-            leaves.filter(|key| keys.iter().any(|store| store == key.trim_start_matches(&own))).collect()
-        }
+    let usual = match concern {
         Concern::Fairness | Concern::Difficulty => {
+            let leaves = scenario.document().root.leaves().into_iter().map(|(key, _)| key);
             let is_size = |key: &String| key.ends_with(".count") || key.ends_with(".stands");
             let sizes = leaves.filter(|key| key.starts_with("sides.") && is_size(key));
             sizes.sorted_by_key(|key| !key.starts_with(&own)).collect()
         }
         Concern::Draws => vec!["battle.draw_within".into(), "turns".into()],
-        Concern::Snowball | Concern::Suspense | Concern::LosingPays | Concern::Strength => {
-            vec![recovery("loser"), recovery("winner")]
-        }
+        _ => Vec::new(),
     };
-    keys.iter().flat_map(|key| behind(scenario, key)).unique().flat_map(|key| both_ways(scenario, &key)).collect()
+    let of_rules = of_rules(scenario, side, |rule| rule.levers(concern, subject));
+    let (numbers, words): (Vec<_>, Vec<_>) = of_rules.into_iter().partition(|lever| lever.values.is_empty());
+    let keys = usual.into_iter().chain(numbers.into_iter().map(|lever| lever.key));
+    let numbers = keys.flat_map(|key| behind(scenario, &key)).unique().flat_map(|key| both_ways(scenario, &key));
+    words.into_iter().chain(numbers).collect()
 }
 
 /// A lever up and a lever down, for a setting that is a whole number or a whole percentage.

@@ -4,11 +4,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Report;
-use super::levers::{self, Lever};
+use super::levers;
 use crate::analysis::scheme::one_a_thread;
 use crate::analysis::trial::Entry;
 use crate::analysis::{Balance, Concern, Depth, Estimate, Origin, Question, Reading, Standing, Swing};
 use crate::campaign::Scenario;
+use crate::rulebook::Lever;
 use crate::simulate::Sample;
 use crate::source::{Error, Node};
 
@@ -176,10 +177,8 @@ impl<'a> Search<'a> {
                 self.judge(remedy, &world.balance)
             })
         };
-        // Printing another share would move the standard along with the measure.
-        let is_about_rounding = self.fault.standard.concern == Concern::Recovery;
         let swings = self.report.sensitivity.swings.iter().flat_map(of_swing);
-        variants.chain(swings).filter(|_| !is_about_rounding).collect()
+        variants.chain(swings).filter(|_| !self.fault.standard.is_printed()).collect()
     }
 
     /// A change that cannot be played, or that earns a warning, is no mend, and is passed over.

@@ -15,9 +15,9 @@ pub use findings::{Finding, is_switched_off};
 pub use mends::{Mend, Remedy};
 
 use super::aims::check_aims;
-use super::standards::{self, Concern, Reading};
+use super::standards::{self, Reading};
 use super::trial::Entry;
-use super::{Comparison, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, trace};
+use super::{Comparison, Concern, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, trace};
 use crate::campaign::Scenario;
 use crate::simulate::Effort;
 use crate::source::Error;

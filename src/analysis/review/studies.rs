@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::agenda::{Agenda, recovery_dial};
+use super::agenda::Agenda;
 use super::budget::{Budget, Portion};
+use super::levers::usual_sweep;
 use super::mends::{CONFIRMATIONS, MOST_TRIALS, Search};
 use super::{Finding, Omission, Report};
 use crate::analysis::anchor::Anchor;
@@ -171,7 +172,7 @@ impl<'a> Studies<'a> {
         (factors, allowance.runs)
     }
 
-    /// The sweep that was asked for; or else the loser's recovery; or else the assumption that matters most.
+    /// The sweep that was asked for; or else the one that a rule suggests; or else the assumption that matters most.
     pub fn sweep(&mut self, study: &Sensitivity) -> Result<Option<Sweep>, Error> {
         let scenario = self.scenario();
         let strongest = || {
@@ -182,7 +183,7 @@ impl<'a> Studies<'a> {
         };
         let asked = self.agenda.sweep.take();
         let is_asked = asked.is_some();
-        let Some(mut dial) = asked.or_else(|| recovery_dial(self.scenario())).or_else(strongest) else {
+        let Some(mut dial) = asked.or_else(|| usual_sweep(self.scenario())).or_else(strongest) else {
             return Ok(None);
         };
         let values = dial.steps.values();

@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::written::{Written, behind, has_part, text};
 use crate::army::{Role, Rounding, Values};
-use crate::campaign::setup::{MOST_TURNS, Setup};
+use crate::campaign::file::{MOST_TURNS, Setup};
 use crate::formula::{Expr, Formula, Kind};
 use crate::source::{Diagnostic, Problems};
 
@@ -37,15 +37,15 @@ fn comes_to_nothing(bounds: Bounds, key: &str, formula: &Formula, rounding: Opti
         Diagnostic::slip(format!("`{typed}` is always rounded to 0"))
             .mend(format!("if it is a share, say of what, as in `{typed} * unit.hits`; or set `rounding = \"dice\"`"))
     } else {
-        Diagnostic::slip(format!("`{typed}` can never be above 0")).mend(match key {
+        let rules = bounds.setup.rules.iter().flat_map(|rules| rules.listed.written());
+        let of_rule =
+            { rules }.find_map(|(own, rule, _)| rule.if_never_positive(key.strip_prefix(own)?.strip_prefix('.')?));
+        Diagnostic::slip(format!("`{typed}` can never be above 0")).mend(of_rule.unwrap_or(match key {
             "lose" => "write the hits lost as a number above 0; `restore` gives hits back",
             "restore" => "write the hits regained as a number above 0; `lose` takes hits away",
-            _ if key.ends_with(".resupply") => {
-                "write what arrives as a number above 0; `side_uses` takes supplies away"
-            }
             _ if reach.low < 0 => "write how many as a number above 0, with no minus sign; for none, write 0",
             _ => "check its numbers; for none, write 0",
-        })
+        }))
     };
     Some(slip.at(formula.span))
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::army::{SideId, SideStart};
-use crate::campaign::setup::Setup;
+use crate::army::{Holder, SideId, SideStart};
+use crate::campaign::file::Setup;
 use crate::source::{Diagnostic, Document, Problems, join_key};
 
 pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
@@ -40,7 +40,7 @@ fn sides_with_one_title(document: &Document, setup: &Setup, problems: &mut Probl
 
 fn army_all_in_reserve(setup: &Setup, problems: &mut Problems) {
     let survey = &setup.survey;
-    let may_get_others = survey.changed.contains_key("unit.reserve") || !survey.raised.is_empty() || setup.has_route();
+    let may_get_others = survey.changed.contains_key(&Holder::Unit.field("reserve")) || !survey.raised.is_empty();
     for ((name, file), side) in setup.outline.sides.iter().zip(&setup.starts).filter(|_| !may_get_others) {
         if !side.units.is_empty() && side.units.iter().all(|unit| unit.reserve) {
             let warning = Diagnostic::warning(format!("all of `{name}` stays in reserve, so it never fights"));

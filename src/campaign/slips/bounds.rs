@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::army::Values;
-use crate::campaign::setup::Setup;
+use crate::campaign::file::Setup;
 use crate::formula::{DiceTable, Formula, Mistakes, Scope, Value};
 use crate::program::{Cell, Fraction};
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::written::Written;
-use crate::army::SideStart;
-use crate::campaign::setup::Setup;
+use crate::army::{FieldName, Holder, SideStart};
+use crate::campaign::file::{Model, Setup};
 use crate::rules::house_rules::{HouseRule, Moment};
 use crate::source::{Diagnostic, Document, Node, Problems, Span, join_key};
 
@@ -19,18 +19,18 @@ pub fn find(document: &Document, setup: &Setup, formulas: &[Written], problems: 
     for Written { formula, .. } in formulas.iter().filter(|own| SETTLE_THE_RESULT.contains(&own.key.as_str())) {
         read_before_the_battle(&formula.text, formula.span, problems);
     }
+    keys_of_the_other_model(document, setup, problems);
 }
 
 fn dead_settings(setup: &Setup, problems: &mut Problems) {
     let survey = &setup.survey;
-    let is_own = |name: &str| match name.split_once('.') {
-        Some(("side", name)) => setup.rules.iter().any(|rules| rules.tracks.side.get(name).is_some()),
-        Some((_, name)) => {
+    let is_own = |FieldName { holder, name }: &FieldName| match holder {
+        Holder::Side => setup.rules.iter().any(|rules| rules.tracks.side.get(name).is_some()),
+        Holder::Unit => {
             let is_attribute =
-                setup.kinds.iter().flat_map(|kind| &kind.attributes).any(|(known, _)| known.value == name);
+                setup.kinds.iter().flat_map(|kind| &kind.attributes).any(|(known, _)| known.value == *name);
             name == "morale" || is_attribute || setup.rules.iter().any(|rules| rules.tracks.unit.get(name).is_some())
         }
-        None => false,
     };
     for (name, &span) in survey.changed.iter().filter(|(name, _)| is_own(name) && !survey.read.contains(*name)) {
         let warning = Diagnostic::warning(format!("`{name}` is changed here, but no formula reads it")).at(span);
@@ -46,9 +46,10 @@ fn dead_settings(setup: &Setup, problems: &mut Problems) {
 /// A campaign that is won on a track which stays the same for every side is always drawn.
 fn points_that_nothing_gives(document: &Document, setup: &Setup, problems: &mut Problems) {
     let Ok(points) = setup.rules.iter().map(|rules| &*rules.victory.points.text).all_equal_value() else { return };
-    let Some(track) = points.trim().strip_prefix("side.").map(|name| format!("tracks.side.{name}")) else { return };
+    let Some(name) = points.trim().strip_prefix("side.") else { return };
+    let track = format!("tracks.side.{name}");
     let has_own = |side: &SideStart| document.get(&format!("{}.{track}", join_key("sides", &side.name))).is_some();
-    let is_fixed = !setup.survey.changed.contains_key(points.trim()) && !setup.starts.iter().any(has_own);
+    let is_fixed = !setup.survey.changed.contains_key(&Holder::Side.field(name)) && !setup.starts.iter().any(has_own);
     if is_fixed && document.get(&track).is_some() {
         let warning = Diagnostic::warning(format!("nothing changes `{points}`, so the sides always tie on points"));
         let mend = format!("add a house rule with `change({points}, 1)`");
@@ -103,5 +104,23 @@ fn read_before_the_battle(text: &str, span: Span, problems: &mut Problems) {
     for name in [".lost_this_battle", "battle.margin"].into_iter().filter(|name| text.contains(name)) {
         let message = format!("`{}` is always 0 before the battle", name.trim_start_matches('.'));
         warn(&message, "read it in a house rule at \"after_battle\" or later in the turn");
+    }
+}
+
+/// A key of the other model is a slip, unless the model was changed in a later layer, which cannot take keys away.
+fn keys_of_the_other_model(document: &Document, setup: &Setup, problems: &mut Problems) {
+    let kinds = setup.battle_kinds();
+    let models = kinds.iter().flat_map(|(_, terms)| terms.iter()).map(|battle| battle.model);
+    let Ok(model) = { models }.all_equal_value() else { return };
+    let layer = |span| document.sources.layer(span);
+    let chosen_in = document.get("battle.model").and_then(|model| layer(model.span));
+    for rules in &setup.rules {
+        let keys = rules.battle.idle_keys().into_iter().filter(|&span| span.is_placed() && layer(span) >= chosen_in);
+        let cohesion =
+            rules.listed.cohesion.settings.as_ref().filter(|_| rules.listed.cohesion.enabled && model == Model::Quick);
+        if let Some(span) = keys.chain(cohesion.map(|rule| rule.span)).next() {
+            let message = format!("this has no effect, as battles are fought by the model \"{model}\"");
+            problems.push(Diagnostic::warning(message).at(span).mend("it belongs to the other `battle.model`"));
+        }
     }
 }

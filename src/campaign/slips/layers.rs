@@ -3,8 +3,7 @@
 use itertools::Either::{Left, Right};
 use itertools::Itertools;
 
-use crate::campaign::rulebook::Rules;
-use crate::campaign::setup::Setup;
+use crate::campaign::file::{Setup, SideRules};
 use crate::source::{Diagnostic, Document, Node, NodeValue, Problems, Span, Spanned, Switch, join_key};
 
 /// Whether a dotted key is `outer`, or lies inside it.
@@ -45,14 +44,24 @@ pub fn unknown_assumptions(document: &Document, setup: &Setup, problems: &mut Pr
 }
 
 /// Setting `values.persuit` makes a new value that nothing uses, and would show "no effect".
-pub fn names_made_by_a_slip(document: &Document, problems: &mut Problems) {
-    const SECTIONS: [&str; 8] =
-        ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit", "supply.stores"];
+pub fn names_made_by_a_slip(document: &Document, setup: &Setup, problems: &mut Problems) {
+    const SECTIONS: [&str; 7] = ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit"];
+    let rules = setup.rules.iter().flat_map(|rules| rules.listed.written());
+    let idle =
+        rules.flat_map(|(key, rule, _)| rule.idle_entries().into_iter().map(move |entry| format!("{key}.{entry}")));
+    let idle = idle.collect_vec();
     let leaves = document.root.leaves();
     for key in document.added() {
         let side = key.strip_prefix("sides.").and_then(|rest| rest.split_once('.'));
         let within_side = side.map_or(&**key, |(_, rest)| rest);
-        let Some(rest) = SECTIONS.iter().find_map(|section| within_side.strip_prefix(section)?.strip_prefix('.'))
+        let of_rule = idle
+            .iter()
+            .filter(|entry| is_within(within_side, entry))
+            .filter_map(|entry| Some(entry.rsplit_once('.')?.0));
+        let Some(rest) = SECTIONS
+            .into_iter()
+            .chain(of_rule)
+            .find_map(|section| within_side.strip_prefix(section)?.strip_prefix('.'))
         else {
             continue;
         };
@@ -63,11 +72,9 @@ pub fn names_made_by_a_slip(document: &Document, problems: &mut Problems) {
         let mentions = |node: &Node| matches!(&node.value, NodeValue::Text(text) if text == name || has_word(text));
         let is_added = |path: &str| document.added().iter().any(|added| is_within(path, added));
         let is_new = leaves.iter().all(|(path, _)| !is_within(path, &own) || is_added(path));
-        let is_a_store_in_use =
-            ["unit_uses", "side_uses"].iter().any(|uses| document.get(&format!("{own}.{uses}")).is_some());
         let overrides_general =
             side.is_some() && document.get(&within_side[..within_side.len() - rest.len() + name.len()]).is_some();
-        if is_new && !is_a_store_in_use && !overrides_general && !leaves.iter().any(|(_, node)| mentions(node)) {
+        if is_new && !overrides_general && !leaves.iter().any(|(_, node)| mentions(node)) {
             let known = document
                 .get(section)
                 .and_then(Node::as_table)
@@ -101,7 +108,7 @@ pub fn changes_that_miss_a_side(document: &Document, setup: &Setup, problems: &m
     let last_layer = |node: &Node| node.leaves().iter().map(|(_, leaf)| document.sources.layer(leaf.span)).max();
     for side in &setup.starts {
         let path = join_key("sides", &side.name);
-        let overrides = document.get(&path).map_or_else(Node::empty, |side| side.split(Rules::FIELDS).0);
+        let overrides = document.get(&path).map_or_else(Node::empty, |side| side.split(&SideRules::keys()).0);
         for (key, general, own) in overridden(String::new(), &document.root, &overrides) {
             let is_missed = match (is_changed(&key), is_changed(&format!("{path}.{key}"))) {
                 (true, false) => true,

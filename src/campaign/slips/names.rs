@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::mentions::Mentions;
 use crate::army::Troops;
+use crate::rules::Rulebook;
 use crate::source::{Diagnostic, Document, Node, Spanned, closest, fold_name, join_key};
 
 /// The most names of one kind that are compared with all the others, which keeps a huge file quick.
@@ -27,7 +28,7 @@ enum Comes {
 }
 
 /// The sections that share one set of names. `*` is any key.
-const KINDS: [(&[&str], Comes); 13] = [
+const KINDS: [(&[&str], Comes); 11] = [
     (&["values", "terms", "decisions", "tables", "choices"], Comes::ByName),
     (&["troops.*.attributes", "tracks.unit", "sides.*.tracks.unit"], Comes::AsAttribute),
     (&["tracks.side", "sides.*.tracks.side"], Comes::AsSideTrack),
@@ -35,8 +36,6 @@ const KINDS: [(&[&str], Comes); 13] = [
     (&["policies"], Comes::ByChoice),
     (&["sides"], Comes::AsSide),
     (&["house_rules", "sides.*.house_rules"], Comes::Anyway),
-    (&["supply.stores", "sides.*.supply.stores"], Comes::Anyway),
-    (&["command.commanders", "sides.*.command.commanders"], Comes::Anyway),
     (&["battles"], Comes::Anyway),
     (&["endings"], Comes::Anyway),
     (&["measures"], Comes::Anyway),
@@ -52,7 +51,12 @@ struct Name<'a> {
 
 pub fn find(document: &Document, mentions: &Mentions) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (sections, comes) in KINDS {
+    let usual =
+        KINDS.map(|(sections, comes)| (sections.iter().map(|&section| section.to_owned()).collect_vec(), comes));
+    let of_rules = Rulebook::named_tables()
+        .into_iter()
+        .map(|table| (vec![table.clone(), format!("sides.*.{table}")], Comes::Anyway));
+    for (sections, comes) in usual.into_iter().chain(of_rules) {
         let names = sections.iter().flat_map(|section| names_in(document, section));
         let names = names.sorted_by_key(|name| name.height).unique_by(|name| name.name.value).collect_vec();
         let is_used = |name: &str| match comes {

@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::bounds::Bounds;
 use super::written::{Written, has_part, text};
 use crate::army::{Arm, Table, Values};
-use crate::campaign::setup::Setup;
+use crate::campaign::file::Setup;
 use crate::formula::{DiceTable, Expr, Formula, Kind, Operator};
 use crate::program::{Bool, Range};
+use crate::rulebook::Forecast;
 use crate::source::{Diagnostic, Document, Problems, Span};
 
 pub fn find(document: &Document, setup: &Setup, values: &Values, formulas: &[Written], problems: &mut Problems) {
@@ -33,7 +34,7 @@ pub fn find(document: &Document, setup: &Setup, values: &Values, formulas: &[Wri
             warn(arm_that_nobody_has(setup, part).filter(|_| !is_older(part.span, "troops")));
         });
         warn(
-            too_high(bounds, written)
+            arrives_too_late(bounds, written)
                 .filter(|_| !is_older(formula.span, "turns") && !is_older(formula.span, "battle.rounds")),
         );
     }
@@ -43,13 +44,11 @@ pub fn find(document: &Document, setup: &Setup, values: &Values, formulas: &[Wri
             Table::Actions(table) => row_out_of_reach(bounds, name, table),
         });
     }
-    for test in setup.rules.iter().flat_map(|rules| &rules.rest.settings).flat_map(|rest| &rest.morale.settings) {
-        let scores = reach(bounds, &test.routed_on).zip(reach(bounds, &test.shaken_on));
-        warn(scores.filter(|(routed, shaken)| routed.low > shaken.high).map(|_| {
-            Diagnostic::warning("no unit is ever shaken, as every score that would shake it routs it")
-                .at(test.routed_on.span)
-                .mend("low scores are bad, so `routed_on` is the lower of the two")
-        }));
+    let forecast = Forecast { turns: setup.turn_count(), reach: &|formula| reach(bounds, formula) };
+    for doubt in
+        setup.rules.iter().flat_map(|rules| rules.listed.written()).flat_map(|(_, rule, _)| rule.doubts(&forecast))
+    {
+        warn(Some(doubt).filter(|doubt| !document.sources.is_built_in(doubt.span) && !is_older(doubt.span, "turns")));
     }
 }
 
@@ -143,21 +142,13 @@ fn arm_that_nobody_has(setup: &Setup, part: &Expr) -> Option<Diagnostic> {
     })
 }
 
-fn too_high(bounds: Bounds, Written { key, formula, .. }: &Written) -> Option<Diagnostic> {
-    let setup = bounds.setup;
-    let (most, message) = match key.as_str() {
-        "replacements.travel" => (setup.turn_count() - 1, "the campaign is over before any replacements arrive"),
-        "officers.saves_on" => (10, "this is more than a d10 can show, so every figure is saved"),
-        "battle.arrives" => {
-            let kinds = setup.battle_kinds();
-            let rounds = kinds.iter().flat_map(|(_, terms)| terms.iter()).flat_map(|battle| &battle.rounds);
-            let longest = rounds.map(|rounds| Some(reach(bounds, rounds)?.high)).collect::<Option<Vec<_>>>()?;
-            (longest.into_iter().max()?, "the battle is over before any unit arrives")
-        }
-        _ => return None,
-    };
-    let warning = Diagnostic::warning(message).at(formula.span).mend(format!("write {most} or less"));
-    (reach(bounds, formula)?.low > most).then_some(warning)
+fn arrives_too_late(bounds: Bounds, Written { key, formula, .. }: &Written) -> Option<Diagnostic> {
+    let kinds = Some(bounds.setup).filter(|_| key == "battle.arrives")?.battle_kinds();
+    let rounds = kinds.iter().flat_map(|(_, terms)| terms.iter()).flat_map(|battle| &battle.rounds);
+    let longest =
+        rounds.map(|rounds| Some(reach(bounds, rounds)?.high)).collect::<Option<Vec<_>>>()?.into_iter().max()?;
+    let warning = Diagnostic::warning("the battle is over before any unit arrives").at(formula.span);
+    (reach(bounds, formula)?.low > longest).then(|| warning.mend(format!("write {longest} or less")))
 }
 
 fn row_out_of_reach<T: Clone>(bounds: Bounds, name: &str, table: &DiceTable<T>) -> Option<Diagnostic> {

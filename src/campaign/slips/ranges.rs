@@ -5,7 +5,7 @@ use num_rational::Ratio;
 
 use super::written::{Written, behind, number_of_dice, text};
 use crate::army::Role;
-use crate::campaign::setup::Setup;
+use crate::campaign::file::Setup;
 use crate::formula::{Die, Expr, Formula, Kind, Operator};
 use crate::source::{Diagnostic, Problems};
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::written::{LONGEST_CHAIN, Written, behind, named, text};
 use crate::army::{Library, Role, Rounding};
-use crate::campaign::setup::Setup;
+use crate::campaign::file::Setup;
 use crate::formula::{Expr, Formula, Kind, Operator};
 use crate::source::{Diagnostic, Problems};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::written::{has_part, text};
-use crate::campaign::setup::Setup;
+use crate::campaign::file::Setup;
 use crate::formula::{Expr, Kind, TOTALS};
 use crate::source::{Diagnostic, Problems};
 

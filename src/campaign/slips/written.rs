@@ -3,15 +3,12 @@
 use num_rational::Ratio;
 
 use crate::army::{Library, Role, Table};
-use crate::campaign::setup::Setup;
+use crate::campaign::file::Setup;
 use crate::formula::{Expr, Formula, Kind};
 use crate::source::Either;
 
 /// No chain of names that can be played is longer, so this also ends one that goes round in a circle.
 pub const LONGEST_CHAIN: usize = 40;
-
-/// The settings that take whole numbers but count no things, by the start of their keys.
-const SCORES: [&str; 3] = ["tables.", "rest.morale.", "promotion.highest"];
 
 pub struct Written {
     pub role: Role,
@@ -26,7 +23,7 @@ pub fn all(setup: &Setup) -> Vec<Written> {
     let mut add =
         |role, key: &str, formula: &Formula| all.push(Written { role, key: key.into(), formula: formula.clone() });
     for (&(_, role), (key, formula)) in &setup.survey.formulas {
-        let is_score = matches!(role, Role::Amount(_)) && SCORES.iter().any(|start| key.starts_with(start));
+        let is_score = matches!(role, Role::Amount(_)) && key.starts_with("tables.");
         add(if is_score { Role::Other } else { role }, key, formula);
         if let (Role::Action, Kind::Call(action, arguments)) = (role, &formula.expr.kind) {
             let amounts = match action[0].as_str() {
@@ -41,9 +38,7 @@ pub fn all(setup: &Setup) -> Vec<Written> {
     let units = || setup.outline.sides.iter().flat_map(|(_, side)| &side.army.units);
     let sizes = troops.iter().flat_map(|(_, troops)| [&troops.stands, &troops.hits_per_stand]);
     let sizes = sizes.chain(units().flat_map(|unit| unit.stands.iter().chain(&unit.hits).chain([&unit.count])));
-    let stores = setup.rules.iter().flat_map(|rules| &rules.supply.settings).flat_map(|supply| supply.stores.iter());
-    let stocks = stores.flat_map(|(_, store)| store.max.iter().chain([&store.start]));
-    sizes.chain(stocks).chain([&setup.outline.turns]).for_each(|size| add(Role::Amount(None), "", size));
+    sizes.chain([&setup.outline.turns]).for_each(|size| add(Role::Amount(None), "", size));
 
     let mut add = |formula: &Formula| add(Role::Other, "", formula);
     let attributes = troops.iter().map(|(_, troops)| &troops.attributes).chain(units().map(|unit| &unit.attributes));

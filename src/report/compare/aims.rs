@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::moves;
 use crate::analysis::{Change, Comparison, Verdict};
 use crate::campaign::Aim;
-use crate::report::wording::{SideLabels, listed};
+use crate::prose::listed;
+use crate::report::wording::SideLabels;
 
 /// A rule that moves a measure by less than this share of it has only dented it.
 const SLIGHT: f64 = 0.2;

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::{headlines, leading};
 use crate::analysis::{Change, Compared, Comparison, Results, Verdict};
 use crate::army::MeasureId;
+use crate::prose::percent;
 use crate::report::Presentation;
 use crate::report::chart::{Chart, Colour, CurvePanel, IntervalPanel, IntervalRow, Intervals, PanelSize, Plot, Series};
 use crate::report::run::charts::{by_turn, course_series, still_fighting, strength_axis};
-use crate::report::wording::{self, SideLabels, change_axis, gap, percent};
+use crate::report::wording::{self, SideLabels, change_axis, gap};
 
 /// The chart of differences has no more panels than this.
 const MOST_PANELS: usize = 4;

@@ -8,10 +8,11 @@ use itertools::Itertools;
 use super::chart::Chart;
 use super::run::verdicts;
 use super::table::{Table, TableCell};
-use super::wording::{self, LUCK_ONLY, SideLabels, amount, changed, label, listed, played};
+use super::wording::{self, LUCK_ONLY, SideLabels, amount, changed, label, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Answer, Change, Compared, Comparison, Metric, Results, Verdict};
 use crate::army::{Headline, MeasureId, Topic};
+use crate::prose::listed;
 
 /// A sentence names no more changes than this.
 const MOST_TOLD: usize = 3;

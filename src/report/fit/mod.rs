@@ -8,10 +8,11 @@ use super::chart::{
     Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, LegendEntry, Plot, QuantileRow, Quantiles,
 };
 use super::table::{Table, TableCell};
-use super::wording::{SideLabels, count, listed, percent, played, thousands};
+use super::wording::{SideLabels, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Cost, Fit, Frequency, Happening, NO_SIDE};
 use crate::army::BattleResult;
+use crate::prose::{count, listed, percent, thousands};
 
 const RESULTS: [&str; 3] = ["Winner", "Draw", "Loser"];
 

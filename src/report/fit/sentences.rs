@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
 use crate::army::MeasureId;
-use crate::report::wording::{SideLabels, count, in_100, listed, percent, thousands};
+use crate::prose::{count, in_100, listed, percent, thousands};
+use crate::report::wording::SideLabels;
 
 /// A share known to within this, either way, counts as settled, unless it may be no help at all.
 const SETTLED: f64 = 0.05;

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::claims::{self, claim, points};
 use super::outline::{Card, Part};
 use crate::analysis::{Concern, Conclusion, Figure, Finding, Metric, Origin, Reading, Report};
-use crate::army::MeasureId;
+use crate::army::Topic;
+use crate::prose::{capital, count, listed, percent, thousands};
 use crate::report::compare::aims;
 use crate::report::run::sentences;
-use crate::report::wording::{SideLabels, capital, count, listed, parts_of_100, percent, signed, thousands};
+use crate::report::wording::{SideLabels, parts_of_100, signed};
 
 /// A sentence lists no more things than this.
 const MOST_LISTED: usize = 6;
@@ -89,8 +90,14 @@ fn counted(number: usize, noun: &str, rest: &str) -> String {
 fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
     let (results, standard, value) = (&report.results, &reading.standard, reading.estimate.value);
     let (key, side) = (standard.metric.side.as_deref(), cast.title(standard.metric.side.as_deref()));
+    if let Some(judgement) = &standard.of_rule {
+        let part = if standard.metric.topic == Topic::Regains { Part::Wear } else { Part::Rules };
+        let [caption, headline, text] =
+            [&judgement.caption, &judgement.headline, &judgement.explanation].map(String::clone);
+        return new(part, [claims::figure(standard, value), caption, headline, text]);
+    }
     let balance = results.balance();
-    let mut headline = claim(cast, &balance, standard, standard.standing(value));
+    let headline = claim(cast, &balance, standard, standard.standing(value));
     let (part, caption, text) = match standard.concern {
         Concern::Fairness => {
             let text = format!("Under {} is unfair. {}", percent(standard.low), sentences::winners(results));
@@ -109,13 +116,6 @@ fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
             let caption = format!("of campaigns leave {side} under a quarter of its strength");
             (Part::Wear, caption, sentences::wear(results).unwrap_or_default())
         }
-        Concern::Supply => {
-            let store = claims::store(standard);
-            let from = key.and_then(|key| sentences::first_short(results, key, store));
-            headline.extend(from.map(|from| format!(" {from}")));
-            let text = cast.player(&standard.metric).and_then(|side| sentences::shortage(results, side, store));
-            (Part::Rules, format!("of the need for {} is met", store.replace('_', " ")), text.unwrap_or_default())
-        }
         Concern::Suspense => {
             let text = "Were the second half of its battles played again, it would usually end the same way.".into();
             (Part::Momentum, "of the result is still to play for at halfway".into(), text)
@@ -127,18 +127,7 @@ fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
             let text = "A player who knows that will throw the battle.".into();
             (Part::Momentum, format!("of the wins to {side}, for winning its first battle rather than losing it"), text)
         }
-        Concern::Recovery => {
-            headline = format!("A printed {} recovery is really {}", percent(standard.neutral()), percent(value));
-            let MeasureId::RegainedAfter(result) = standard.metric.id else {
-                unreachable!("recovery is judged by result")
-            };
-            let text = format!(
-                "That is all that {side} gets back after {}, over all its battles. The difference comes from rounding, or \
-                 from losses that other rules keep from coming back.",
-                result.as_noun()
-            );
-            (Part::Wear, format!("of losses are regained after {}", result.as_noun()), text)
-        }
+        _ => unreachable!("any other standard is a rule's"),
     };
     new(part, [claims::figure(standard, value), caption, headline, text])
 }

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::claims::claim;
 use crate::analysis::{Concern, Course, Figure, Metric, Results};
 use crate::army::{MeasureId, Topic};
+use crate::prose::{capital, in_100, percent};
 use crate::report::chart::{
     Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, CurvePanel, LegendEntry, PanelSize, Plot, Series,
 };
 use crate::report::run::charts::{by_turn, chart, course_series, strength_axis};
-use crate::report::wording::{SideLabels, capital, in_100, percent};
+use crate::report::wording::SideLabels;
 
 /// A chart shows no more units than this.
 const MOST_UNITS: usize = 16;

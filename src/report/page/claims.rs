@@ -4,20 +4,17 @@ use itertools::Itertools;
 
 use crate::analysis::{Balance, Concern, Figure, Mend, Question, Reading, Remedy, Standard, Standing};
 use crate::campaign::Scenario;
+use crate::prose::{listed, percent};
 use crate::report::run::sentences::who_wins;
 use crate::report::run::verdicts::{self, clear_of_the_rest};
-use crate::report::wording::{SideLabels, listed, noun, percent};
-use crate::rules::supply::NEED_MET;
-
-/// The store that a standard of supply is about.
-pub fn store(standard: &Standard) -> &str {
-    standard.metric.id.subject_of(NEED_MET).unwrap_or_default()
-}
+use crate::report::wording::{SideLabels, noun};
 
 /// What it means for a measure to lie where it does in `balance`, as a sentence with no full stop.
 pub fn claim(cast: &SideLabels, balance: &Balance, standard: &Standard, standing: Standing) -> String {
     let side = standard.metric.side.as_deref().map_or("The players", |side| cast.title(Some(side)));
-    let stock = store(standard).replace('_', " ");
+    if let Some(judgement) = &standard.of_rule {
+        return if standing == Standing::Within { &judgement.if_sound } else { &judgement.if_not }.clone();
+    }
     let named = |wins: &Figure| cast.title(wins.metric.side.as_deref()).to_owned();
     match (standard.concern, standing) {
         (Concern::Fairness, Standing::Within) => "The players' chances are fair".into(),
@@ -31,8 +28,6 @@ pub fn claim(cast: &SideLabels, balance: &Balance, standard: &Standard, standing
         (Concern::Difficulty, Standing::Above) => format!("{side} can hardly lose"),
         (Concern::Difficulty, Standing::Below) => format!("{side} can hardly win"),
         (Concern::Difficulty, Standing::Within) => "The enemy is a fair challenge".into(),
-        (Concern::Supply, Standing::Within) => format!("There is enough {stock}"),
-        (Concern::Supply, _) => format!("{side} runs short of {stock}"),
         (Concern::Suspense, Standing::Within) => "The campaign is still open at halfway".into(),
         (Concern::Suspense, _) => "The campaign is decided too early".into(),
         (Concern::Snowball, Standing::Within) => "The campaign does not snowball".into(),
@@ -43,8 +38,7 @@ pub fn claim(cast: &SideLabels, balance: &Balance, standard: &Standard, standing
         (Concern::Strength, _) => format!("{side} is often worn to a remnant"),
         (Concern::Draws, Standing::Within) => "Few campaigns are drawn".into(),
         (Concern::Draws, _) => "Many campaigns are drawn".into(),
-        (Concern::Recovery, Standing::Within) => "Recovery is as printed".into(),
-        (Concern::Recovery, _) => format!("A printed {} is not what armies regain", percent(standard.neutral())),
+        _ => unreachable!("any other standard is a rule's"),
     }
 }
 
@@ -59,17 +53,16 @@ pub fn points(gap: f64) -> String {
     format!("{points} pt{}", if points.abs() == 1.0 { "" } else { "s" }).replace('-', "−")
 }
 
-fn fault(concern: Concern) -> &'static str {
-    match concern {
+fn fault(standard: &Standard) -> &str {
+    match standard.concern {
         Concern::Fairness => "the campaign is unfair",
         Concern::Difficulty => "it is too hard or too easy",
-        Concern::Supply => "stores run short",
         Concern::Suspense => "it is decided too early",
         Concern::Snowball => "it snowballs",
         Concern::LosingPays => "losing the first battle pays",
         Concern::Strength => "an army is worn to a remnant",
         Concern::Draws => "many campaigns are drawn",
-        Concern::Recovery => "recovery strays from the printed shares",
+        _ => standard.of_rule.as_ref().map_or("", |judgement| &judgement.in_short),
     }
 }
 
@@ -93,21 +86,17 @@ pub fn advice(scenario: &Scenario, reading: &Reading, mend: Option<&Mend>) -> (&
     let change = match remedy {
         Remedy::Set { key, value } => {
             let before = remedy.replaces(scenario).map_or(String::new(), |before| format!(" from {before}"));
-            format!("Change `{key}`{before} to {value}")
+            let words = scenario.rule_at(key).and_then(|(rule, setting)| rule.in_words(setting));
+            format!("Change `{key}`{before} to {value}{}", words.map_or(String::new(), |words| format!(" ({words})")))
         }
         Remedy::Variant(name) => format!("Play the variant `{name}`"),
         Remedy::SwitchOff(rule) => format!("Switch off `{rule}`"),
     };
     let (cast, after) = (SideLabels::of(scenario), figure(&reading.standard, after.value));
     let of_all = if cast.players().count() > 1 && reading.standard.metric.side.is_some() { " at worst" } else { "" };
-    let result = match reading.standard.concern {
-        Concern::Recovery => {
-            let worst = balance.reading(Concern::Recovery).map_or(0.0, |worst| worst.standard.neutral());
-            format!("at worst a printed {} is really {after}", percent(worst))
-        }
-        Concern::Supply => format!("{after} of the need is met{of_all}"),
-        _ => format!("the {} is {after}{of_all}", noun(&reading.standard.metric)),
-    };
+    let of_rule =
+        balance.reading_like(&reading.standard).and_then(|mended| mended.standard.of_rule.as_ref()?.as_found.clone());
+    let result = of_rule.unwrap_or_else(|| format!("the {} is {after}{of_all}", noun(&reading.standard.metric)));
     let mut verdicts = balance
         .verdicts()
         .into_iter()
@@ -118,8 +107,10 @@ pub fn advice(scenario: &Scenario, reading: &Reading, mend: Option<&Mend>) -> (&
         verdicts.join(" ")
     );
     if !brings.is_empty() {
-        text +=
-            &format!(" But it brings or worsens a fault: {}.", listed(brings.iter().map(|&concern| fault(concern))));
+        text += &format!(
+            " But it brings or worsens a fault: {}.",
+            listed(brings.iter().filter_map(|&concern| Some(fault(&balance.reading(concern)?.standard))))
+        );
     }
     if remedy.changes_an_assumption(scenario) {
         text += " That setting is one of the scenario's assumptions.";

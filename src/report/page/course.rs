@@ -1,6 +1,6 @@
 //! The sections on how the campaign goes as written: who wins, what is left, and how soon it is decided.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::cards;
 use super::charts::{self, plain_bars};
@@ -8,14 +8,14 @@ use super::claims::points;
 use super::outline::Passage;
 use crate::analysis::{Concern, Metric, Report, Results};
 use crate::army::{MeasureId, Topic};
+use crate::prose::capital;
 use crate::report::chart::{Axis, AxisUnit, Chart, Colour};
-use crate::report::run::{self, sentences, tables, twins, verdicts};
-use crate::report::wording::{SideLabels, capital, played};
+use crate::report::run::{self, exhibits, sentences, tables, twins, verdicts};
+use crate::report::wording::{SideLabels, played};
+use crate::rulebook::Shown;
 
 /// The chart of rules switched off has no more rows than this.
 const MOST_RULES: usize = 12;
-/// The chart of recovery shows no more sides than this.
-const MOST_SIDES: usize = 3;
 
 /// The chosen measures of the sides and of the whole campaign.
 pub fn figures(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> [Option<Passage>; 2] {
@@ -37,29 +37,21 @@ pub fn winning(report: &Report) -> Vec<Option<Passage>> {
 
 pub fn wear(report: &Report) -> Vec<Option<Passage>> {
     let results = &report.results;
-    let is_traffic = |metric: &Metric| matches!(metric.topic, Topic::Losses | Topic::Gains | Topic::Recovery);
+    let is_traffic = |metric: &Metric| matches!(metric.topic, Topic::Losses | Topic::Gains | Topic::Regains);
     let bands = "A line is the average army. The bands round it show how much better or worse a campaign can go.";
-    vec![
+    let of_rules = exhibits::charts(results, |shown| matches!(shown, Shown::Shares { .. }));
+    let armies = [
         Some(Passage::Text(bands.into())),
         Passage::chart("attrition", run::charts::attrition(results)),
         Passage::chart("arms", charts::arms(results)),
         Passage::chart("final-hits", run::charts::final_hits(results)),
         Passage::chart("losses", charts::losses(results)),
-        Passage::chart("recovery", recovery(report)),
+    ];
+    let rest = [
         Passage::chart("fates", charts::fates(results)),
         Passage::fold("Every loss and gain", figures(results, is_traffic)),
-    ]
-}
-
-/// With many sides, only that whose recovery is furthest from the printed shares.
-fn recovery(report: &Report) -> Option<Chart> {
-    let mut results = report.results.clone();
-    let whole = run::charts::recovery(&results)?;
-    if SideLabels::of(&results.scenario).players().count() > MOST_SIDES {
-        let side = report.worst_for(Concern::Recovery)?.standard.metric.side;
-        results.figures.retain(|figure| figure.metric.topic != Topic::Recovery || figure.metric.side == side);
-    }
-    Some(Chart { title: whole.title, ..run::charts::recovery(&results)? })
+    ];
+    chain!(armies, of_rules.into_iter().map(|(name, chart)| Passage::chart(name, chart)), rest).collect()
 }
 
 pub fn momentum(report: &Report) -> Vec<Option<Passage>> {

@@ -4,14 +4,15 @@ use itertools::Itertools;
 
 use super::outline::Passage;
 use crate::analysis::{Options, Report};
+use crate::prose::capital;
 use crate::report::trace;
-use crate::report::wording::{LUCK_ONLY, capital};
+use crate::report::wording::LUCK_ONLY;
 use crate::source::{Node, NodeValue, join_key};
 
 /// Sections that are about the rules rather than part of them.
 const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
 
-const MEANINGS: [(&str, &str); 11] = [
+const MEANINGS: [(&str, &str); 9] = [
     (
         "Share of the wins",
         "Campaigns won, with each draw split among its sides. A campaign is unfair when the best placed player has over \
@@ -39,12 +40,6 @@ const MEANINGS: [(&str, &str); 11] = [
         "How far twins that part after some turn end from each other, against how far unrelated campaigns do. Halfway is \
          the last turn by which at most half of the battles have been fought. Under 30% there is too early.",
     ),
-    (
-        "Losses regained",
-        "All that recovery and other rules give back, sooner or later, over all that is lost in battle. More than 5 \
-         points from the printed share is a finding.",
-    ),
-    ("Need met", "All of a store that is handed out, over all that is needed. Under 90% is a finding."),
     ("Points (pts)", "The gap between two percentages: from 40% to 45% is 5 points."),
     (
         "Mend",
@@ -84,7 +79,8 @@ pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
     let assumptions = Some(assumptions.collect_vec()).filter(|assumptions| !assumptions.is_empty());
     let mut rules = String::new();
     write_toml(&scenario.document().root.split(&NOT_PLAYED).1, "", &mut rules);
-    let meanings = MEANINGS.map(|(term, text)| (term.to_owned(), text.to_owned())).into();
+    let of_rules = scenario.rules(None).into_iter().flat_map(|(_, rule)| rule.glossary());
+    let meanings = MEANINGS.iter().chain(of_rules).map(|&(term, text)| (term.to_owned(), text.to_owned())).collect();
     let margin = (report.margin != Options::default().margin).then(|| format!(" --margin {}", report.margin));
     let repeat = format!(
         "The file `run.json`, written beside this report, holds the whole scenario. With musterroll {}, this command \

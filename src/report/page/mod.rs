@@ -16,9 +16,10 @@ use itertools::Itertools;
 use super::chart::Chart;
 use super::run::verdicts;
 use super::table::Table;
-use super::wording::{SideLabels, count, named, played};
+use super::wording::{SideLabels, named, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Answer, Omission, Report};
+use crate::prose::count;
 use crate::source::Error;
 use outline::{Card, Page, PageSection, Part, Passage};
 

@@ -6,10 +6,11 @@ use super::course::figures;
 use super::outline::Passage;
 use crate::analysis::{Metric, Report, is_switched_off};
 use crate::army::{Cause, MeasureId, Topic};
+use crate::prose::{capital, count, listed, percent};
 use crate::report::run::{sentences, tracks};
 use crate::report::sensitivity;
 use crate::report::table::{Table, TableCell};
-use crate::report::wording::{SideLabels, amount, capital, count, label, listed, noun, percent, slug};
+use crate::report::wording::{SideLabels, amount, label, noun, slug};
 
 pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
     let (results, switches) = (&report.results, report.results.scenario.switches());
@@ -23,8 +24,8 @@ pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
     let mut blocks = Vec::new();
     for rule in &rules {
         let keys = sections.iter().filter(|key| section(key) == *rule);
-        let hunger = if rule == "supply" { sentences::hunger(results) } else { Vec::new() };
-        let regained = (rule == "recovery").then(|| sentences::recovery(results)).flatten();
+        let own = results.scenario.rules(None).into_iter().find(|(key, _)| key == rule);
+        let remarks = own.map_or(Vec::new(), |(_, own)| sentences::remarks(results, own));
         let is_own = |metric: &Metric| metric.id.rule() == Some(rule);
         let is_traffic = |metric: &Metric| {
             let (MeasureId::LostTo(Cause::Rule(cause)) | MeasureId::GainedFrom(Cause::Rule(cause))) = metric.id else {
@@ -32,7 +33,11 @@ pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
             };
             cause == rule && results.of(metric.side.as_deref(), &metric.id).is_some_and(|seen| seen.value != 0.0)
         };
-        let told = Passage::text(hunger.into_iter().chain([regained]).chain(keys.map(|key| without(report, key))));
+        let told = Passage::text(chain!(
+            remarks,
+            sentences::strays(results, Some(rule)),
+            keys.map(|key| without(report, key))
+        ));
         let tables = figures(results, |metric| is_own(metric) || is_traffic(metric));
         blocks.extend(part(
             &capital(rule),

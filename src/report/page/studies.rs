@@ -7,9 +7,10 @@ use super::claims::claim;
 use super::outline::Passage;
 use crate::analysis::{Comparison, Conclusion, Metric, Omission, Report, Seat};
 use crate::army::MeasureId;
+use crate::prose::{capital, count, listed, percent};
 use crate::report::chart::{Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, LegendEntry, Plot};
 use crate::report::table::{Table, TableCell};
-use crate::report::wording::{SideLabels, amount, capital, count, listed, percent, slug};
+use crate::report::wording::{SideLabels, amount, slug};
 use crate::report::{Presentation, compare, policies, sensitivity};
 
 /// A page has room for this many panels of differences, changes in each, charts of policies and rows of a tornado.

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use super::sentences;
-use crate::analysis::{Concern, Course, Estimate, HOPELESS, Results, Standing};
-use crate::army::{BattleResult, MeasureId, Topic};
+use crate::analysis::{Course, Estimate, HOPELESS, Results};
+use crate::army::{MeasureId, Topic};
+use crate::prose::{capital, count, percent, thousands};
 use crate::report::chart::{
     Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, CurvePanel, Curves, HistogramPanel, Histograms,
     LegendEntry, PanelSize, Plot, Reference, Series, XValues,
 };
-use crate::report::wording::{SideLabels, capital, count, named, percent, thousands};
+use crate::report::wording::{SideLabels, named};
 
 pub fn chart(results: &Results, title: &str, shows: &str, plot: Plot) -> Chart {
     let subtitle = format!("{shows}. {}, {}.", named(&results.scenario), count(results.runs, "campaign"));
@@ -138,39 +139,6 @@ pub fn comebacks(results: &Results) -> Option<Chart> {
     let plot = Curves { inner_band: "95% interval".into(), ..by_turn(results, turns, vec![panel]) };
     let shows = format!("Comebacks after each {noun}");
     (estimates.len() > 1).then(|| chart(results, &format!("{title} of the time"), &shows, Plot::Curves(plot)))
-}
-
-/// Printed against effective recovery, by result.
-pub fn recovery(results: &Results) -> Option<Chart> {
-    let cast = SideLabels::of(&results.scenario);
-    let rows = cast.players().cartesian_product(BattleResult::ALL).filter_map(|(side, result)| {
-        let regained = results.of(Some(&side.name), &MeasureId::RegainedAfter(result))?.value;
-        let values = vec![results.printed_recovery(&side.name, result)?, regained];
-        Some(BarRow { label: format!("{}, {result}", side.title), values, colour: None })
-    });
-    let rows = Some(rows.collect_vec()).filter(|rows| !rows.is_empty())?;
-    let balance = results.balance();
-    let is_as_printed = balance.reading(Concern::Recovery).is_some_and(|worst| {
-        let is_within = |row: &BarRow| row.values[1] - row.values[0] <= worst.standard.high - worst.standard.neutral();
-        worst.standing() == Some(Standing::Within) && rows.iter().all(is_within)
-    });
-    let otherwise = if is_as_printed {
-        "Where the rules print a share, armies regain about that"
-    } else {
-        "What armies regain, by every rule"
-    };
-    let series = vec![
-        LegendEntry::new("as printed", Colour::Baseline),
-        LegendEntry::new("really regained", Colour::Category(0)),
-    ];
-    let plot = Bars {
-        axis: Axis::new("Share of losses regained", AxisUnit::Percent),
-        arrangement: Arrangement::Grouped,
-        series,
-        rows,
-    };
-    let title = sentences::recovery(results).unwrap_or_else(|| otherwise.to_owned());
-    Some(chart(results, &title, "Recovery by the result of the battle", Plot::Bars(plot)))
 }
 
 /// A bar for each measure of a topic, in its side's colour.

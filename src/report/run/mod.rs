@@ -1,7 +1,7 @@
 //! How a campaign goes, in words, tables and charts.
 
 pub mod charts;
-pub mod route;
+pub mod exhibits;
 pub mod sentences;
 pub mod tables;
 pub mod tracks;
@@ -28,13 +28,11 @@ impl Presentation for Results {
             vec![fair, sentences::endings(self)],
             vec![snowballs],
             vec![decided_early],
-            vec![armies_last, sentences::recovery(self)],
-            vec![route::battles_and_rest(self), route::losses_by_cause(self)],
-            sentences::hunger(self),
+            [vec![armies_last], sentences::strays(self, None)].concat(),
         ];
-        paragraphs
+        let of_rules = self.scenario.rules(None).into_iter().map(|(_, rule)| sentences::remarks(self, rule));
+        (paragraphs.into_iter().chain(of_rules))
             .map(|sentences| sentences.iter().flatten().join(" "))
-            .into_iter()
             .filter(|text| !text.is_empty())
             .collect()
     }
@@ -43,7 +41,7 @@ impl Presentation for Results {
         use MeasureId::*;
         let is_shown = |metric: &Metric| match metric.id {
             Win | FinalHits | BattlesFought | BattlesWon | FirstBattleWorth | FinalGap => true,
-            // Where nothing is regained, "0%" would hide that replacements may make the losses good.
+            // Where nothing is regained, "0%" would hide that fresh troops may make the losses good.
             Regained => self
                 .figures
                 .iter()
@@ -60,16 +58,17 @@ impl Presentation for Results {
     fn charts(&self) -> Vec<(String, Chart)> {
         let charts = [
             ("attrition", charts::attrition(self)),
-            ("front", route::front(self)),
             ("final-hits", charts::final_hits(self)),
             ("battles-won", charts::battles_won(self)),
             ("edge", twins::edge(self)),
             ("to-play-for", twins::to_play_for(self)),
             ("comebacks", charts::comebacks(self)),
-            ("recovery", charts::recovery(self)),
             ("endings", charts::endings(self)),
         ];
-        let drawn = charts.into_iter().filter_map(|(name, chart)| Some((name.to_owned(), chart?)));
+        let drawn = charts
+            .into_iter()
+            .chain(exhibits::charts(self, |_| true))
+            .filter_map(|(name, chart)| Some((name.to_owned(), chart?)));
         drawn.chain(tracks::charts(self)).collect()
     }
 

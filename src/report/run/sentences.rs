@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Concern, Figure, Reading, Results};
-use crate::army::{MeasureId, RuleMeasure, Topic};
-use crate::campaign::SideSummary;
-use crate::report::wording::{SideLabels, in_100, listed, parts_of_100, percent};
-use crate::rules::supply::{FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT};
+use crate::analysis::{Figure, Reading, Results};
+use crate::army::{MeasureId, Topic};
+use crate::prose::{listed, percent};
+use crate::report::wording::{SideLabels, parts_of_100};
+use crate::rulebook::Rule;
 
 /// Each player's name for prose, with one of its measures.
 fn of_players(results: &Results, id: &MeasureId) -> Vec<(String, f64)> {
@@ -94,52 +94,15 @@ pub fn wear(results: &Results) -> Option<String> {
     Some(format!("{}.{}", strength_left(results)?, if wiped.is_empty() { wiped } else { format!(" {wiped}.") }))
 }
 
-/// For each store that a side goes short of: how often, from when and how badly.
-pub fn hunger(results: &Results) -> Vec<Option<String>> {
-    let cast = SideLabels::of(&results.scenario);
-    let tell =
-        |Figure { metric, .. }: &Figure| shortage(results, cast.player(metric)?, metric.id.subject_of(GOES_SHORT)?);
-    results.figures.iter().map(tell).collect()
+/// What the rules say of the figures that lie outside their limits: every rule, or only the one with this key.
+pub fn strays(results: &Results, rule: Option<&str>) -> Vec<Option<String>> {
+    let is_asked = |reading: &&Reading| {
+        reading.standard.of_rule.as_ref().is_some_and(|own| rule.is_none_or(|key| key == own.rule))
+    };
+    results.balance().readings.iter().filter(is_asked).map(Reading::remark).collect()
 }
 
-/// How often, from when and how badly a side goes short of a store.
-pub fn shortage(results: &Results, side: &SideSummary, store: &str) -> Option<String> {
-    /// With less of its need met than this, a side is said to be starved.
-    const STARVED: f64 = 2.0 / 3.0;
-    let of = |figure: RuleMeasure| results.of(Some(&side.name), &figure.about(store));
-    let noun = results.scenario.turn_noun();
-    let short = of(GOES_SHORT).map(|share| share.value).filter(|&share| share >= 0.005)?;
-    let (met, out) = (of(NEED_MET)?.value, (of(TURNS_OUT)?.value * 10.0).round() / 10.0);
-    let verdict = if met < STARVED { "is starved of" } else { "goes short of" };
-    let how_often = if short < 1.0 { format!("{} of campaigns", percent(short)) } else { "every campaign".into() };
-    let plural = if out == 1.0 { "" } else { "s" };
-    let none = if out > 0.0 { format!(", and is out of it for {out} {noun}{plural}") } else { String::new() };
-    Some(format!(
-        "{} {verdict} {} in {how_often}, {}. On average it gets {} of what it needs{none}.",
-        side.title,
-        store.replace('_', " "),
-        first_short(results, &side.name, store)?,
-        percent(met)
-    ))
-}
-
-/// `from turn 3`, or where that varies, `from about turn 3`.
-pub fn first_short(results: &Results, side: &str, store: &str) -> Option<String> {
-    let first = results.of(Some(side), &FIRST_TURN_SHORT.about(store))?;
-    let about = if first.half_width() == 0.0 { "" } else { "about " };
-    Some(format!("from {about}{} {}", results.scenario.turn_noun(), first.value.round()))
-}
-
-/// The printed recovery that is furthest from what is really regained, if it is surely too far.
-pub fn recovery(results: &Results) -> Option<String> {
-    let balance = results.balance();
-    let Reading { standard, estimate } = balance.reading(Concern::Recovery).filter(|reading| reading.is_breach())?;
-    let MeasureId::RegainedAfter(result) = standard.metric.id else { return None };
-    Some(format!(
-        "After {} {} really regains {} of its losses, where the rules print {}%.",
-        result.as_noun(),
-        SideLabels::of(&results.scenario).title(standard.metric.side.as_deref()),
-        percent(estimate.value),
-        in_100(standard.neutral())
-    ))
+/// What one rule has to say of what it did.
+pub fn remarks(results: &Results, rule: &dyn Rule) -> Vec<Option<String>> {
+    rule.remarks(results).into_iter().map(Some).collect()
 }

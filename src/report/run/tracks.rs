@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::charts::{by_turn, chart, course_series};
 use crate::analysis::{Course, Metric, Results};
 use crate::army::Topic;
+use crate::prose::capital;
 use crate::report::chart::{Axis, AxisUnit, Chart, CurvePanel, PanelSize, Plot};
-use crate::report::wording::{SideLabels, amount, capital};
+use crate::report::wording::{SideLabels, amount};
 
 const PANELS_IN_A_CHART: usize = 4;
 

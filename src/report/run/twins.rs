@@ -6,8 +6,9 @@ use super::charts::{by_turn, chart, estimate_series};
 use super::verdicts;
 use crate::analysis::{Concern, Results};
 use crate::army::MeasureId;
+use crate::prose::percent;
 use crate::report::chart::{Axis, AxisUnit, Chart, Colour, CurvePanel, Curves, Plot, Reference, XValues};
-use crate::report::wording::{SideLabels, percent, whole_points};
+use crate::report::wording::{SideLabels, whole_points};
 
 fn limit(label: &str, level: f64) -> Option<Reference> {
     Some(Reference { label: label.into(), low: level, high: level })

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::sentences;
 use crate::analysis::{Answer, Balance, Concern, FOREGONE, Figure, Question, Reading, Results, Ruling, Standing};
 use crate::army::MeasureId;
-use crate::report::wording::{SideLabels, in_100, percent, whole_points};
+use crate::prose::{in_100, percent};
+use crate::report::wording::{SideLabels, whole_points};
 
 /// A snowball or a catching up of fewer points than this is no lasting edge.
 const SLIGHT: f64 = 0.02;

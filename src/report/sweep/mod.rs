@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::chart::Chart;
 use super::table::{Table, TableCell};
-use super::wording::{LUCK_ONLY, SideLabels, amount, capital, cell, listed, played, slug};
+use super::wording::{LUCK_ONLY, SideLabels, amount, cell, played, slug};
 use super::{Presentation, sheets};
 use crate::analysis::{Sweep, Swept};
 use crate::army::MeasureId;
+use crate::prose::{capital, listed};
 
 /// A table for a reader shows no more values of a dial than these, evenly spread.
 const MOST_ROWS: usize = 41;

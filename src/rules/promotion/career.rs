@@ -54,7 +54,7 @@ impl Career {
     }
 
     pub fn wait_a_turn(&self) {
-        self.ready().add_within_range(self.lost[1].get());
+        self.ready().change_by(self.lost[1].get());
         self.lost[1..].windows(2).for_each(|turns| turns[0].set(turns[1].get()));
         self.latest().set(0);
     }

@@ -4,10 +4,10 @@
 
 use itertools::Itertools;
 
-use super::{Roll, count, is_permanent, part};
-use crate::army::{Decision, Unit, View};
+use super::{PromotionState, count, is_permanent};
+use crate::army::{Decision, Unit, View, played};
 use crate::formula::Formula;
-use crate::program::{Bool, Choice, Flag, Int, Range, note, only_where, repeat_while, when};
+use crate::program::{Bool, Choice, Flag, Int, note, only_where, repeat_while, when};
 use crate::source::settings;
 
 /// No unit can be combined beyond this many stands.
@@ -48,14 +48,10 @@ fn sort_of(unit: &Unit, view: View) -> Int {
     (first.unwrap_or_default() as i64).into()
 }
 
-impl Roll<'_> {
-    pub fn combines(&self) -> bool {
-        part(&self.rule.combining).is_some()
-    }
-
+impl PromotionState<'_> {
     /// Units join others one at a time, in the order listed. One that has just taken another in stays.
-    pub fn combine(&self, view: View) {
-        let Some(rule) = part(&self.rule.combining) else { return };
+    pub(super) fn combine(&self, view: View) {
+        let Some(rule) = played(&self.rule.combining) else { return };
         let largest = view.world.values.fixed(&rule.largest, "largest", 1..=MOST_STANDS);
         let is_cut_too_small = |(unit, view): (&Unit, View)| {
             let is_small = || unit.size.get().at_most(view.whole("promotion.combining.folds_at", &rule.folds_at));
@@ -118,8 +114,7 @@ impl Roll<'_> {
             is_diluted = is_diluted | other.below(own.get());
             own.set(own.get().min(other));
         }
-        taker.size.will_hold(Range::new(0, largest));
-        taker.size.set((taker.size.get() + giver.size).min(largest));
+        taker.grow(giver.size, largest);
         taker.restore(giver.hits);
         self.careers[taker.place].make_good(giver.size);
         let (giver, diluted) = (|| giver.place.named(&view.side.units), is_diluted.says(", and dilutes it", ""));

@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::{Career, Roll, count, part};
-use crate::army::{Actions, Decision, Side, Unit, View};
+use super::{Career, PromotionState, count};
+use crate::army::{Actions, Decision, Side, Unit, View, played};
 use crate::formula::Formula;
 use crate::program::{Bool, Int, at, least, note, report, when};
 use crate::source::{Diagnostic, Named, keywords, settings};
@@ -62,9 +62,9 @@ impl Recruits {
     }
 }
 
-impl Roll<'_> {
+impl PromotionState<'_> {
     pub(super) fn recruit(&self, view: View) {
-        let Some(rule) = part(&self.rule.recruits) else { return };
+        let Some(rule) = played(&self.rule.recruits) else { return };
         let options = [NO_RECRUIT].into_iter().chain(rule.troops.names()).map(String::from).collect_vec();
         when(self.owes.get(), || self.pay(view, rule.costs, &self.promotions_to_give_up(view, rule)));
         let due = self.promotions_to_give_up(view, rule);
@@ -89,7 +89,7 @@ impl Roll<'_> {
                 self.pay(view, rule.costs, &due);
                 self.owes.set(self.owes.get() | (is_owed & !can_pay));
                 note!(if is_owed & !can_pay, view, "{} owes its next promotion for the recruit", view.side);
-                self.recruited.add_within_range(1);
+                self.recruited.change_by(1);
                 count(view, "units_recruited", "units recruited", 1);
                 rule.r#do.take("promotion.recruits.do", view);
             });
@@ -136,7 +136,7 @@ impl Roll<'_> {
     }
 
     pub(super) fn try_recruit(&self, view: View, career: &Career) {
-        let Some(rule) = part(&self.rule.recruits) else { return };
+        let Some(rule) = played(&self.rule.recruits) else { return };
         when(view.test("promotion.recruits.tried", &rule.tried), || {
             career.is_raw.set(false);
             self.improve(view, "has come through its first battle");
@@ -145,7 +145,7 @@ impl Roll<'_> {
 
     /// Upgrades a recruit if the promotion that it has just been given is the one for that, and says whether it was.
     pub(super) fn upgrade(&self, view: View, career: &Career) -> Bool {
-        let (Some(rule), Some(unit)) = (part(&self.rule.recruits), view.unit) else { return Bool::NO };
+        let (Some(rule), Some(unit)) = (played(&self.rule.recruits), view.unit) else { return Bool::NO };
         let name = &view.world.kinds[unit.troops].name;
         let Some(actions) = rule.troops.get(name) else { return Bool::NO };
         let upgraded_by = view.whole("promotion.recruits.upgraded_by", &rule.upgraded_by);

@@ -7,8 +7,21 @@ use super::{Corps, RULE};
 use crate::army::{Scale, View};
 use crate::program::{Bool, Int, die, note, only_where, simultaneously, when};
 
+/// Marches the corps, if there are any and `begin` says that the step is to be played. Returns whether that leaves
+/// them in contact; if not, they have no battle today.
+pub fn march(sides: &[(View, &Corps)], begin: &dyn Fn(&str, &str) -> bool) -> Bool {
+    let &[first, second] = sides else { return Bool::YES };
+    first.0.world.survey(|survey| survey.towns = first.1.towns());
+    if begin("route", "orders and marches") {
+        move_both([first, second]);
+    }
+    let are_in_contact = first.1.is_in_contact() & second.1.is_in_contact();
+    sides.iter().for_each(|(view, _)| view.side.fights.set(view.side.fights.get() & are_in_contact));
+    are_in_contact
+}
+
 /// Gives both corps their orders, moves them, and settles what that means for towns and depots.
-pub fn march(sides: [(View, &Corps); 2]) {
+fn move_both(sides: [(View, &Corps); 2]) {
     let (views, corps) = (sides.map(|side| side.0), sides.map(|side| side.1));
     let pairs = [(0, 1), (1, 0)];
     let intents = pairs.map(|(own, enemy)| corps[own].give_orders(views[own], corps[enemy]));
@@ -69,7 +82,7 @@ impl Corps<'_> {
         let is_last = |days| day.at_least(view.whole("route.gives_way_for", days));
         when(self.is_beaten(), || {
             let is_free = self.line.has_halted.get() | self.rule.gives_way_for.as_ref().map_or(Bool::NO, is_last);
-            self.giving_way.set((day + 1).min(self.giving_way.declared().high).only_if(!is_free));
+            self.giving_way.count_running(!is_free);
             note!(if is_free & self.depth().above(0), view, "{} need give way no longer", view.side);
         });
     }

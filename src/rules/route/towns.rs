@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Corps, Heading, RULE, Route};
-use crate::army::{Depot, Lasts, Scale, Side, SupplyLine, Values, View};
+use super::{Bearing, Corps, RULE, Route};
+use crate::army::{Depot, Holder, Lasts, Scale, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Flag, Int, note, report, when};
 use crate::source::{Diagnostic, Spanned, settings};
@@ -47,7 +47,7 @@ pub(super) struct Post {
 pub(super) fn declare(
     route: &Route,
     side: &mut Side,
-    heading: Heading,
+    heading: Bearing,
     [start, open_to]: [i64; 2],
     values: &Values,
 ) -> Vec<Post> {
@@ -140,6 +140,7 @@ impl Corps<'_> {
         depot.is_open.set(false);
         if let Some((place, is_there)) = *garrison {
             let unit = &side.units[place];
+            view.changes(Holder::Unit, "reserve", self.rule.span);
             when(is_there.get(), || {
                 is_there.set(false);
                 unit.reserve.set(false);
@@ -151,7 +152,7 @@ impl Corps<'_> {
     pub(super) fn fill_depots(&self, view: View) {
         let gain = view.whole("route.depots.gain", &self.rule.depots.gain);
         for Depot { stock, is_open, .. } in &self.line.depots {
-            let most = stock.declared().high;
+            let most = stock.most();
             stock.set((stock.get() + gain.clamp(0, most).only_if(is_open.get())).min(most));
         }
     }

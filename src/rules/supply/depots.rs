@@ -3,7 +3,7 @@
 use super::{MOST_STOCK, RULE, Stock, Store, amount};
 use crate::army::{Field, Scale, Side, SupplyLine, Values, View};
 use crate::formula::Formula;
-use crate::program::{Int, note, when};
+use crate::program::{Int, note, report, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, settings};
 
 settings! {
@@ -34,12 +34,18 @@ impl Drawing {
         }
     }
 
-    pub(super) fn declare<'a>(&'a self, side: &mut Side, line: &SupplyLine, values: &Values) -> Wagons<'a> {
+    pub(super) fn declare<'a>(&'a self, side: &mut Side, values: &Values) -> Option<Wagons<'a>> {
+        let Some(line) = side.line.clone() else {
+            let error = Diagnostic::error("depots stand in the towns of a route, and this scenario has none");
+            report(error.at(self.span).mend("add a [route], or fill the store by its `resupply`"));
+            side.state.name("stock_in_range", Field::Mistaken);
+            return None;
+        };
         let (range, seen) = (values.fixed(&self.range, "range", 0..=MOST_STOCK), line.clone());
         let in_range =
             move || seen.depots.iter().map(|depot| depot.stock.get().only_if(seen.reaches(depot, range))).sum::<Int>();
         side.state.name("stock_in_range", Field::shown(in_range));
-        Wagons { rule: self, line: line.clone(), range }
+        Some(Wagons { rule: self, line, range })
     }
 }
 
@@ -62,7 +68,7 @@ impl Wagons<'_> {
         when(line.has_halted.get(), || {
             let carries = amount(view, "supply.depots.carries", &self.rule.carries);
             stock.should_hold(carries, self.rule.carries.span);
-            let full = (carries + needed).min(stock.held.declared().high);
+            let full = (carries + needed).min(stock.held.most());
             for depot in &line.depots {
                 let (lacks, has) = ((full - stock.held.get()).max(0), depot.stock.get());
                 let has_enough = has.at_least(lacks) | self.rule.part_loads.into();

@@ -34,7 +34,7 @@ pub fn amount(view: View, purpose: &str, formula: &Formula) -> Int {
 
 /// Sets what a store holds to as near `wanted` as it can. `span` is the place of the setting that wants that.
 pub fn put(view: View, name: &str, held: Cell, wanted: Int, span: Span) {
-    let (most, side, words) = (held.declared().high, view.side, || name.replace('_', " "));
+    let (most, side, words) = (held.most(), view.side, || name.replace('_', " "));
     if most == MOST_STOCK {
         refuse_too_much(wanted, span);
     } else {

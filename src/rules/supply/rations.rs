@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{RULE, Stock, Store, amount};
-use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, is_played};
+use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, played};
 use crate::formula::{Formula, Value};
 use crate::program::{Cell, note, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, settings};
@@ -42,14 +42,14 @@ pub(super) fn check(rations: &Named<Switch<Ration>>, stores: &Named<Store>, prob
 }
 
 /// The extra that each slot has been given, by its place among `words`.
-pub struct Issue<'a> {
+pub struct RationsGiven<'a> {
     rations: &'a Named<Switch<Ration>>,
     words: Arc<[String]>,
     given: Vec<Cell>,
 }
 
-impl<'a> Issue<'a> {
-    pub fn declare(rations: &'a Named<Switch<Ration>>, side: &mut Side) -> Issue<'a> {
+impl<'a> RationsGiven<'a> {
+    pub fn declare(rations: &'a Named<Switch<Ration>>, side: &mut Side) -> RationsGiven<'a> {
         let words: Arc<[String]> = [NO_RATION].into_iter().chain(rations.names()).map(String::from).collect();
         rations.iter().flat_map(|(_, ration)| &ration.settings).for_each(|ration| ration.r#do.declare(side));
         let declare = |unit: &mut Unit| {
@@ -58,7 +58,7 @@ impl<'a> Issue<'a> {
             given
         };
         let given = side.units.iter_mut().filter(|_| !rations.is_empty()).map(declare).collect();
-        Issue { rations, words, given }
+        RationsGiven { rations, words, given }
     }
 
     pub(super) fn give(&self, view: View, stocks: &[Stock]) {
@@ -67,7 +67,7 @@ impl<'a> Issue<'a> {
             when(unit.is_alive(), || {
                 let asked = view.picks(EXTRA_RATION.name, &self.words);
                 for ((name, switch), place) in self.rations.iter().zip(1..) {
-                    let Some(ration) = switch.settings.as_ref().filter(|_| is_played(switch)) else { continue };
+                    let Some(ration) = played(switch) else { continue };
                     let Some(stock) = stocks.iter().find(|stock| stock.name == *ration.store) else { continue };
                     when(asked.equals(place), || ration.give(name, view, stock, || given.set(place)));
                 }

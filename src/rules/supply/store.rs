@@ -6,7 +6,7 @@ use super::limits::{foresee, put};
 use super::{
     MOST_STOCK, Wagons, amount, {FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT, TURNS_SHORT},
 };
-use crate::army::{Actions, Decision, Field, Lasts, RuleMeasure, Scale, Side, State, Unit, Values, View};
+use crate::army::{Actions, Decision, Field, Lasts, Role, RuleMeasure, Scale, Side, State, Unit, Values, View};
 use crate::formula::Formula;
 use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
 use crate::source::{Diagnostic, Span, Spanned, keywords, settings};
@@ -106,7 +106,7 @@ impl Stock<'_> {
 
     /// Warns of a setting that always calls for more than the store can hold.
     pub(super) fn should_hold(&self, amount: Int, span: Span) {
-        let most = self.held.declared().high;
+        let most = self.held.most();
         foresee(amount.above(most), || {
             let warning = Diagnostic::warning(format!("this is never met, as `{}` holds only {most}", self.name));
             warning.at(span).mend("lower it, or raise the store's `max`")
@@ -114,6 +114,9 @@ impl Stock<'_> {
     }
 
     pub(super) fn resupply(&self, view: View) {
+        for size in self.store.max.iter().chain([&self.store.start]) {
+            view.meets(Role::Amount(None), "", size);
+        }
         let arrives = self.amount(view, "resupply", &self.store.resupply);
         self.add(view, arrives, self.store.resupply.span);
         note!(if arrives.above(0), view, "{} receives {arrives} {}: now {}", view.side, self.words(), self.held.get());

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use musterroll::army::{ACTIONS, SIDE_NAMES, UNIT_NAMES};
-use musterroll::campaign::{BUILT_IN, DECISIONS, schema};
+use musterroll::campaign::{BUILT_IN, decisions, schema};
 use musterroll::formula::FUNCTIONS;
 use musterroll::{Options, Scenario, check};
 use serde_json::Value as Json;
@@ -74,7 +74,7 @@ fn every_function_action_name_decision_and_recipe_is_in_the_manual() {
     let calls = FUNCTIONS.iter().chain(&ACTIONS).map(|(name, _)| format!("{name}("));
     let of_units = UNIT_NAMES.iter().map(|(name, _)| format!("unit.{name}"));
     let of_sides = SIDE_NAMES.iter().map(|(name, _)| format!("side.{name}"));
-    let decisions = DECISIONS.iter().map(|decision| format!(" {} ", decision.name));
+    let decisions = decisions().into_iter().map(|decision| format!(" {} ", decision.name));
     let recipes = BUILT_IN.iter().filter_map(|(name, _)| name.strip_prefix("cookbook/")).map(String::from);
     let phrases = calls.chain(of_units).chain(of_sides).chain(decisions).chain(recipes);
     assert_eq!(phrases.filter(|phrase| !code.contains(phrase)).collect_vec(), [""; 0]);

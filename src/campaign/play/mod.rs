@@ -1,0 +1,8 @@
+//! The order of a turn, and the whole campaign.
+
+mod aftermath;
+mod opening;
+mod turn;
+mod whole;
+
+pub use whole::{Play, Playable, declare, survey};

@@ -1,0 +1,108 @@
+//! Writes the program for a whole campaign.
+
+use super::aftermath::bury;
+use super::{opening, turn};
+use crate::army::{BySide, Outputs, Side, Survey, Wanted, World};
+use crate::campaign::battle::{BattleState, Battles};
+use crate::campaign::figures::Figures;
+use crate::campaign::file::Setup;
+use crate::campaign::state::{Campaign, Director, Plan, bags};
+use crate::program::{Int, Program, from_bag, inspect, overlook_slips, repeat, when, work_on};
+use crate::rules::victory::{Judge, Tested};
+use crate::source::Diagnostic;
+
+/// A scenario's program, and what its outputs mean.
+#[derive(Clone, Debug)]
+pub struct Playable {
+    pub program: Program,
+    pub outputs: Outputs,
+}
+
+/// A campaign with all its state declared, ready to have its turns written.
+#[derive(Clone, Copy)]
+pub struct Play<'a> {
+    pub campaign: Campaign<'a, 'a>,
+    battles: &'a BySide<BattleState>,
+    figures: &'a Figures<'a>,
+    judge: &'a Judge<'a>,
+}
+
+/// Declares all of a campaign's state, then hands it to `write`.
+pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Play) -> T) -> T {
+    let Setup { library, kinds, starts, survey, .. } = setup;
+    overlook_slips(setup.is_stored);
+    let wanted = if plan.usage { Wanted::All } else { Wanted::Usual };
+    let mut world = World::new(library, kinds, starts, setup.turns.clone(), survey, wanted);
+    let battles = world.sides.iter_mut().map(|side| BattleState::declare(side, setup)).collect();
+    let World { sides, values, .. } = &mut world;
+    let declare = |side: &mut Side| {
+        let (rules, enemy) = (&setup.rules[side.id.0], &setup.rules[side.start.opponents[0].0]);
+        let in_play = rules.listed.declare(side, &enemy.listed, setup.turn_count(), values);
+        rules.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));
+        library.actions().for_each(|actions| actions.declare(side));
+        rules.tracks.declare(side, kinds, values);
+        side.settle_own_names();
+        in_play
+    };
+    let in_play = sides.iter_mut().map(declare).collect();
+    let campaign = Campaign { setup, world: &world, in_play: &in_play, director: None };
+    let judge = Judge::new(setup.endings(), setup.rules.iter().map(|rules| &rules.victory.points).collect());
+    write(Play { campaign, battles: &battles, figures: &Figures::declare(campaign, plan), judge: &judge })
+}
+
+/// Writes the campaign's program once, unplayed, to meet every mistake and learn what the real one needs.
+pub fn survey(setup: &Setup, also: impl FnOnce(Play)) -> (Survey, Vec<Diagnostic>) {
+    inspect(|| {
+        declare(setup, Plan { usage: true, ..Plan::default() }, |play| {
+            play.whole();
+            also(play);
+            play.campaign.world.take_survey()
+        })
+    })
+}
+
+impl Play<'_> {
+    /// Writes every turn, and the end.
+    pub fn whole(self) -> Outputs {
+        let Play { campaign: Campaign { setup, world, .. }, figures, judge, .. } = self;
+        figures.draw_curves(judge);
+        repeat("turn", setup.turn_count() as u32, |played| {
+            let is_played = !judge.is_over.get();
+            when(is_played, || {
+                from_bag(bags::TURN, || {
+                    self.take_turn(played);
+                    figures.follow_the_lead(judge);
+                });
+            });
+            figures.draw_curves(judge);
+            figures.draw_race();
+            figures.record_battles(is_played);
+        });
+        bury(world);
+        world.heading(0, || "The end".into());
+        from_bag(bags::END, || {
+            judge.test_endings(world, Tested::CampaignEnd);
+            figures.measure(judge);
+        });
+        world.ledger.close()
+    }
+
+    /// Plays the turn that follows this many.
+    pub fn take_turn(self, played: Int) {
+        self.open_turn(played + *self.campaign.setup.turns.start());
+        self.finish_turn(None);
+    }
+
+    pub fn open_turn(self, turn: Int) {
+        opening::open_turn(self.campaign, turn);
+    }
+
+    /// Plays the turn that is open.
+    pub fn finish_turn(self, director: Option<&dyn Director>) {
+        let Campaign { setup, world, in_play, .. } = self.campaign;
+        let campaign = Campaign { setup, world, in_play, director };
+        turn::play(Battles { campaign, states: self.battles, figures: self.figures });
+        work_on("");
+        self.judge.end_turn(world);
+    }
+}

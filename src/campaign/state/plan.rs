@@ -1,0 +1,17 @@
+//! What a program is to give.
+
+use crate::program::Mode;
+
+/// Which program to build for a scenario.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Plan {
+    pub mode: Mode,
+    /// Whether to give the leader after each turn.
+    pub race: bool,
+    /// Whether to give the results of each turn's battles.
+    pub record: bool,
+    /// Whether to give strengths and tracks turn by turn.
+    pub curves: bool,
+    /// Whether to measure how often each house rule, row and option comes into play.
+    pub usage: bool,
+}
