@@ -9,7 +9,7 @@ use super::statistic::Statistic;
 use super::twin_measures::{After, TwinMeasure};
 use crate::army::MeasureId::{self, *};
 use crate::army::{Cause, Label, Race, Scale, SideId};
-use crate::campaign::Scenario;
+use crate::campaign::{Plan, Scenario};
 use crate::simulate::{Game, Ledger, Tally};
 
 /// A comeback rarer than this is as good as impossible.
@@ -31,6 +31,13 @@ pub enum Depth {
 }
 
 impl Depth {
+    /// The program that measures this much.
+    pub fn plan(self) -> Plan {
+        let [race, record, curves, usage] =
+            [Depth::Comebacks, Depth::Balance, Depth::Courses, Depth::Usage].map(|needed| self >= needed);
+        Plan { race, record, curves, usage, ..Plan::default() }
+    }
+
     /// The least depth that has all these measures.
     pub(super) fn needed_for<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> Depth {
         let depth_of = |metric: &Metric| match metric.id {

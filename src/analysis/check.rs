@@ -7,9 +7,9 @@ use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
 use super::review::Agenda;
-use super::trial::Entry;
+use super::trial::{Entry, play_alone};
 use crate::campaign::Scenario;
-use crate::simulate::{ExampleOutcome, play_examples};
+use crate::simulate::{ExampleOutcome, play_examples_for};
 use crate::source::Error;
 
 /// What was found of a scenario that loads and plays.
@@ -31,15 +31,25 @@ impl Checkup {
 
 /// Plays the worked examples, and some campaigns of the scenario and of each variant to bring out any fault.
 pub fn check(scenario: &Scenario, options: &Options) -> Result<Checkup, Error> {
-    check_aims(scenario)?;
-    Agenda::of(scenario, &Entry::new(scenario, Depth::Usage)?.metrics())?;
-    let sample = options.sample_for_any_share()?;
-    let variants = scenario.variants().into_iter().map(|(name, _)| scenario.with_variant(&name));
-    let all: Vec<Scenario> = [Ok(scenario.clone())].into_iter().chain(variants).try_collect()?;
-    sample.announce(all.len());
-    let play = |rules| Entry::new(rules, Depth::Balance).and_then(|entry| entry.play(sample)).err();
-    match all.par_iter().find_map_first(play) {
-        Some(fault) => Err(fault),
-        None => Ok(Checkup { scenario: scenario.clone(), examples: play_examples(scenario)?, runs: sample.runs }),
-    }
+    options.cancellable(|options| {
+        check_aims(scenario)?;
+        options.proceed()?;
+        Agenda::of(scenario, &Entry::new(scenario, Depth::Usage)?.metrics())?;
+        let sample = options.sample_for_any_share()?;
+        let variants = scenario
+            .variants()
+            .into_iter()
+            .map(|(name, _)| sample.proceed().and_then(|()| scenario.with_variant(&name)));
+        let all: Vec<Scenario> = [Ok(scenario.clone())].into_iter().chain(variants).try_collect()?;
+        sample.announce(all.len());
+        let play = |rules| play_alone(rules, Depth::Balance, sample).err();
+        match all.par_iter().find_map_first(play) {
+            Some(fault) => Err(fault),
+            None => Ok(Checkup {
+                scenario: scenario.clone(),
+                examples: play_examples_for(scenario, options.progress)?,
+                runs: sample.runs,
+            }),
+        }
+    })
 }

@@ -67,34 +67,39 @@ impl Compared {
 ///
 /// Sides and measures are matched by name. A precision applies to the differences.
 pub fn compare(base: &Scenario, variants: &[Scenario], options: &Options) -> Result<Comparison, Error> {
-    if variants.is_empty() {
-        let error = Diagnostic::error("there is nothing to compare this scenario with");
-        return Err(error.mend("add a `[variants.NAME]` section to it, or name a second file").into());
-    }
-    check_aims(base)?;
-    let scenarios = [base].into_iter().chain(variants).collect_vec();
-    let entries: Vec<_> = scenarios.par_iter().map(|scenario| Entry::new(scenario, Depth::Courses)).collect();
-    let entries: Vec<Entry> = entries.into_iter().try_collect()?;
-    let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
-    let sample = options.sample(|pilot| {
-        let contrasts = play_together(&entries, &pairs, Metric::sets_precision, pilot)?.contrasts.concat();
-        Ok(contrasts
-            .iter()
-            .filter_map(|contrast| contrast.difference)
-            .map(|seen| seen.half_width())
-            .fold(0.0, f64::max))
-    })?;
-    sample.announce(1);
-    let mut trial = play_together(&entries, &pairs, |_| true, sample)?;
-    let base = trial.results.remove(0);
-    let changes = judge(trial.contrasts, &base, options.margin);
-    let variants = trial
-        .results
-        .into_iter()
-        .zip(changes)
-        .map(|(results, changes)| Compared { is_alike: results.plays_like(&base), results, changes })
-        .collect();
-    Ok(Comparison { base, variants })
+    options.cancellable(|options| {
+        if variants.is_empty() {
+            let error = Diagnostic::error("there is nothing to compare this scenario with");
+            return Err(error.mend("add a `[variants.NAME]` section to it, or name a second file").into());
+        }
+        check_aims(base)?;
+        let scenarios = [base].into_iter().chain(variants).collect_vec();
+        let entries: Vec<_> = scenarios
+            .par_iter()
+            .map(|scenario| options.proceed().and_then(|()| Entry::new(scenario, Depth::Courses)))
+            .collect();
+        let entries: Vec<Entry> = entries.into_iter().try_collect()?;
+        let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
+        let sample = options.sample(|pilot| {
+            let contrasts = play_together(&entries, &pairs, Metric::sets_precision, pilot)?.contrasts.concat();
+            Ok(contrasts
+                .iter()
+                .filter_map(|contrast| contrast.difference)
+                .map(|seen| seen.half_width())
+                .fold(0.0, f64::max))
+        })?;
+        sample.announce(1);
+        let mut trial = play_together(&entries, &pairs, |_| true, sample)?;
+        let base = trial.results.remove(0);
+        let changes = judge(trial.contrasts, &base, options.margin);
+        let variants = trial
+            .results
+            .into_iter()
+            .zip(changes)
+            .map(|(results, changes)| Compared { is_alike: results.plays_like(&base), results, changes })
+            .collect();
+        Ok(Comparison { base, variants })
+    })
 }
 
 /// Gives every contrast a verdict, holding all of them together to one standard of proof.

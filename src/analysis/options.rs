@@ -1,7 +1,7 @@
 //! How many runs to play, and on which dice.
 
 use super::interval::Z_95;
-use crate::simulate::{Progress, Sample};
+use crate::simulate::{Progress, Sample, cancellable, proceed, uncounted};
 use crate::source::Error;
 
 /// The most runs that an analysis plays of one set of rules.
@@ -35,7 +35,7 @@ pub struct Options<'a> {
     pub seed: u64,
     /// The least change in a share that a player would notice. Other measures' margins grow in step with it.
     pub margin: f64,
-    /// Called from any thread as work is planned and done.
+    /// Called from any thread as work is planned and done. It can stop the work with [`Progress::cancel`].
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -51,6 +51,16 @@ impl<'a> Options<'a> {
         Options { runs: Runs::Exactly(runs), ..Options::default() }
     }
 
+    /// Does the whole of one analysis, which gives no result if it is cancelled at any time.
+    pub(super) fn cancellable<T>(&self, work: impl FnOnce(&Options) -> Result<T, Error>) -> Result<T, Error> {
+        cancellable(self.progress, |progress| work(&Options { progress, ..*self }))
+    }
+
+    /// Fails if the work has been cancelled.
+    pub(super) fn proceed(&self) -> Result<(), Error> {
+        proceed(self.progress)
+    }
+
     /// The runs to play. For a precision, `pilot` plays a small sample and gives the half-width of its widest interval.
     pub(super) fn sample(&self, pilot: impl FnOnce(Sample) -> Result<f64, Error>) -> Result<Sample<'a>, Error> {
         let runs = match self.runs {
@@ -59,7 +69,8 @@ impl<'a> Options<'a> {
                 return Err(Error::new(format!("cannot play {runs} runs: choose from 1 to 1,000,000,000")));
             }
             Runs::Precision(wanted) if wanted > 0.0 => {
-                let shortfall = pilot(Sample { runs: PILOT_RUNS, seed: self.seed, progress: &|_| {} })? / wanted;
+                let shortfall =
+                    pilot(Sample { runs: PILOT_RUNS, seed: self.seed, progress: &uncounted(self.progress) })? / wanted;
                 let needed = (PILOT_RUNS as f64 * shortfall * shortfall * ALLOWANCE) as u64;
                 needed.clamp(PILOT_RUNS, MOST_RUNS_FOR_PRECISION).next_multiple_of(1000)
             }

@@ -153,7 +153,7 @@ fn best_first(fields: &[Field]) -> Vec<usize> {
 ///
 /// `measure` is what a side tries to raise, such as `win_share`.
 pub fn policies(scenario: &Scenario, measure: &str, options: &Options) -> Result<Tournament, Error> {
-    policies_for_first(usize::MAX, scenario, measure, options)
+    options.cancellable(|options| policies_for_first(usize::MAX, scenario, measure, options))
 }
 
 /// The sides that make decisions, and the policies that they may follow.
@@ -185,6 +185,7 @@ pub(super) fn policies_for_first(
         return Err(error.mend("add a `[policies.NAME]` section for each way of playing").into());
     }
     check_aims(scenario)?;
+    options.proceed()?;
     let known = Entry::new(scenario, Depth::Balance)?.metrics();
     let goals = select(&known, measure)?;
     let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));
@@ -281,6 +282,7 @@ impl Table<'_> {
             let policy = |player: &SideSummary| if player.name == side.name { Some(own) } else { against };
             let choices =
                 self.players.iter().filter_map(|player| Some((&*player.name, &*self.policies[policy(player)?])));
+            sample.proceed()?;
             Entry::new(&with_policies(self.scenario, choices)?, Depth::needed_for([goal]))
         };
         let entries: Vec<Entry> = own.iter().map(entry).try_collect()?;

@@ -1,11 +1,8 @@
 //! Playing a scenario under many other settings: each alone, and the assumptions together.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rayon::prelude::*;
 
 use super::anchor::Anchor;
 use super::catalogue::Depth;
@@ -13,13 +10,11 @@ use super::factors::{Factor, Origin};
 use super::metric::Metric;
 use super::results::Results;
 use super::sensitivity::{Sensitivity, Swing, World};
-use super::sweep::Dial;
-use super::trial::{Entry, play_together};
-use crate::campaign::Scenario;
-use crate::simulate::Sample;
+use super::sweep::{Dial, as_typed};
+use super::trial::{Entry, one_a_thread, play_alone, play_point, play_together};
+use crate::campaign::{Scenario, Settings};
+use crate::simulate::{Points, Sample};
 use crate::source::Error;
-
-type Settings = Vec<(String, String)>;
 
 /// Everything that a study of sensitivity is to play.
 pub(super) struct Scheme<'a> {
@@ -39,26 +34,28 @@ impl Scheme<'_> {
         let replays = usize::from(Depth::needed_for(&probe.metrics) < Depth::Balance);
         sample.announce(1 + replays + tries().filter(|(factor, value)| !factor.is_written(scenario, value)).count());
         thrifty.announce(draws.len() + usize::from(shares_dice));
-        let (as_written, written) = probe.play(Vec::new(), sample, Against::Nothing)?;
-        let base = if replays == 0 { written.clone() } else { Entry::new(scenario, Depth::Balance)?.play(sample)? };
+        let unchanged = probe.compile(vec![Vec::new()], sample)?;
+        let (as_written, written) = probe.play(&unchanged, 0, sample, Against::Nothing)?;
+        let base = if replays == 0 { written.clone() } else { play_alone(scenario, Depth::Balance, sample)? };
 
         let mut unplayable = Vec::new();
         let mut playable = |(settings, outcome): (Settings, Result<World, Error>)| {
-            let name = settings.iter().map(|(key, value)| format!("{key}={value}")).join(", ");
-            outcome.map_err(|why| unplayable.push((name, why))).ok()
+            outcome.map_err(|why| unplayable.push((as_typed(&settings), why))).ok()
         };
-        let alone = one_a_thread(&tries().collect_vec(), |&(factor, value)| {
-            let settings = vec![(factor.key.clone(), value.clone())];
-            let outcome = if factor.is_written(scenario, value) {
-                Ok(World { settings: settings.clone(), ..as_written.clone() })
-            } else {
-                probe.play(settings.clone(), sample, Against::SameRuns(&written)).map(|(world, _)| world)
+        // Each setting has a program of its own, as one with every setting a parameter would play more slowly.
+        let alone = one_a_thread(&factors, |factor| {
+            let set = |value: &String| vec![(factor.key.clone(), value.clone())];
+            let others = factor.values.iter().filter(|value| !factor.is_written(scenario, value)).collect_vec();
+            let ranges = probe.compile(others.iter().copied().map(set).collect(), sample)?;
+            let outcome = |value| match others.iter().position(|&other| other == value) {
+                None => Ok(World { settings: set(value), ..as_written.clone() }),
+                Some(point) => probe.play(&ranges, point, sample, Against::SameRuns(&written)).map(|(world, _)| world),
             };
-            (settings, outcome)
+            Ok::<_, Error>(factor.values.iter().map(|value| (set(value), outcome(value))).collect_vec())
         });
-        let (mut alone, mut swings) = (alone.into_iter(), Vec::new());
-        for factor in &factors {
-            let outcomes = alone.by_ref().take(factor.values.len()).collect_vec();
+        let mut swings = Vec::new();
+        for (factor, outcomes) in factors.iter().zip(alone) {
+            let outcomes = outcomes?;
             let fault = outcomes.iter().find_map(|(_, outcome)| outcome.as_ref().err());
             if let (Origin::Asked, Some(fault)) = (factor.origin, fault) {
                 return Err(fault.clone());
@@ -72,12 +69,13 @@ impl Scheme<'_> {
 
         // Worlds that are drawn have dice of their own, or one stroke of luck would lean them all the same way. Those
         // that are listed share theirs with the rules as written, which are among them.
-        let in_as_few = shares_dice.then(|| probe.play(Vec::new(), thrifty, Against::Nothing)).transpose()?;
+        let in_as_few = shares_dice.then(|| probe.play(&unchanged, 0, thrifty, Against::Nothing)).transpose()?;
         let anchor = in_as_few.as_ref().map(|(_, few)| Anchor::new(&written, few));
+        let drawn = probe.compile(draws.clone(), sample)?;
         let together = one_a_thread(&draws.iter().enumerate().collect_vec(), |&(number, settings)| {
             let own = (Sample { seed: sample.seed.wrapping_add(1 + number as u64), ..thrifty }, Against::Nothing);
             let (sample, against) = anchor.as_ref().map_or(own, |anchor| (thrifty, Against::OtherRuns(anchor)));
-            (settings.clone(), probe.play(settings.clone(), sample, against).map(|(world, _)| world))
+            (settings.clone(), probe.play(&drawn, number, sample, against).map(|(world, _)| world))
         });
         let worlds = together.into_iter().filter_map(playable).collect();
         Ok(Sensitivity {
@@ -93,20 +91,6 @@ impl Scheme<'_> {
             unplayable,
         })
     }
-}
-
-/// Works through the items on every thread, and gives the results in order.
-///
-/// A thread that waits inside a plain parallel map starts further items, each of which holds a scenario and its
-/// programs. Here no more are begun than there are threads.
-pub(super) fn one_a_thread<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let worker = |_| {
-        let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        places.map_while(|place| Some((place, work(items.get(place)?)))).collect_vec()
-    };
-    let done: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).map(worker).collect();
-    done.into_iter().flatten().sorted_by_key(|(place, _)| *place).map(|(_, result)| result).collect()
 }
 
 /// The settings of each plausible world.
@@ -162,18 +146,30 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    fn play(&self, settings: Settings, sample: Sample, against: Against) -> Result<(World, Results), Error> {
-        let depth = Depth::needed_for(&self.metrics);
-        let mut entries = vec![Entry::new(&self.scenario.with_swept(&settings)?, depth)?];
-        if let Some(variant) = self.against {
+    /// The points of the scenario, and then those of the variant.
+    fn compile(&self, settings: Vec<Settings>, sample: Sample) -> Result<Vec<Points>, Error> {
+        let of_variant = self.against.map(|variant| {
             // What the variant itself changes is the thing being tested, so it stays.
             let is_shared = |key: &str| variant.document().get(key) == self.scenario.document().get(key);
-            let shared = settings.iter().filter(|(key, _)| is_shared(key)).cloned().collect_vec();
-            entries.push(Entry::new(&variant.with_swept(&shared)?, depth)?);
-        }
-        let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
-        let mut trial =
-            play_together(&entries, &pairs, |metric| self.metrics.iter().any(|own| own.key() == metric.key()), sample)?;
+            let shared = |own: &Settings| own.iter().filter(|(key, _)| is_shared(key)).cloned().collect();
+            (variant, settings.iter().map(shared).collect())
+        });
+        let plan = Depth::needed_for(&self.metrics).plan();
+        let compile = |(rules, own): (&Scenario, _)| Points::compile(&rules.for_sweeping(), own, plan, sample.progress);
+        [(self.scenario, settings)].into_iter().chain(of_variant).map(compile).collect()
+    }
+
+    fn play(
+        &self,
+        ranges: &[Points],
+        point: usize,
+        sample: Sample,
+        against: Against,
+    ) -> Result<(World, Results), Error> {
+        let pairs = (1..ranges.len()).map(|variant| (0, variant)).collect_vec();
+        let is_followed = |metric: &Metric| self.metrics.iter().any(|own| own.key() == metric.key());
+        let play = |entries: &[Entry]| play_together(entries, &pairs, is_followed, sample);
+        let mut trial = play_point(ranges, point, Depth::needed_for(&self.metrics), sample, play)?;
         let mut results = trial.results.swap_remove(0);
         if let Against::OtherRuns(anchor) = against {
             anchor.results(&mut results);
@@ -183,7 +179,7 @@ impl Probe<'_> {
             contrasts.iter().find(|contrast| contrast.metric.key() == metric.key())?.difference
         });
         let world = World {
-            settings,
+            settings: ranges[0].settings()[point].clone(),
             estimates: self.metrics.iter().map(estimate).collect(),
             effects: effects.collect(),
             balance: results.balance(),

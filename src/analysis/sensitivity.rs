@@ -150,18 +150,20 @@ impl Sensitivity {
 
 /// Varies each rule and assumption over its whole range, and then all the assumptions together.
 pub fn sensitivity(scenario: &Scenario, inquiry: &Inquiry, options: &Options) -> Result<Sensitivity, Error> {
-    if inquiry.worlds > MOST_POINTS {
-        return Err(Error::new(format!("cannot draw {} worlds: the most is 10,000", inquiry.worlds)));
-    }
-    let sample = options.sample_for_any_share()?;
-    let scheme = Scheme {
-        metrics: followed(scenario, inquiry)?,
-        factors: factors(scenario, &inquiry.dials),
-        worlds: Worlds::choose(scenario, &inquiry.dials, inquiry.worlds, options.seed),
-        against: inquiry.against.as_ref(),
-        runs_a_world: sample.runs.div_ceil(WORLD_THRIFT),
-    };
-    scheme.carry_out(scenario, sample, options.margin)
+    options.cancellable(|options| {
+        if inquiry.worlds > MOST_POINTS {
+            return Err(Error::new(format!("cannot draw {} worlds: the most is 10,000", inquiry.worlds)));
+        }
+        let sample = options.sample_for_any_share()?;
+        let scheme = Scheme {
+            metrics: followed(scenario, inquiry)?,
+            factors: factors(scenario, &inquiry.dials),
+            worlds: Worlds::choose(scenario, &inquiry.dials, inquiry.worlds, options.seed),
+            against: inquiry.against.as_ref(),
+            runs_a_world: sample.runs.div_ceil(WORLD_THRIFT),
+        };
+        scheme.carry_out(scenario, sample, options.margin)
+    })
 }
 
 fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error> {

@@ -46,7 +46,7 @@ impl Statistic {
     /// A measure of the game that has this number in `ledger`.
     pub fn of(measure: &Measure, ledger: &Ledger, game: usize) -> Statistic {
         let (top, bottom) = (ledger.column(game, measure.top), measure.bottom.map(|id| ledger.column(game, id)));
-        Statistic::ratio(top, bottom, measure.divisor, measure.label.scale == Scale::Chance)
+        Statistic::ratio(top, bottom, measure.divisor.at(0), measure.label.scale == Scale::Chance)
     }
 
     #[must_use]

@@ -5,18 +5,17 @@ use std::str::FromStr;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::catalogue::Depth;
 use super::interval::Estimate;
-use super::metric::{Metric, select};
+use super::metric::{Figure, Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::trial::Entry;
+use super::trial::{Entry, one_a_thread, play_point};
 use super::tune::read_figure;
 use crate::army::MeasureId;
-use crate::campaign::Scenario;
-use crate::simulate::Sample;
+use crate::campaign::{Scenario, Settings};
+use crate::simulate::{Points, Sample};
 use crate::source::{Diagnostic, Error, LocatedDiagnostic, MOST_POINTS, Steps};
 
 /// Points are played this many at a time, so that a long sweep holds only their figures.
@@ -133,81 +132,95 @@ fn points(dials: &[Dial]) -> Vec<Vec<&str>> {
 /// `measures` names those to lead with, and may be empty. Every measure is taken, except that a grid of two settings
 /// plays twins, which treble its time, only when one of `measures` needs them.
 pub fn sweep(scenario: &Scenario, dials: &[Dial], measures: &[String], options: &Options) -> Result<Sweep, Error> {
-    let known = metrics_at_the_ends(scenario, dials)?;
-    let chosen: Vec<&Metric> = measures.iter().map(|typed| select(&known, typed)).flatten_ok().try_collect()?;
-    let usual = if dials.len() == 1 { Depth::Balance } else { Depth::Comebacks };
-    let depth = Depth::needed_for(chosen.iter().copied()).max(usual);
-    let mut sweep = scan(scenario, dials, depth, options.sample_for_any_share()?, options.margin)?;
-    let place = |metric: &Metric| sweep.measures.iter().position(|swept| swept.metric.key() == metric.key());
-    sweep.chosen = chosen.into_iter().filter_map(place).unique().collect();
-    Ok(sweep)
-}
-
-/// The measures of the first and last points. Whatever is wrong with the dials shows here, before anything is played.
-pub(super) fn metrics_at_the_ends(scenario: &Scenario, dials: &[Dial]) -> Result<Vec<Metric>, Error> {
-    match dials {
-        [a, b] if a.key == b.key => return Err(Error::new(format!("`{}` is swept twice: give each key once", a.key))),
-        [_] | [_, _] => {}
-        _ => return Err(Error::new("a sweep takes one key or two")),
-    }
-    let count: usize = dials.iter().map(|dial| dial.steps.values().len()).product();
-    if count > MOST_POINTS {
-        let error = Diagnostic::error(format!("that makes {count} points, and the most is 10,000"));
-        return Err(error.mend("use larger steps or shorter ranges").into());
-    }
-    let points = points(dials);
-    let metrics =
-        |point: usize| Ok::<_, Error>(Entry::new(&at(scenario, dials, &points[point])?, Depth::Balance)?.metrics());
-    Ok(metrics(0)?.into_iter().chain(metrics(count - 1)?).unique_by(Metric::full_name).collect())
-}
-
-fn at(scenario: &Scenario, dials: &[Dial], values: &[&str]) -> Result<Scenario, Error> {
-    scenario.with_swept(&dials.iter().map(|dial| &dial.key).zip(values).collect_vec())
-}
-
-pub(super) fn scan(
-    scenario: &Scenario,
-    dials: &[Dial],
-    depth: Depth,
-    sample: Sample,
-    margin: f64,
-) -> Result<Sweep, Error> {
-    let points = points(dials);
-    sample.announce(points.len());
-    let play = |values: &Vec<&str>| -> Result<Results, Error> {
-        Entry::new(&at(scenario, dials, values)?, depth)?.play(sample).map_err(|error| {
-            error.note(format!(
-                "at {}",
-                dials.iter().zip(values).map(|(dial, value)| format!("{}={value}", dial.key)).join(", ")
-            ))
-        })
-    };
-    let (mut measures, mut warnings) = (IndexMap::<(Option<String>, MeasureId), Swept>::new(), Vec::new());
-    for (first, chunk) in (0..).step_by(POINTS_AT_ONCE).zip(points.chunks(POINTS_AT_ONCE)) {
-        for (point, results) in (first..).zip(chunk.par_iter().map(play).collect::<Vec<_>>()) {
-            let results = results?;
-            for figure in &results.figures {
-                let swept =
-                    measures.entry((figure.metric.side.clone(), figure.metric.id.clone())).or_insert_with(|| Swept {
-                        metric: figure.metric.clone(),
-                        margin: results.margin(&figure.metric, margin),
-                        estimates: vec![None; points.len()],
-                    });
-                swept.estimates[point] = figure.estimate;
-            }
-            warnings.extend_from_slice(results.scenario.diagnostics());
-        }
-    }
-    // The same warning points at a different value at each point.
-    let diagnostics = warnings.into_iter().unique_by(|warning| warning.message.clone()).collect_vec();
-    Ok(Sweep {
-        scenario: scenario.clone(),
-        dials: dials.to_vec(),
-        runs: sample.runs,
-        seed: sample.seed,
-        measures: measures.into_values().collect(),
-        chosen: Vec::new(),
-        warnings: diagnostics.iter().map(ToString::to_string).collect(),
-        diagnostics,
+    options.cancellable(|options| {
+        let usual = if dials.len() == 1 { Depth::Balance } else { Depth::Comebacks };
+        let grid = Grid::compile(scenario, dials, if measures.is_empty() { usual } else { Depth::Balance }, options)?;
+        let chosen: Vec<_> = measures.iter().map(|typed| select(&grid.known, typed)).flatten_ok().try_collect()?;
+        let depth = Depth::needed_for(chosen.iter().copied()).max(usual);
+        let mut sweep = grid.scan(depth, options.sample_for_any_share()?, options.margin)?;
+        let place = |metric: &Metric| sweep.measures.iter().position(|swept| swept.metric.key() == metric.key());
+        sweep.chosen = chosen.into_iter().filter_map(place).unique().collect();
+        Ok(sweep)
     })
+}
+
+/// The points of some dials, ready to play.
+pub(super) struct Grid<'a> {
+    scenario: &'a Scenario,
+    dials: &'a [Dial],
+    points: Points,
+    /// The measures of the first and last points.
+    pub known: Vec<Metric>,
+}
+
+impl<'a> Grid<'a> {
+    /// For playing to `depth` or less. Whatever is wrong with the dials shows here, before anything is played.
+    pub fn compile(scenario: &'a Scenario, dials: &'a [Dial], depth: Depth, options: &Options) -> Result<Self, Error> {
+        match dials {
+            [a, b] if a.key == b.key => {
+                return Err(Error::new(format!("`{}` is swept twice: give each key once", a.key)));
+            }
+            [_] | [_, _] => {}
+            _ => return Err(Error::new("a sweep takes one key or two")),
+        }
+        let count: usize = dials.iter().map(|dial| dial.steps.values().len()).product();
+        if count > MOST_POINTS {
+            let error = Diagnostic::error(format!("that makes {count} points, and the most is 10,000"));
+            return Err(error.mend("use larger steps or shorter ranges").into());
+        }
+        let set =
+            |values: Vec<&str>| dials.iter().zip(values).map(|(dial, to)| (dial.key.clone(), to.into())).collect();
+        let settings = points(dials).into_iter().map(set).collect();
+        let points = Points::compile(&scenario.for_sweeping(), settings, depth.plan(), options.progress)?;
+        let metrics = |point| options.proceed().and_then(|()| Ok(Entry::at(&points, point, depth)?.metrics()));
+        let (first, last) = rayon::join(|| metrics(0), || metrics(count - 1));
+        let known = first?.into_iter().chain(last?).unique_by(Metric::full_name).collect();
+        Ok(Grid { scenario, dials, points, known })
+    }
+
+    pub fn play(&self, point: usize, depth: Depth, sample: Sample) -> Result<Results, Error> {
+        let note = |error: Error| error.note(format!("at {}", as_typed(&self.points.settings()[point])));
+        play_point(std::slice::from_ref(&self.points), point, depth, sample, |only| only[0].play(sample).map_err(note))
+    }
+
+    /// Plays every point.
+    pub fn scan(&self, depth: Depth, sample: Sample, margin: f64) -> Result<Sweep, Error> {
+        let count = self.points.settings().len();
+        sample.announce(count);
+        let play = |&point: &usize| {
+            let results = self.play(point, depth, sample)?;
+            let margins = results.figures.iter().map(|figure| results.margin(&figure.metric, margin)).collect_vec();
+            Ok::<_, Error>((results.figures, margins, results.scenario.diagnostics().to_vec()))
+        };
+        let (mut measures, mut warnings) = (IndexMap::<(Option<String>, MeasureId), Swept>::new(), Vec::new());
+        for chunk in (0..count).collect_vec().chunks(POINTS_AT_ONCE) {
+            for (&point, played) in chunk.iter().zip(one_a_thread(chunk, play)) {
+                let (figures, margins, own_warnings) = played?;
+                for (Figure { metric, estimate }, margin) in figures.into_iter().zip(margins) {
+                    let key = (metric.side.clone(), metric.id.clone());
+                    let swept =
+                        measures.entry(key).or_insert_with(|| Swept { metric, margin, estimates: vec![None; count] });
+                    swept.estimates[point] = estimate;
+                }
+                warnings.extend(own_warnings);
+            }
+        }
+        // The same warning points at a different value at each point.
+        let diagnostics = warnings.into_iter().unique_by(|warning| warning.message.clone()).collect_vec();
+        Ok(Sweep {
+            scenario: self.scenario.clone(),
+            dials: self.dials.to_vec(),
+            runs: sample.runs,
+            seed: sample.seed,
+            measures: measures.into_values().collect(),
+            chosen: Vec::new(),
+            warnings: diagnostics.iter().map(ToString::to_string).collect(),
+            diagnostics,
+        })
+    }
+}
+
+/// Settings as they would be typed.
+pub(super) fn as_typed(settings: &Settings) -> String {
+    settings.iter().map(|(key, value)| format!("{key}={value}")).join(", ")
 }

@@ -102,30 +102,32 @@ fn open_headings(entries: &[Entry]) -> Vec<String> {
 ///
 /// The runs in `options` are those from which a typical, best or worst campaign is picked.
 pub fn trace(scenario: &Scenario, pick: &Pick, against: Option<&Scenario>, options: &Options) -> Result<Trace, Error> {
-    let (sides, sample) = (scenario.sides(), options.sample_for_any_share()?);
-    let seat = |name: &Option<String>| match name {
-        None => Ok(sides.iter().position(|side| side.is_player).unwrap_or(0)),
-        Some(name) => (sides.iter().position(|side| side.name == *name))
-            .ok_or_else(|| Diagnostic::unknown("side", name, sides.iter().map(|side| &side.name))),
-    };
-    let (run, pick) = match pick {
-        &Pick::Run(run) => (run, Pick::Run(run)),
-        Pick::Typical => (typical_run(scenario, sample)?, Pick::Typical),
-        Pick::Best(name) | Pick::Worst(name) => {
-            let (side, is_best) = (seat(name)?, matches!(pick, Pick::Best(_)));
-            let (sign, named): (_, fn(_) -> Pick) = if is_best { (-1, Pick::Best) } else { (1, Pick::Worst) };
-            (extreme_run(scenario, SideId(side), sign, sample)?, named(Some(sides[side].name.clone())))
-        }
-    };
-    let tell = |scenario| Story::tell(scenario, options.seed, run);
-    Ok(Trace {
-        scenario: scenario.clone(),
-        pick,
-        run,
-        runs: sample.runs,
-        seed: options.seed,
-        story: tell(scenario)?,
-        against: against.map(tell).transpose()?,
+    options.cancellable(|options| {
+        let (sides, sample) = (scenario.sides(), options.sample_for_any_share()?);
+        let seat = |name: &Option<String>| match name {
+            None => Ok(sides.iter().position(|side| side.is_player).unwrap_or(0)),
+            Some(name) => (sides.iter().position(|side| side.name == *name))
+                .ok_or_else(|| Diagnostic::unknown("side", name, sides.iter().map(|side| &side.name))),
+        };
+        let (run, pick) = match pick {
+            &Pick::Run(run) => (run, Pick::Run(run)),
+            Pick::Typical => (typical_run(scenario, sample)?, Pick::Typical),
+            Pick::Best(name) | Pick::Worst(name) => {
+                let (side, is_best) = (seat(name)?, matches!(pick, Pick::Best(_)));
+                let (sign, named): (_, fn(_) -> Pick) = if is_best { (-1, Pick::Best) } else { (1, Pick::Worst) };
+                (extreme_run(scenario, SideId(side), sign, sample)?, named(Some(sides[side].name.clone())))
+            }
+        };
+        let tell = |scenario| options.proceed().and_then(|()| Story::tell(scenario, options.seed, run));
+        Ok(Trace {
+            scenario: scenario.clone(),
+            pick,
+            run,
+            runs: sample.runs,
+            seed: options.seed,
+            story: tell(scenario)?,
+            against: against.map(tell).transpose()?,
+        })
     })
 }
 

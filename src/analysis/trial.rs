@@ -1,5 +1,9 @@
 //! Playing several scenarios on the same dice, and measuring each and the differences between them.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::catalogue::{Catalogue, Depth, Recipe, catalogue};
@@ -11,7 +15,7 @@ use super::twin_measures::TwinMeasure;
 use crate::army::{Curve, Scale};
 use crate::campaign::{Plan, Scenario};
 use crate::program::ColumnId;
-use crate::simulate::{Game, Ledger, Sample, Tally};
+use crate::simulate::{Game, Ledger, Points, Sample, Tally};
 use crate::source::Error;
 
 /// A scenario compiled to some depth.
@@ -22,9 +26,11 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn new(scenario: &Scenario, depth: Depth) -> Result<Entry, Error> {
-        let [race, record, curves, usage] =
-            [Depth::Comebacks, Depth::Balance, Depth::Courses, Depth::Usage].map(|needed| depth >= needed);
-        Ok(Entry { game: Game::compile(scenario, Plan { race, record, curves, usage, ..Plan::default() })?, depth })
+        Ok(Entry { game: Game::compile(scenario, depth.plan())?, depth })
+    }
+
+    pub fn at(points: &Points, point: usize, depth: Depth) -> Result<Entry, Error> {
+        Ok(Entry { game: points.game(point, depth.plan())?, depth })
     }
 
     pub fn game(&self) -> &Game {
@@ -135,6 +141,35 @@ pub(super) struct Trial {
     pub contrasts: Vec<Vec<Contrast>>,
 }
 
+/// Compiles and plays one set of rules.
+pub(super) fn play_alone(scenario: &Scenario, depth: Depth, sample: Sample) -> Result<Results, Error> {
+    sample.proceed()?;
+    Entry::new(scenario, depth)?.play(sample)
+}
+
+/// Has `play` play the same point of each of some ranges.
+pub(super) fn play_point<T>(
+    ranges: &[Points],
+    point: usize,
+    depth: Depth,
+    sample: Sample,
+    play: impl Fn(&[Entry]) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let entries = |game: fn(&Points, usize, Plan) -> Result<Game, Error>| {
+        let entry = |points: &Points| {
+            sample.proceed().and_then(|()| Ok(Entry { game: game(points, point, depth.plan())?, depth }))
+        };
+        ranges.iter().map(entry).collect::<Result<Vec<_>, _>>()
+    };
+    match play(&entries(Points::game)?) {
+        // Only the point's own program can quote its own text in a fault.
+        Err(_) if ranges.iter().any(|points| points.is_shared(point, depth.plan())) => {
+            play(&entries(Points::game_alone)?)
+        }
+        played => played,
+    }
+}
+
 /// Plays every entry on each batch of dice. Each of `pairs` names two entries to set against each other.
 pub(super) fn play_together(
     entries: &[Entry],
@@ -199,4 +234,18 @@ impl<'a> Pairing<'a> {
         };
         Contrast { metric: self.metric.clone(), before, after, difference }
     }
+}
+
+/// Works through the items on every thread, and gives the results in order.
+///
+/// A thread that waits inside a plain parallel map starts further items, each of which holds a scenario and its
+/// programs. Here no more are begun than there are threads.
+pub(super) fn one_a_thread<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let worker = |_| {
+        let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        places.map_while(|place| Some((place, work(items.get(place)?)))).collect_vec()
+    };
+    let done: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).map(worker).collect();
+    done.into_iter().flatten().sorted_by_key(|(place, _)| *place).map(|(_, result)| result).collect()
 }

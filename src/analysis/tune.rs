@@ -8,9 +8,10 @@ use super::catalogue::Depth;
 use super::interval::Estimate;
 use super::metric::{Metric, select_one};
 use super::options::Options;
-use super::sweep::{Dial, Sweep, Swept, metrics_at_the_ends, scan};
+use super::sweep::{Dial, Grid, Sweep, Swept};
+use super::trial::one_a_thread;
 use crate::campaign::Scenario;
-use crate::source::{Diagnostic, Error, Steps};
+use crate::source::{Diagnostic, Error};
 
 /// A value is on target when half again its 95% interval reaches it. That is three standard errors, so luck alone
 /// seldom hides the right value.
@@ -130,26 +131,29 @@ impl Tuning {
 ///
 /// It never bisects, because rounding makes a measure climb in steps and luck makes the steps uneven.
 pub fn tune(scenario: &Scenario, dial: &Dial, target: &Target, options: &Options) -> Result<Tuning, Error> {
-    let dials = std::slice::from_ref(dial);
-    let known = metrics_at_the_ends(scenario, dials)?;
-    let metric = select_one(&known, &target.measure, &scenario.sides())?;
+    options.cancellable(|options| scan_and_confirm(scenario, dial, target, options))
+}
+
+fn scan_and_confirm(scenario: &Scenario, dial: &Dial, target: &Target, options: &Options) -> Result<Tuning, Error> {
+    let grid = Grid::compile(scenario, std::slice::from_ref(dial), Depth::Balance, options)?;
+    let metric = select_one(&grid.known, &target.measure, &scenario.sides())?;
     target.refuse_bare_percentage(metric)?;
     let (depth, sample) = (Depth::needed_for([metric]), options.sample_for_any_share()?);
-    let mut sweep = scan(scenario, dials, depth, sample, options.margin)?;
+    let mut sweep = grid.scan(depth, sample, options.margin)?;
     sweep.chosen = sweep.measures.iter().positions(|swept| swept.metric.key() == metric.key()).collect();
 
     let scanned = dial.steps.values().iter().zip(&sweep.measures[sweep.chosen[0]].estimates);
     let scanned =
         scanned.filter_map(|(value, &seen)| Some(Candidate { value: value.clone(), scanned: seen?, confirmed: None }));
     let mut scanned = scanned.collect_vec();
-    let confirm = |mut candidates: Vec<Candidate>| -> Result<Vec<Candidate>, Error> {
-        if let Ok(steps) = Steps::list(candidates.iter().map(|candidate| candidate.value.clone()).collect()) {
-            let again =
-                scan(scenario, &[Dial { key: dial.key.clone(), steps }], depth, sample.fresh(), options.margin)?;
-            let estimates = again.get(&metric.full_name()).into_iter().flat_map(|swept| &swept.estimates);
-            candidates.iter_mut().zip(estimates).for_each(|(candidate, &estimate)| candidate.confirmed = estimate);
-        }
-        Ok(candidates)
+    let confirm = |candidates: Vec<Candidate>| -> Result<Vec<Candidate>, Error> {
+        sample.announce(candidates.len());
+        let again = |candidate: &Candidate| {
+            let point = dial.steps.values().iter().position(|value| *value == candidate.value);
+            let results = grid.play(point.expect("a candidate is one of the values"), depth, sample.fresh())?;
+            Ok(Candidate { confirmed: results.of(metric.side.as_deref(), &metric.id), ..candidate.clone() })
+        };
+        one_a_thread(&candidates, again).into_iter().collect()
     };
 
     let mut met = confirm(scanned.iter().filter(|candidate| target.is_met_by(candidate.scanned)).cloned().collect())?;

@@ -113,7 +113,7 @@ impl<'a> View<'a> {
         let turns = turns.max(0).require(0..=LONGEST_WAIT, |span| {
             Diagnostic::error("this wait is too long").at(span).mend(format!("the limit is {LONGEST_WAIT} turns"))
         });
-        self.world.survey(|survey| survey.longest_wait = survey.longest_wait.max(turns.range().high));
+        self.world.survey(|survey| survey.longest_wait = survey.longest_wait.max(turns.most()));
         turns
     }
 
@@ -123,7 +123,7 @@ impl<'a> View<'a> {
         self.world.survey(|survey| {
             let at_once = survey.raised.entry((side.id, troops)).or_default();
             // A count that depends on the state of play has no useful bound.
-            *at_once = Some(count.range().high).filter(|&most| most <= 100).unwrap_or(0).max(*at_once);
+            *at_once = Some(count.most()).filter(|&most| most <= 100).unwrap_or(0).max(*at_once);
         });
         let mut wanted = count.max(0);
         for slot in side.units.iter().filter(|slot| slot.spare && slot.troops == troops) {

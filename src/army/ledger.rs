@@ -5,14 +5,15 @@ use std::cell::RefCell;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{BattleRecord, Curve, Label, Measure, MeasureId, Outputs, Race, Scale, SideId, Survey};
-use crate::program::{ColumnId, Fraction, Int, Mode, Total, emit, key_of, mode};
+use crate::program::{ByPoint, ColumnId, Fraction, Int, Mode, Total, emit, key_of, mode};
 
 /// A fraction whose divisor varies is measured in millionths.
 const FINE: i64 = 1_000_000;
 
 /// A fraction as a whole number of parts, and how many parts make 1.
-fn in_parts(number: Fraction) -> (Int, i64) {
-    number.bottom.constant().map_or_else(|| ((number * Int::from(FINE)).nearest(), FINE), |parts| (number.top, parts))
+fn in_parts(number: Fraction) -> (Int, ByPoint<i64>) {
+    let finely = || ((number * Int::from(FINE)).nearest(), ByPoint::Same(FINE));
+    number.bottom.settled().map_or_else(finely, |parts| (number.top, parts))
 }
 
 type Key = (Option<SideId>, MeasureId);
@@ -86,7 +87,7 @@ impl Ledger {
     pub fn count_if_any(&self, label: Label, amount: Int) {
         if mode() == Mode::Inspecting {
             self.possible.borrow_mut().insert(label.id);
-        } else if amount != Int::ZERO {
+        } else if amount.may_count() {
             self.count(label, amount);
         }
     }
@@ -94,7 +95,7 @@ impl Ledger {
     /// Like [`Ledger::count`], for a figure that is added to at only one place in the rules.
     pub fn count_fraction(&self, label: Label, amount: Fraction) {
         let (amount, divisor) = in_parts(amount);
-        self.enter(Entry { label, has_bottom: false, divisor }, [amount, Int::ZERO]);
+        self.enter(Entry { label, has_bottom: false, divisor: divisor.agreed() }, [amount, Int::ZERO]);
     }
 
     /// Adds to both parts of a figure that is reported as one total over the other.

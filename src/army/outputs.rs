@@ -1,7 +1,7 @@
 //! What a campaign's program gives for each run, and what those numbers mean.
 
 use super::{BySide, Description, MeasureId};
-use crate::program::ColumnId;
+use crate::program::{ByPoint, ColumnId};
 
 /// A side, by its place in the file, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ pub struct Measure {
     pub top: ColumnId,
     /// `None` counts 1 for each run, which makes the figure a mean.
     pub bottom: Option<ColumnId>,
-    pub divisor: i64,
+    pub divisor: ByPoint<i64>,
     /// Whether the whole distribution of `top` is worth keeping.
     pub spread: bool,
 }
@@ -111,6 +111,13 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    /// What they mean at one point of their program.
+    pub fn at(&self, point: usize) -> Outputs {
+        let mut outputs = self.clone();
+        outputs.measures.iter_mut().for_each(|measure| measure.divisor = ByPoint::Same(measure.divisor.at(point)));
+        outputs
+    }
+
     pub fn measure(&self, side: Option<SideId>, id: &MeasureId) -> Option<&Measure> {
         self.measures.iter().find(|measure| measure.label.side == side && measure.label.id == *id)
     }

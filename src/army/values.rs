@@ -47,7 +47,7 @@ impl<'a> Values<'a> {
         let campaign = Who { key: key_of("campaign"), name: "The campaign".into() };
         let roll = || rolling(&purpose(name), &campaign, || deeper(8, || formula.value(self)));
         let value = self.mistakes.unless_met(roll).flatten();
-        if let Some(value) = value.as_ref().filter(|value| value.number().constant().is_none()) {
+        if let Some(value) = value.as_ref().filter(|value| !value.number().is_settled()) {
             write_note(NoteKind::Line, &campaign, || format!("For this campaign, {name} is {value}"));
         }
         self.known.borrow_mut().insert(name.into(), value.clone());
@@ -99,7 +99,7 @@ impl<'a> Values<'a> {
             Kind::Dice { .. } | Kind::Call(..) | Kind::With { .. } | Kind::Quoted(_) => is_plain = false,
             _ => {}
         });
-        is_plain.then(|| guarded(Bool::NO, || formula.number(self))).filter(|number| number.constant().is_some())
+        is_plain.then(|| guarded(Bool::NO, || formula.number(self))).filter(|number| number.is_settled())
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! - `examples`: worked examples, as programs to play
 //! - `verify`, `facts`: what a scenario can check and say of itself
+//! - `sharing`: one program for several points of a range
 //! - `scenario`: a scenario that has been read and checked
 //! - `slips`: what could be played, but is not what was meant
 //! - `play`: the order of a turn, and the whole campaign
@@ -18,6 +19,7 @@ mod figures;
 mod file;
 mod play;
 mod scenario;
+mod sharing;
 mod slips;
 mod state;
 mod verify;
@@ -26,7 +28,8 @@ pub use crate::rulebook::SideSummary;
 pub use built_in::{BUILT_IN, COOKBOOK, whole_scenarios};
 pub use examples::{Cue, Rehearsal, document_to_save, rehearsals};
 pub use facts::Assumption;
-pub use file::{Aim, decisions, schema};
+pub use file::{Aim, Variant, decisions, schema};
 pub use play::Playable;
 pub use scenario::Scenario;
+pub use sharing::{Settings, SharedProgram, pattern};
 pub use state::{Plan, bags};

@@ -1,26 +1,34 @@
 //! A scenario that has been read and checked.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::built_in::BUILT_IN;
-use super::file::{Setup, migration};
+use super::file::{Setup, Variant, migration};
 use super::play::{self, Playable, survey};
 use super::slips;
-use super::state::Plan;
-use crate::program::compile;
+use super::state::{Plan, bags};
+use crate::program::{agree_on_rolls_from, compile};
 use crate::source::{Diagnostic, Disk, Document, Error, FileSystem, LocatedDiagnostic, Problems};
 
 /// A campaign's rules and armies, with every layer applied, checked and ready to play.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     document: Arc<Document>,
-    variant: String,
+    variant: Variant,
     setup: Arc<Setup>,
     diagnostics: Vec<LocatedDiagnostic>,
     /// The same as text, once that has been asked for.
     warnings: OnceLock<Vec<String>>,
-    /// Whether it is one point of a range that is being tried.
+    descent: Descent,
+}
+
+/// What a scenario hands down to those that are made from it.
+#[derive(Clone, Debug, Default)]
+struct Descent {
+    /// Whether they are points of a range that is being tried.
     is_swept: bool,
+    compilations: Arc<AtomicUsize>,
 }
 
 impl Scenario {
@@ -33,32 +41,32 @@ impl Scenario {
     /// files named to [`with_file`](Self::with_file) and [`fit`](crate::fit).
     pub fn open_in(files: impl FileSystem + 'static, name_or_path: &str) -> Result<Scenario, Error> {
         let document = Document::open(Arc::new(files), name_or_path, BUILT_IN)?;
-        let variant = document.stored().map_or("base", |stored| &stored.variant).to_owned();
-        Scenario::new(document, &variant)
+        let variant = document.stored().map_or(Variant::AsWritten, |stored| Variant::from(&stored.variant));
+        Scenario::new(document, variant)
     }
 
     /// Reads `text` as if it were in a file called `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Scenario, Error> {
-        Scenario::new(Document::from_text(name, text, BUILT_IN)?, "base")
+        Scenario::new(Document::from_text(name, text, BUILT_IN)?, Variant::AsWritten)
     }
 
     /// Checks a document. `variant` is what results call it.
     #[doc(hidden)]
-    pub fn new(document: Document, variant: &str) -> Result<Scenario, Error> {
-        Scenario::migrate(document, variant, false)
+    pub fn new(document: Document, variant: impl Into<Variant>) -> Result<Scenario, Error> {
+        Scenario::migrate(document, variant.into(), Descent::default())
     }
 
-    fn migrate(mut document: Document, variant: &str, is_swept: bool) -> Result<Scenario, Error> {
+    fn migrate(mut document: Document, variant: Variant, descent: Descent) -> Result<Scenario, Error> {
         document.check_sheets()?;
         let dropped = migration::drop_baseline_measures(&mut document.root);
-        Scenario::check(document, variant, is_swept, dropped)
+        Scenario::check(document, variant, descent, dropped)
     }
 
     /// `migrated` has the warnings of what has been changed to bring the document up to date.
     fn check(
         mut document: Document,
-        variant: &str,
-        is_swept: bool,
+        variant: Variant,
+        descent: Descent,
         mut migrated: Vec<Diagnostic>,
     ) -> Result<Scenario, Error> {
         let mut problems = Problems::default();
@@ -74,47 +82,50 @@ impl Scenario {
                 .partition(|name| document.stored().is_some() || migration::is_newly_taken(name));
             if !renamed.is_empty() {
                 migrated.extend(renamed.iter().map(|name| migration::rename_measure(&mut document.root, name)));
-                return Scenario::check(document, variant, is_swept, migrated);
+                return Scenario::check(document, variant, descent, migrated);
             }
             for name in refused {
                 let error = Diagnostic::error(format!("`{name}` is already a measure"));
                 problems.push(error.at(name.span).mend("choose another name"));
             }
-            slips::find(&document, setup, is_swept, doubts, &mut problems);
+            slips::find(&document, setup, descent.is_swept, doubts, &mut problems);
         }
         slips::explain_strays(&document, &mut problems);
         migrated.into_iter().for_each(|warning| problems.push(warning));
         let (diagnostics, warnings) = (problems.finish(&document.sources)?, OnceLock::new());
         let setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
-        Ok(Scenario {
-            document: document.into(),
-            variant: variant.into(),
-            setup: setup.into(),
-            diagnostics,
-            warnings,
-            is_swept,
-        })
+        Ok(Scenario { document: document.into(), variant, setup: setup.into(), diagnostics, warnings, descent })
     }
 
     /// This with one of its `[variants.NAME]` laid over it.
     pub fn with_variant(&self, name: &str) -> Result<Scenario, Error> {
-        Scenario::migrate(self.document.with_variant(name)?, name, self.is_swept)
+        Scenario::migrate(self.document.with_variant(name)?, name.into(), self.descent.clone())
     }
 
     /// This with settings changed, each as by `--set KEY=VALUE`.
     pub fn with_settings(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Scenario, Error> {
-        self.set(settings, self.is_swept)
+        Scenario::migrate(self.laid_with(settings)?, self.variant.clone(), self.descent.clone())
     }
 
-    /// This at one point of some ranges. A range may run on past where a loss or gain comes to nothing.
-    pub(crate) fn with_swept(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Scenario, Error> {
-        self.set(settings, true)
+    pub(super) fn laid_with(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Document, Error> {
+        let Some(((key, value), rest)) = settings.split_first() else { return Ok(self.document().clone()) };
+        let first = self.document.with_setting(key.as_ref(), value.as_ref())?;
+        rest.iter().try_fold(first, |document, (key, value)| document.with_setting(key.as_ref(), value.as_ref()))
     }
 
-    fn set(&self, settings: &[(impl AsRef<str>, impl AsRef<str>)], is_swept: bool) -> Result<Scenario, Error> {
-        let set =
-            |document: Document, (key, value): &(_, _)| document.with_setting(AsRef::as_ref(key), AsRef::as_ref(value));
-        Scenario::migrate(settings.iter().try_fold(self.document().clone(), set)?, &self.variant, is_swept)
+    /// This as the start of ranges, which may run on past where a loss or gain comes to nothing.
+    #[doc(hidden)]
+    pub fn for_sweeping(&self) -> Scenario {
+        Scenario { descent: Descent { is_swept: true, ..self.descent.clone() }, ..self.clone() }
+    }
+
+    pub(super) fn is_swept(&self) -> bool {
+        self.descent.is_swept
+    }
+
+    /// Other rules, that are known to earn the same warnings as these.
+    pub(super) fn read_as(&self, document: Document, setup: Setup) -> Scenario {
+        Scenario { document: document.into(), setup: setup.into(), ..self.clone() }
     }
 
     /// This with another file laid over it.
@@ -132,9 +143,25 @@ impl Scenario {
     /// Builds a program that plays this scenario.
     #[doc(hidden)]
     pub fn compile(&self, plan: Plan) -> Result<Playable, Error> {
-        let write = || play::declare(&self.setup, plan, |play| play.whole());
+        self.compile_setup(&self.setup, plan)
+    }
+
+    pub(super) fn compile_setup(&self, setup: &Setup, plan: Plan) -> Result<Playable, Error> {
+        self.descent.compilations.fetch_add(1, Relaxed);
+        let write = || {
+            let outputs = play::declare(setup, plan, |play| play.whole());
+            // Twins are played for one turn more if any die is left to roll at the end.
+            agree_on_rolls_from(bags::END);
+            outputs
+        };
         let (program, outputs) = compile(plan.mode, write).map_err(|errors| self.refuse(errors))?;
         Ok(Playable { program, outputs })
+    }
+
+    /// How many programs have been built for this, and for those made from it by settings and variants.
+    #[doc(hidden)]
+    pub fn compilations(&self) -> usize {
+        self.descent.compilations.load(Relaxed)
     }
 
     /// The error for a fault in a run, which counts from 1.
@@ -156,7 +183,12 @@ impl Scenario {
 
     /// `base`, or the name of the variant that has been laid over it.
     pub fn variant(&self) -> &str {
-        &self.variant
+        self.variant.name()
+    }
+
+    /// Whether no variant or file has been laid over it.
+    pub(crate) fn is_as_written(&self) -> bool {
+        self.variant == Variant::AsWritten
     }
 
     /// What looks like a slip, as finished text.

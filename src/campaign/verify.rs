@@ -20,8 +20,7 @@ impl Scenario {
             first_that_works(self.sides().iter().map(seat))
         };
         let (variants, policies) = (self.variants(), self.policies());
-        let variants =
-            variants.par_iter().filter(|_| self.variant() == "base").map(|(name, _)| self.with_variant(name));
+        let variants = variants.par_iter().filter(|_| self.is_as_written()).map(|(name, _)| self.with_variant(name));
         let others: Vec<_> = variants
             .chain(policies.par_iter().filter(|(name, _)| !played(name)).map(|(name, _)| seated(name)))
             .collect();

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::shared::SharedFlags;
 use super::terminal::Terminal;
 use crate::analysis::{Dial, Options};
-use crate::campaign::BUILT_IN;
+use crate::campaign::{BUILT_IN, Variant};
 use crate::report::wording::slug;
 use crate::source::{Diagnostic, Disk, Document, Error, StoredQuestion};
 
@@ -37,7 +37,7 @@ impl SharedFlags {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).use_current_thread();
         pool.build_global().map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
         let mut document = Document::open(Arc::new(Disk), &self.scenario, BUILT_IN)?;
-        let mut label = document.stored().map_or("base".to_owned(), |stored| stored.variant.clone());
+        let mut label = document.stored().map_or(Variant::AsWritten.name(), |stored| &stored.variant).to_owned();
         if let Some(variant) = self.variant.as_ref().filter(|&variant| *variant != label) {
             (document, label) = (document.with_variant(variant)?, variant.clone());
         }
@@ -71,9 +71,9 @@ impl Invocation<'_> {
     /// The folder that files will be written to: that of `--out`, or else one named after the scenario and command.
     pub fn choose_folder(&mut self) -> &Path {
         let stem = Path::new(&self.flags.scenario).file_stem().unwrap_or_default().to_string_lossy();
-        let usual = match self.label.as_str() {
-            "base" => format!("{stem}-{}", self.command),
-            variant => format!("{stem}-{}-{}", slug(variant), self.command),
+        let usual = match Variant::from(&self.label) {
+            Variant::AsWritten => format!("{stem}-{}", self.command),
+            Variant::Named(name) => format!("{stem}-{}-{}", slug(&name), self.command),
         };
         self.flags.out.get_or_insert(usual.into())
     }

@@ -119,6 +119,7 @@ impl Emitter<'_> {
     fn work_out(&self, expr: &Expr) -> Value {
         match &expr.kind {
             Kind::Number(number) => Fraction::from(*number).into(),
+            Kind::Parameter(numbers) => Fraction::from(numbers).into(),
             Kind::Bool(truth) => Bool::from(*truth).into(),
             Kind::Name(name) => self.name(expr, name),
             Kind::Quoted(word) => {

@@ -7,6 +7,7 @@ mod functions;
 mod lex;
 mod mistakes;
 mod names;
+mod parameters;
 mod parse;
 mod reach;
 mod rerolls;
@@ -18,6 +19,7 @@ mod value;
 
 pub use functions::{FUNCTIONS, TOTALS};
 pub use mistakes::Mistakes;
+pub use parameters::standing_in;
 pub use syntax::{Die, Expr, Formula, Kind, Operator};
 pub use table::{DiceTable, MOST_ROLLS, endless};
 pub use throw::{IT, Rolls, Throw, name_is_taken};

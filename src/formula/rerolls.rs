@@ -45,7 +45,7 @@ fn through_cells(mut throw: Throw, cells: &[Cell], pass: impl Fn(Cell, Int) -> I
     let beyond = throw.dice.split_off(throw.dice.len().min(MOST_READ as usize));
     let has_more = throw.has_more | Bool::any(beyond.into_iter().map(|(is_rolled, _)| is_rolled));
     let number =
-        |place: usize, number: Int| if number.constant().is_some() { number } else { pass(cells[place], number) };
+        |place: usize, number: Int| if number.settled().is_some() { number } else { pass(cells[place], number) };
     let truth = |place, truth: Bool| number(place, truth.into()).above(0);
     throw.value = match throw.value {
         Value::Number(Fraction { top, bottom }) => Fraction { top: number(0, top), bottom: number(1, bottom) }.into(),

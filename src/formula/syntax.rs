@@ -7,6 +7,7 @@ use std::sync::Arc;
 use num_rational::Ratio;
 use serde_json::json;
 
+use crate::program::ByPoint;
 use crate::source::{Diagnostic, Node, NodeValue, Problems, Read, Span, mismatch};
 
 /// A parsed formula. It shows as the designer's own text, and cloning shares it.
@@ -23,6 +24,9 @@ pub struct Formula {
 impl Formula {
     /// Parses `text`, which was written at `span`.
     pub fn parse(text: &str, span: Span) -> Result<Formula, Diagnostic> {
+        if let Some(formula) = super::parameters::stand_in(text, span) {
+            return Ok(formula);
+        }
         Ok(Formula { expr: Arc::new(super::parse::parse(text, span)?), text: text.into(), span })
     }
 
@@ -76,7 +80,8 @@ impl Expr {
     /// Visits the parts that it is made of.
     pub(super) fn each_part<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match &self.kind {
-            Kind::Number(_) | Kind::Bool(_) | Kind::Name(_) | Kind::Quoted(_) | Kind::Mistake => {}
+            Kind::Number(_) | Kind::Parameter(_) | Kind::Bool(_) | Kind::Name(_) | Kind::Quoted(_) => {}
+            Kind::Mistake => {}
             Kind::Neg(a) | Kind::Not(a) | Kind::Dice { count: a, .. } => visit(a),
             Kind::Binary(_, a, b) | Kind::NameOrDice { name: a, dice: b } | Kind::With { roll: a, body: b, .. } => {
                 [a, b].into_iter().for_each(|part| visit(part))
@@ -110,6 +115,8 @@ impl Expr {
 pub enum Kind {
     /// An exact number, never negative: `70%` is 7/10.
     Number(Ratio<i64>),
+    /// A number that differs between the points of a sweep.
+    Parameter(ByPoint<Ratio<i64>>),
     /// `true` or `false`.
     Bool(bool),
     /// A dotted name, such as `unit.hits`.

@@ -172,6 +172,10 @@ impl Emitter<'_> {
     /// The dice of a roll that should have at least `fewest`.
     pub fn dice_of(&self, roll: &Expr, fewest: usize) -> Vec<(Bool, Int)> {
         let Throw { dice, has_more, is_mistaken, .. } = self.throw(roll);
+        if mode() == Mode::Inspecting {
+            // The list is as long as the point with most dice needs, so one with too few must be looked at apart.
+            Bool::count(dice.iter().map(|die| die.0)).ranges().map(|rolled| rolled.high.min(fewest as i64)).agreed();
+        }
         if dice.len() < fewest && !is_mistaken && mode() == Mode::Inspecting {
             let (text, has) = (self.text(roll), if dice.is_empty() { "no dice" } else { "only one die" });
             let error = Diagnostic::error(format!("`{text}` has {has} to look at"));

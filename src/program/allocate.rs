@@ -1,5 +1,6 @@
 //! Packs values into as few registers as it can, so that they stay in the processor's cache, and aims the jumps.
 
+use super::ByPoint;
 use super::lower::{Line, Lowered};
 use crate::machine::{Code, Instruction, Register};
 
@@ -119,7 +120,8 @@ fn deaths(instructions: &mut [Instruction], registers: usize) -> Vec<Vec<Registe
     deaths
 }
 
-pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> Code {
+/// The code for the first point, and what each of its constants is at every point.
+pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> (Code, Vec<ByPoint<i64>>) {
     let mut code = Code { instructions: update_in_place(lines, widths.len()), ..Code::default() };
     let mut deaths = deaths(&mut code.instructions, widths.len());
     let (mut pages, mut is_constant) = (vec![None; widths.len()], vec![false; widths.len()]);
@@ -128,10 +130,10 @@ pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> Code {
         code.pages += widths[register].bytes();
         Register((code.pages - widths[register].bytes()) as u32)
     };
-    for ((value, width), register) in constants {
+    for (&(_, width), (register, numbers)) in &constants {
         let page = new_page(register.0 as usize);
         (pages[register.0 as usize], is_constant[register.0 as usize]) = (Some(page), true);
-        code.constants.push((width, page, value));
+        code.constants.push((width, page, numbers.at(0)));
     }
     for (instruction, dying) in code.instructions.iter_mut().zip(&mut deaths) {
         each_input(instruction, |register| *register = pages[register.0 as usize].expect("written before it is read"));
@@ -144,5 +146,5 @@ pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> Code {
                 .get_or_insert_with(|| free[widths[register] as usize].pop().unwrap_or_else(|| new_page(register)));
         }
     }
-    code
+    (code, constants.into_values().map(|(_, numbers)| numbers).collect())
 }

@@ -1,9 +1,10 @@
 //! The state of the program being written on this thread.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::Cells;
 use super::control::Scope;
@@ -11,8 +12,7 @@ use super::dice::Rolling;
 use super::graph::{Graph, Id, Op, Step, Value};
 use super::notes::Piece;
 use super::work::{MOST_WORK, Spending};
-use super::{Bool, ColumnId, Event, Range};
-use crate::machine::Shape;
+use super::{Bool, ByPoint, ColumnId, Event, Range};
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +39,9 @@ pub(super) struct Builder {
     /// Values that can be used again. `undo` lists them in order, so that a scope can take its own away.
     known: FxHashMap<Op, Id>,
     pub undo: Vec<Id>,
+    pub parameters: FxHashMap<Arc<[Range]>, Id>,
+    /// Values whose ranges are alike at each point share one list of them.
+    pub range_lists: FxHashSet<Arc<[Range]>>,
     /// Conditions that a lane must all meet to be live, each already joined with those before it.
     pub masks: Vec<Id>,
     pub rolling: Rolling,
@@ -47,7 +50,7 @@ pub(super) struct Builder {
     pub problems: IndexSet<Diagnostic>,
     pub events: Vec<Event>,
     pub pieces: Vec<Piece>,
-    pub columns: Vec<Shape>,
+    pub columns: Vec<ByPoint<Range>>,
     pub emitted: FxHashMap<(Id, usize), ColumnId>,
     pub work: usize,
     pub spending: Spending,
@@ -72,7 +75,8 @@ impl Builder {
     }
 
     pub fn add(&mut self, op: Op, range: Range) -> Id {
-        let live = if matches!(op, Op::Constant(_) | Op::Carried { .. }) { Id::ONE } else { self.live() };
+        let live =
+            if matches!(op, Op::Constant(_) | Op::Parameter | Op::Carried { .. }) { Id::ONE } else { self.live() };
         self.graph.values.push(Value { op, range, live, is_stale: false });
         Id(self.graph.values.len() as u32 - 1)
     }
@@ -96,7 +100,13 @@ impl Builder {
         if let Some(&id) = self.known.get(&op) {
             return id;
         }
-        let id = self.add(op.clone(), range);
+        let id = match self.graph.ranges_of(&op, range) {
+            None => self.add(op.clone(), range),
+            Some(ranges) => match ranges.numbers() {
+                Some(numbers) => return self.number(&numbers),
+                None => self.add_by_point(op.clone(), &ranges),
+            },
+        };
         self.known.insert(op, id);
         self.undo.push(id);
         self.graph.steps.push(Step::Compute(id));
@@ -119,8 +129,13 @@ impl Builder {
         self.faults.insert_full(diagnostic).0 as u32
     }
 
+    fn is_sure_to_fail(&self, ok: Id) -> bool {
+        self.graph.ranges(ok).map(|ok| ok.high == 0).agreed()
+            && self.graph.ranges(self.live()).map(|live| live.low == 1).agreed()
+    }
+
     pub fn check(&mut self, ok: Id, fault: impl FnOnce(Span) -> Diagnostic) {
-        if ok == Id::ZERO && self.live() == Id::ONE && self.mode == Mode::Inspecting {
+        if self.mode == Mode::Inspecting && self.is_sure_to_fail(ok) {
             self.problems.insert(fault(self.span));
             return;
         }

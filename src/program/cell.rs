@@ -7,15 +7,35 @@
 use super::builder::{Builder, Mode, with};
 use super::graph::{Id, Op};
 use super::total::Totals;
-use super::{Bool, Int, Range};
+use super::{Bool, ByPoint, Int, Range};
 use crate::source::Diagnostic;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Guess {
     range: Range,
     /// The range when this attempt began, and how many earlier attempts moved its low and its high end.
     before: Range,
     moves: [u8; 2],
+}
+
+impl Guess {
+    fn again(mut self) -> Guess {
+        self.moves[0] += u8::from(self.range.low < self.before.low && self.moves[0] < 9);
+        self.moves[1] += u8::from(self.range.high > self.before.high && self.moves[1] < 9);
+        Guess { before: self.range, ..self }
+    }
+
+    /// An end that keeps moving goes straight to its declared limit, so that attempts are few.
+    fn holding(mut self, stored: Range, declared: Range) -> Guess {
+        let patience = if declared.size() <= 256 { 0 } else { 2 };
+        if stored.low < self.range.low {
+            self.range.low = if self.moves[0] >= patience { declared.low } else { stored.low };
+        }
+        if stored.high > self.range.high {
+            self.range.high = if self.moves[1] >= patience { declared.high } else { stored.high };
+        }
+        self
+    }
 }
 
 pub(super) struct State {
@@ -31,7 +51,7 @@ pub(super) struct State {
 #[derive(Default)]
 pub(super) struct Cells {
     pub states: Vec<State>,
-    guesses: Vec<Guess>,
+    guesses: Vec<ByPoint<Guess>>,
     pub totals: Totals,
     pub guessed_wrong: bool,
 }
@@ -39,47 +59,41 @@ pub(super) struct Cells {
 impl Cells {
     /// Keeps what was learnt, for another attempt.
     pub fn again(mut self) -> Cells {
-        for guess in &mut self.guesses {
-            guess.moves[0] += u8::from(guess.range.low < guess.before.low && guess.moves[0] < 9);
-            guess.moves[1] += u8::from(guess.range.high > guess.before.high && guess.moves[1] < 9);
-            guess.before = guess.range;
-        }
+        self.guesses.iter_mut().for_each(|guess| *guess = guess.map(Guess::again));
         Cells { guesses: self.guesses, totals: self.totals.again(), ..Cells::default() }
     }
 
-    fn guess(&mut self, cell: usize) -> Range {
-        if self.states[cell].is_total {
-            return self.states[cell].declared;
+    fn guess(&mut self, cell: usize) -> ByPoint<Range> {
+        let state = &mut self.states[cell];
+        if state.is_total {
+            return ByPoint::Same(state.declared);
         }
-        self.states[cell].guess_used = true;
-        self.guesses[cell].range.clip(self.states[cell].declared)
-    }
-
-    /// An end that keeps moving goes straight to its declared limit, so that attempts are few.
-    fn admit(&mut self, cell: usize, stored: Range) {
-        let (guess, State { declared, guess_used, .. }) = (&mut self.guesses[cell], &self.states[cell]);
-        if guess.range.covers(stored) || self.states[cell].is_total {
-            return;
-        }
-        let patience = if declared.size() <= 256 { 0 } else { 2 };
-        if stored.low < guess.range.low {
-            guess.range.low = if guess.moves[0] >= patience { declared.low } else { stored.low };
-        }
-        if stored.high > guess.range.high {
-            guess.range.high = if guess.moves[1] >= patience { declared.high } else { stored.high };
-        }
-        self.guessed_wrong |= guess_used;
+        state.guess_used = true;
+        self.guesses[cell].map(|guess| guess.range.clip(state.declared))
     }
 }
 
 impl Builder {
+    /// Widens a cell's guess to hold a store, at the points where that can be made.
+    fn admit(&mut self, cell: usize, stored: &ByPoint<Range>) {
+        let State { declared, guess_used, is_total, .. } = self.cells.states[cell];
+        if is_total {
+            return;
+        }
+        let stored = stored.zip(&self.is_reached(), |stored, is_reached| is_reached.then(|| stored.clip(declared)));
+        let guess = &mut self.cells.guesses[cell];
+        let wider = guess.zip(&stored, |guess, stored| stored.map_or(guess, |stored| guess.holding(stored, declared)));
+        self.cells.guessed_wrong |= guess_used && wider != *guess;
+        *guess = wider;
+    }
+
     pub fn read(&mut self, cell: usize) -> Id {
         let depth = self.loop_depth();
         while self.cells.states[cell].depth < depth {
-            let (range, first) = (self.cells.guess(cell), self.cells.states[cell].value);
-            let head = match range.constant() {
-                Some(value) => self.constant(value),
-                None => self.add(Op::Carried { first, next: first }, range),
+            let (ranges, first) = (self.cells.guess(cell), self.cells.states[cell].value);
+            let head = match ranges.numbers() {
+                Some(numbers) => self.number(&numbers),
+                None => self.add_by_point(Op::Carried { first, next: first }, &ranges),
             };
             self.carry(self.cells.states[cell].depth, cell, [first, head]);
             self.cells.states[cell].value = head;
@@ -91,7 +105,7 @@ impl Builder {
     pub fn write(&mut self, cell: usize, value: Id) {
         let old = self.read(cell);
         if value != old {
-            self.cells.admit(cell, self.graph.range(value).clip(self.cells.states[cell].declared));
+            self.admit(cell, &self.graph.ranges(value));
             self.cells.states[cell].value = value;
             if let Some(scope) = self.scopes.last_mut() {
                 scope.old_values.entry(cell).or_insert(old);
@@ -112,15 +126,17 @@ impl Cell {
         with(|builder| {
             let (cell, depth) = (builder.cells.states.len(), builder.loop_depth());
             let mut state = State { value: start.0, depth, declared, guess_used: false, is_total: false };
-            let mut range = builder.graph.range(start.0);
+            let mut ranges = builder.graph.ranges(start.0);
             if builder.mode == Mode::Inspecting {
-                range = declared;
+                ranges = ByPoint::Same(declared);
                 state.value = builder.add(Op::Carried { first: start.0, next: start.0 }, declared);
             }
             builder.cells.states.push(state);
             match builder.cells.guesses.get_mut(cell) {
-                Some(guess) => guess.range = guess.range.hull(range),
-                None => builder.cells.guesses.push(Guess { range, before: range, moves: [0; 2] }),
+                Some(guess) => {
+                    *guess = guess.zip(&ranges, |guess, range| Guess { range: guess.range.hull(range), ..guess })
+                }
+                None => builder.cells.guesses.push(ranges.map(|range| Guess { range, before: range, moves: [0; 2] })),
             }
             Cell(cell as u32)
         })
@@ -179,13 +195,12 @@ impl Cell {
 
     /// Says that a number in this range will come to be stored here, which saves attempts at writing the program.
     pub fn will_hold(self, range: Range) {
-        let range = range.clip(self.declared());
-        with(|builder| builder.cells.admit(self.0 as usize, range));
+        with(|builder| builder.admit(self.0 as usize, &ByPoint::Same(range)));
     }
 
     /// A range that holds everything that the program ever stores here, before this point or after it.
     pub fn reach(self) -> Range {
-        with(|builder| builder.cells.guess(self.0 as usize))
+        with(|builder| builder.cells.guess(self.0 as usize).hull())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Mode, with};
 use super::cell::Cells;
 use super::graph::Step;
-use super::{Event, Int, Range, allocate, fuse, lower, schedule, skips, tabulate};
+use super::{ByPoint, Event, Int, Range, allocate, fuse, lower, points, schedule, skips, tabulate};
 use crate::machine::{Code, Shape};
 use crate::source::Diagnostic;
 
@@ -14,6 +14,24 @@ pub struct Program {
     pub faults: Vec<Diagnostic>,
     /// What each watched event is, by its id.
     pub events: Vec<Event>,
+    /// Those of `code`, at each point.
+    constants: Vec<ByPoint<i64>>,
+    columns: Vec<ByPoint<Range>>,
+}
+
+impl Program {
+    /// The program with its parameters set for one point.
+    pub fn at(&self, point: usize) -> Program {
+        let mut program = self.clone();
+        let Code { constants, columns, .. } = &mut program.code;
+        constants.iter_mut().zip(&self.constants).for_each(|(constant, numbers)| constant.2 = numbers.at(point));
+        *columns = shapes(&self.columns, point);
+        program
+    }
+}
+
+fn shapes(columns: &[ByPoint<Range>], point: usize) -> Vec<Shape> {
+    columns.iter().map(|ranges| ranges.at(point)).map(|Range { low, high }| Shape { low, high }).collect()
 }
 
 /// The place of an output among the machine's columns.
@@ -36,8 +54,7 @@ pub fn emit(value: impl Into<Int>) -> ColumnId {
     with(|builder| {
         let (column, times) = (builder.columns.len(), builder.outermost_bound().unwrap_or(1) as usize);
         *builder.emitted.entry((value.0, times)).or_insert_with(|| {
-            let Range { low, high } = builder.graph.range(value.0);
-            builder.columns.extend(std::iter::repeat_n(Shape { low, high }, times));
+            builder.columns.extend(std::iter::repeat_n(builder.graph.ranges(value.0), times));
             builder.graph.steps.push(Step::Emit { column: column as u32, value: value.0 });
             ColumnId(column)
         })
@@ -57,6 +74,8 @@ pub fn inspect<T>(write: impl FnOnce() -> T) -> (T, Vec<Diagnostic>) {
 }
 
 /// Builds the program that `write` describes. `write` is run several times and must do the same each time.
+///
+/// It is set for its first point. Points that part company have no program, and perhaps no error.
 pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, T), Vec<Diagnostic>> {
     let mut cells = Cells::default();
     let (result, mut graph, faults, problems, events, columns) = loop {
@@ -65,9 +84,10 @@ pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, 
             break (result, builder.graph, builder.faults, builder.problems, builder.events, builder.columns);
         }
         cells = builder.cells.again();
+        points::reunite();
     };
     let errors: Vec<_> = problems.into_iter().filter(|problem| problem.is_error).collect();
-    if !errors.is_empty() {
+    if !errors.is_empty() || points::have_parted() {
         return Err(errors);
     }
     if mode == Mode::Fast {
@@ -75,6 +95,7 @@ pub fn compile<T>(mode: Mode, mut write: impl FnMut() -> T) -> Result<(Program, 
     }
     fuse::fuse(&mut graph);
     skips::prune(&mut graph);
-    let code = Code { columns, ..allocate::allocate(schedule::schedule(lower::lower(graph))) };
-    Ok((Program { code, faults: faults.into_iter().collect(), events }, result))
+    let (code, constants) = allocate::allocate(schedule::schedule(lower::lower(&graph)));
+    let code = Code { columns: shapes(&columns, 0), ..code };
+    Ok((Program { code, faults: faults.into_iter().collect(), events, constants, columns }, result))
 }

@@ -87,7 +87,9 @@ impl Builder {
         for (cell, new) in self.rewind(&scope) {
             let old = self.cells.states[cell].value;
             // An attempt that has guessed wrong will be thrown away, so it is not worth the search.
-            let is_idle = !self.cells.guessed_wrong && self.graph.agree_unless(condition, [new, old], &self.masks);
+            let is_idle = !self.cells.guessed_wrong
+                && ![condition, new, old].iter().any(|&id| self.graph.differs_by_point(id))
+                && self.graph.agree_unless(condition, [new, old], &self.masks);
             let value = if is_idle { new } else { self.select(condition, new, old) };
             self.write(cell, value);
         }

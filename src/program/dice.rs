@@ -187,7 +187,7 @@ fn as_successes(stride: u64, count: Int, passes: Bool, rolled_before: usize) -> 
         (place == builder.loop_place()).then_some((face, key, sides, test, a, b))
     })?;
     // A die that shows its top face shows that or more.
-    let shows_top = test == Comparison::Equal && a == face && Int(b).constant() == Some(sides);
+    let shows_top = test == Comparison::Equal && a == face && Int(b).range().constant() == Some(sides);
     let (test, a, b) = if shows_top { (Comparison::AtMost, b, a) } else { (test, a, b) };
     let ((times_left, left), (times_right, right)) = (split(a, face)?, split(b, face)?);
     // The test passes when `(times_right - times_left) * face >= needed`.

@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use num_integer::Integer;
 use num_rational::Ratio;
 
-use super::{Bool, Int, Range, check, die};
+use super::{Bool, ByPoint, Int, Range, check, die};
 use crate::machine::Operation;
 use crate::source::Diagnostic;
 
@@ -19,23 +19,32 @@ pub struct Fraction {
 /// A varying bottom that can pass this is put in lowest terms, which is slow, so that it does not overflow.
 const LARGE_BOTTOM: i64 = 1 << 30;
 
-/// Divides two numbers by what they have in common, if both are constant.
+/// Divides a number and a bottom by what they have in common, if both are constant.
 fn cancel(a: Int, b: Int) -> (Int, Int) {
-    match (a.constant(), b.constant()) {
-        (Some(a), Some(b)) if b != 0 => (Int::from(a / a.gcd(&b)), Int::from(b / a.gcd(&b))),
-        _ if a == b => (Int::ONE, Int::ONE),
-        _ => (a, b),
+    if a == b {
+        return (Int::ONE, Int::ONE);
     }
+    let Some(bottoms) = (b != Int::ONE).then(|| b.settled()).flatten() else { return (a, b) };
+    let Some(tops) = a.ranges().numbers() else {
+        // It may yet be constant at some points, which matters only where it would then cancel.
+        a.ranges().zip(&bottoms, |a, b| a.constant().is_some_and(|a| a.gcd(&b) > 1)).agreed();
+        return (a, b);
+    };
+    let common = tops.zip(&bottoms, |a, b| a.gcd(&b).max(1));
+    [tops, bottoms].map(|number| Int::from(number.zip(&common, |number, common| number / common))).into()
 }
 
 impl Fraction {
     /// `bottom` must be above 0.
     pub fn new(top: impl Into<Int>, bottom: impl Into<Int>) -> Fraction {
         let (top, bottom) = cancel(top.into(), bottom.into());
-        if top == Int::ZERO {
+        if bottom == Int::ONE || bottom.settled().is_some() {
+            return Fraction { top, bottom };
+        }
+        if top.is_always(0) {
             return top.into();
         }
-        if bottom.constant().is_some() || bottom.range().high <= LARGE_BOTTOM {
+        if bottom.ranges().map(|bottom| bottom.high <= LARGE_BOTTOM).agreed() {
             return Fraction { top, bottom };
         }
         let common = top.apply(Operation::CommonDivisor, bottom);
@@ -46,9 +55,14 @@ impl Fraction {
         Some(Ratio::new(self.top.constant()?, self.bottom.constant()?.max(1)))
     }
 
+    /// Whether it is the same in every run, whatever it is at each point.
+    pub fn is_settled(self) -> bool {
+        self.top.settled().is_some() && self.bottom.settled().is_some()
+    }
+
     /// The number itself, if it is sure to be whole.
     pub fn whole(self) -> Option<Int> {
-        (self.bottom == Int::ONE).then_some(self.top)
+        self.bottom.is_always(1).then_some(self.top)
     }
 
     /// The two tops over a common bottom, and that bottom.
@@ -64,7 +78,11 @@ impl Fraction {
     }
 
     pub fn select(condition: Bool, yes: Fraction, no: Fraction) -> Fraction {
-        if yes.bottom.constant().is_none() || no.bottom.constant().is_none() {
+        if yes.bottom != no.bottom {
+            // Where the condition is foregone, a branch keeps the bottom of its own side, and that sizes a die.
+            Int::from(condition).constant();
+        }
+        if yes.bottom.settled().is_none() || no.bottom.settled().is_none() {
             return Fraction {
                 top: condition.select(yes.top, no.top),
                 bottom: condition.select(yes.bottom, no.bottom),
@@ -110,11 +128,14 @@ impl Fraction {
     /// Whole numbers in the same order as the fractions, for ranking. Where a divisor varies, fractions less than a
     /// millionth apart may tie.
     pub fn ranks(fractions: &[Fraction]) -> Vec<Int> {
-        let common = fractions.iter().try_fold(1, |common: i64, fraction| {
-            let bottom = fraction.bottom.constant()?;
-            (common / common.gcd(&bottom)).checked_mul(bottom).filter(|&common| common <= LARGE_BOTTOM)
+        let multiple = |common: Option<i64>, bottom: i64| {
+            (common? / common?.gcd(&bottom)).checked_mul(bottom).filter(|&common| common <= LARGE_BOTTOM)
+        };
+        let common = fractions.iter().try_fold(ByPoint::Same(Some(1)), |common, fraction| {
+            Some(common.zip(&fraction.bottom.settled()?, multiple))
         });
-        let scale = Fraction::from(Int::from(common.unwrap_or(1_000_000)));
+        let scale = common.unwrap_or(ByPoint::Same(None)).map(|common| common.unwrap_or(1_000_000));
+        let scale = Fraction::from(Int::from(scale));
         fractions.iter().map(|&fraction| (fraction * scale).floor()).collect()
     }
 }
@@ -128,6 +149,12 @@ impl From<Int> for Fraction {
 impl From<Ratio<i64>> for Fraction {
     fn from(number: Ratio<i64>) -> Fraction {
         Fraction::new(*number.numer(), *number.denom())
+    }
+}
+
+impl From<&ByPoint<Ratio<i64>>> for Fraction {
+    fn from(numbers: &ByPoint<Ratio<i64>>) -> Fraction {
+        Fraction::new(numbers.map(|number| *number.numer()), numbers.map(|number| *number.denom()))
     }
 }
 
@@ -184,7 +211,7 @@ impl Neg for Fraction {
 
 impl std::iter::Sum for Fraction {
     fn sum<I: Iterator<Item = Fraction>>(fractions: I) -> Fraction {
-        let (whole, broken): (Vec<_>, Vec<_>) = fractions.partition(|fraction| fraction.whole().is_some());
+        let (whole, broken): (Vec<_>, Vec<_>) = fractions.partition(|fraction| fraction.bottom == Int::ONE);
         broken.into_iter().fold(whole.iter().map(|fraction| fraction.top).sum::<Int>().into(), Fraction::add)
     }
 }

@@ -1,9 +1,12 @@
 //! A program as it is recorded: values that are each defined once, and the order of the steps.
 
 use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Range;
-use crate::machine::{Comparison, Key, Operation};
+use crate::machine::{Bag, Comparison, Key, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id(pub u32);
@@ -21,6 +24,8 @@ impl Id {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Op {
     Constant(i64),
+    /// A constant that differs between points. Its range at each is its number there.
+    Parameter,
     /// The same value, known to lie in a smaller range wherever it is live.
     Within(Id, Range),
     Binary(Operation, Id, Id),
@@ -69,9 +74,14 @@ pub(super) enum Op {
 }
 
 impl Op {
+    /// The bag that it draws dice from, if it rolls any.
+    pub fn bag(&self) -> Option<Bag> {
+        if let Op::Die { key, .. } | Op::Successes { key, .. } = self { Some(key.bag) } else { None }
+    }
+
     pub fn inputs(&self, mut visit: impl FnMut(Id)) {
         match *self {
-            Op::Constant(_) | Op::Iteration { .. } => {}
+            Op::Constant(_) | Op::Parameter | Op::Iteration { .. } => {}
             Op::Within(a, _) | Op::ShiftRight(a, _) | Op::Die { sides: a, .. } => visit(a),
             Op::Binary(_, a, b) | Op::Successes { count: a, target: b, .. } | Op::Carried { first: a, next: b } => {
                 [a, b].into_iter().for_each(visit)
@@ -132,6 +142,8 @@ pub(super) enum Step {
 pub(super) struct Graph {
     pub values: Vec<Value>,
     pub steps: Vec<Step>,
+    /// For the values whose range differs between points. Their own range holds at them all.
+    pub ranges_by_point: FxHashMap<Id, Arc<[Range]>>,
 }
 
 impl Graph {
@@ -151,8 +163,7 @@ impl Graph {
         id
     }
 
-    /// How often each value is read by the steps, or by values that they need. Those with 0 are dead.
-    pub fn uses(&self) -> Vec<u32> {
+    pub fn read_by_steps(&self) -> Vec<Id> {
         let mut waiting = Vec::new();
         for step in &self.steps {
             match *step {
@@ -162,7 +173,12 @@ impl Graph {
                 Step::Compute(_) | Step::EndSkip | Step::EnterLoop { .. } | Step::EndLoop { .. } | Step::Nothing => {}
             }
         }
-        let mut uses = vec![0; self.values.len()];
+        waiting
+    }
+
+    /// How often each value is read by the steps, or by values that they need. Those with 0 are dead.
+    pub fn uses(&self) -> Vec<u32> {
+        let (mut waiting, mut uses) = (self.read_by_steps(), vec![0; self.values.len()]);
         while let Some(id) = waiting.pop() {
             uses[id.index()] += 1;
             if uses[id.index()] == 1 {

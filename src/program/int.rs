@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use super::builder::with;
 use super::graph::Id;
-use super::{Bool, Range};
+use super::{Bool, ByPoint, Range};
 use crate::machine::{Comparison, Operation};
 use crate::source::{Diagnostic, Span};
 
@@ -16,12 +16,40 @@ impl Int {
     pub const ZERO: Int = Int(Id::ZERO);
     pub const ONE: Int = Int(Id::ONE);
 
+    /// Bounds that hold at every point. They may size lanes and loops, but must not change what is played or measured.
     pub fn range(self) -> Range {
         with(|builder| builder.graph.range(self.0))
     }
 
+    pub fn ranges(self) -> ByPoint<Range> {
+        with(|builder| builder.graph.ranges(self.0))
+    }
+
+    /// The top of its range, to shape the program by.
+    pub fn most(self) -> i64 {
+        self.ranges().map(|range| range.high).agreed()
+    }
+
+    /// Its number if that is the same in every run, to shape the program by.
     pub fn constant(self) -> Option<i64> {
-        self.range().constant()
+        self.ranges().map(Range::constant).agreed()
+    }
+
+    /// Its number at each point, if that is the same in every run.
+    pub fn settled(self) -> Option<ByPoint<i64>> {
+        let ranges = self.ranges();
+        ranges.map(|range| range.constant().is_some()).agreed().then(|| ranges.map(|range| range.low))
+    }
+
+    /// Whether it is sure to be this number, to shape the program by.
+    pub fn is_always(self, number: i64) -> bool {
+        self.ranges().map(|range| range == Range::only(number)).agreed()
+    }
+
+    /// Whether it may be other than 0 in a live lane, to shape the program by.
+    pub fn may_count(self) -> bool {
+        let is_reached = with(|builder| builder.is_reached());
+        self.ranges().zip(&is_reached, |range, is_reached| is_reached && range != Range::only(0)).agreed()
     }
 
     pub(super) fn apply(self, operation: Operation, other: impl Into<Int>) -> Int {
@@ -121,6 +149,12 @@ impl Int {
 impl From<i64> for Int {
     fn from(value: i64) -> Int {
         Int(with(|builder| builder.constant(value)))
+    }
+}
+
+impl From<ByPoint<i64>> for Int {
+    fn from(numbers: ByPoint<i64>) -> Int {
+        Int(with(|builder| builder.number(&numbers)))
     }
 }
 

@@ -34,7 +34,7 @@ fn add_up(totals: impl Iterator<Item = Int>) -> Int {
 
 impl std::iter::Sum for Int {
     fn sum<I: Iterator<Item = Int>>(items: I) -> Int {
-        let (fixed, varying): (Vec<_>, Vec<_>) = items.partition(|item| item.constant().is_some());
+        let (fixed, varying): (Vec<_>, Vec<_>) = items.partition(|item| item.range().constant().is_some());
         let total = |(group, range): (Vec<Int>, Range)| match group[..] {
             [_] | [_, _] => add_up(group.into_iter()),
             _ => Int(with(|builder| builder.compute(Op::Sum(group.iter().map(|item| item.0).collect()), range))),
@@ -47,7 +47,8 @@ type Pairs = Rc<[(Id, Id)]>;
 
 /// The total amount of the `(key, amount)` pairs for which `test` holds between their key and `key`.
 fn sum_where(test: Comparison, key: Int, items: &Pairs, range: Range) -> Int {
-    let is_fixed = key.constant().is_some() && items.iter().all(|item| Int(item.0).constant().is_some());
+    let is_fixed =
+        key.range().constant().is_some() && items.iter().all(|item| Int(item.0).range().constant().is_some());
     if items.len() < 2 || is_fixed {
         let passes = |filed: Id| Bool(Int(filed).apply(Operation::Compare(test), key));
         return items.iter().map(|&(filed, amount)| Int(amount).only_if(passes(filed))).sum::<Int>().assume(range);
@@ -135,9 +136,9 @@ impl Choice {
     pub fn least(candidates: &[(Bool, Int)]) -> Choice {
         let possible = || candidates.iter().enumerate().filter(|(_, (eligible, _))| *eligible != Bool::NO);
         let (mut marks, count) = (vec![Bool::NO; candidates.len()], possible().count());
-        if count < 2 || possible().all(|(_, (_, rank))| rank.constant().is_some()) {
+        if count < 2 || possible().all(|(_, (_, rank))| rank.range().constant().is_some()) {
             let mut is_made = Bool::NO;
-            for (place, &(eligible, _)) in possible().sorted_by_key(|(_, (_, rank))| rank.constant()) {
+            for (place, &(eligible, _)) in possible().sorted_by_key(|(_, (_, rank))| rank.range().constant()) {
                 marks[place] = eligible & !is_made;
                 is_made = is_made | eligible;
             }
@@ -179,7 +180,7 @@ pub fn share_out(stock: Int, claims: &[Claim]) -> Vec<Int> {
             let first = least(&real.iter().map(|claim| (claim.want.above(0), claim.rank)).collect::<Vec<_>>());
             first.into_iter().map(|first| stock.only_if(first)).collect()
         }
-        _ if real.iter().all(|claim| claim.rank.constant().is_some()) => share_in_order(stock, &real),
+        _ if real.iter().all(|claim| claim.rank.range().constant().is_some()) => share_in_order(stock, &real),
         _ if real.len() <= FEW_CLAIMS && ranks.size() <= u32::MAX.into() => share_by_pairs(stock, &real, ranks),
         _ => share_in_turn(stock, &real),
     }
@@ -192,7 +193,7 @@ pub fn share_out(stock: Int, claims: &[Claim]) -> Vec<Int> {
 
 fn share_in_order(mut stock: Int, claims: &[Claim]) -> Vec<Int> {
     let mut shares = vec![Int::ZERO; claims.len()];
-    for (place, claim) in claims.iter().enumerate().sorted_by_key(|(_, claim)| claim.rank.constant()) {
+    for (place, claim) in claims.iter().enumerate().sorted_by_key(|(_, claim)| claim.rank.range().constant()) {
         shares[place] = stock.min(claim.want);
         stock = stock.less_part(shares[place]);
     }

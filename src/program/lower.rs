@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::ByPoint;
 use super::graph::{Graph, Id, Op, Step};
 use crate::machine::{Comparison, Instruction, Operation, Register, Sides, Table, Totals, Width};
 
@@ -12,7 +13,8 @@ use crate::machine::{Comparison, Instruction, Operation, Register, Sides, Table,
 pub(super) struct Lowered {
     pub lines: Vec<Line>,
     pub widths: Vec<Width>,
-    pub constants: FxHashMap<(i64, Width), Register>,
+    /// Constants and parameters.
+    pub constants: FxHashMap<(Id, Width), (Register, ByPoint<i64>)>,
 }
 
 pub(super) enum Line {
@@ -38,10 +40,10 @@ struct Lowering<'a> {
     open_totals: Option<(Id, usize)>,
 }
 
-pub(super) fn lower(graph: Graph) -> Lowered {
+pub(super) fn lower(graph: &Graph) -> Lowered {
     let (uses, homes) = (graph.uses(), vec![None; graph.values.len()]);
     let mut lowering = Lowering {
-        graph: &graph,
+        graph,
         out: Lowered::default(),
         homes,
         casts: Default::default(),
@@ -72,12 +74,12 @@ impl Lowering<'_> {
     fn get(&mut self, id: Id, width: Width) -> Register {
         let id = self.graph.root(id);
         let Some((home, register)) = self.homes[id.index()] else {
-            let value = self.graph.range(id).constant().expect("a value is computed before it is used");
-            if !self.out.constants.contains_key(&(value, width)) {
+            if !self.out.constants.contains_key(&(id, width)) {
+                let numbers = self.graph.ranges(id).numbers().expect("a value is computed before it is used");
                 let register = self.fresh(width);
-                self.out.constants.insert((value, width), register);
+                self.out.constants.insert((id, width), (register, numbers));
             }
-            return self.out.constants[&(value, width)];
+            return self.out.constants[&(id, width)].0;
         };
         if let Some(&cast) = self.casts.get(&(id, width)).or((home == width).then_some(&register)) {
             return cast;
@@ -211,7 +213,7 @@ impl Lowering<'_> {
         let (graph, width) = (self.graph, self.working_width(id));
         let out = Register(0);
         let mut instruction = match *graph.op(id) {
-            Op::Constant(_) | Op::Within(..) | Op::Carried { .. } => return,
+            Op::Constant(_) | Op::Parameter | Op::Within(..) | Op::Carried { .. } => return,
             Op::Binary(Operation::Add, a, b)
                 if width == Width::I16 && (self.is_only_small(a) || self.is_only_small(b)) =>
             {

@@ -47,6 +47,14 @@ impl Range {
         Width::holding(self.low, self.high)
     }
 
+    /// Like [`Range::of`], and sure to be one number if both are.
+    pub(super) fn exactly(operation: Operation, a: Range, b: Range) -> Range {
+        match (a.constant(), b.constant()) {
+            (Some(a), Some(b)) if operation != Operation::Multiply => Range::only(operation.apply(a, b)),
+            _ => Range::of(operation, a, b),
+        }
+    }
+
     pub fn of(operation: Operation, a: Range, b: Range) -> Range {
         let corners = |apply: Operation, b: Range| {
             let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];

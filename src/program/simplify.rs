@@ -1,8 +1,8 @@
 //! Records arithmetic in its simplest form, and keeps it from overflowing.
 
-use super::Range;
 use super::builder::{Builder, Mode};
 use super::graph::{Id, Op};
+use super::{ByPoint, Range};
 use crate::machine::Comparison::{AtMost, Equal, Less, Unequal};
 use crate::machine::Operation::{self, *};
 use crate::source::{Diagnostic, Span};
@@ -41,10 +41,7 @@ impl Builder {
             (And, _) if self.is_part_of(b, a) => return a,
             _ => {}
         }
-        let range = match (left.constant(), right.constant()) {
-            (Some(a), Some(b)) if operation != Multiply => Range::only(operation.apply(a, b)),
-            _ => Range::of(operation, left, right),
-        };
+        let range = Range::exactly(operation, left, right);
         if Range::ANY.covers(range) {
             return self.compute(Op::Binary(operation, a, b), range);
         }
@@ -171,27 +168,36 @@ impl Builder {
 
     /// Rounds down. The divisor is above 0 wherever the lane is live.
     pub fn divide(&mut self, a: Id, b: Id) -> Id {
-        let range = self.graph.range(a);
-        let Some(divisor) = self.graph.range(b).constant().filter(|&divisor| divisor > 1) else {
-            return self.binary(Divide, a, b);
-        };
-        let result = Range::new(range.low.div_euclid(divisor), range.high.div_euclid(divisor));
-        if let Some(value) = result.constant() {
-            return self.constant(value);
+        let is_fixed = |divisors: &ByPoint<i64>| b != Id::ONE && divisors.values().all(|divisor| divisor > 0);
+        let Some(divisors) = self.graph.ranges(b).numbers().filter(is_fixed) else { return self.binary(Divide, a, b) };
+        let ranges = self.graph.ranges(a);
+        let results =
+            ranges.zip(&divisors, |range, by| Range::new(range.low.div_euclid(by), range.high.div_euclid(by)));
+        if let Some(numbers) = results.numbers() {
+            return self.number(&numbers);
         }
-        if divisor.count_ones() == 1 && divisor <= range.width().largest() {
+        let result = results.hull();
+        if let ByPoint::Same(divisor) = divisors
+            && divisor.count_ones() == 1
+            && divisor <= ranges.hull().width().largest()
+        {
             return self.compute(Op::ShiftRight(a, divisor.trailing_zeros() as u8), result);
         }
         // Lift the dividend to 0 or more, then multiply by a rounded-up reciprocal that is exact over its range.
         let lift = (-result.low).max(0);
-        let (d, top) = (i128::from(divisor), i128::from(range.high) + i128::from(lift) * i128::from(divisor));
-        let reciprocal = (1..62u8).map(|shift| (shift, ((1 << shift) + d - 1) / d)).find(|&(shift, factor)| {
-            (factor * d - (1 << shift)) * top < 1 << shift
-                && factor * top.max(d * i128::from(lift)) <= Range::LIMIT.into()
-        });
-        let Some((shift, factor)) = reciprocal else { return self.binary(Divide, a, b) };
-        let [offset, factor, back] = [lift * divisor, factor as i64, lift].map(|value| self.constant(value));
-        let lifted = self.binary(Add, a, offset);
+        let cases = ranges.zip(&divisors, |range, divisor| (i128::from(range.high), i128::from(divisor)));
+        let reciprocal = |divisor: i128, shift: u8| ((1 << shift) + divisor - 1) / divisor;
+        let is_exact = |(high, divisor): (i128, i128), shift: u8| {
+            let (factor, offset) = (reciprocal(divisor, shift), i128::from(lift) * divisor);
+            (factor * divisor - (1 << shift)) * (high + offset) < 1 << shift
+                && factor.saturating_mul((high + offset).max(offset)) <= Range::LIMIT.into()
+        };
+        let Some(shift) = (1..62).find(|&shift| cases.values().all(|case| is_exact(case, shift))) else {
+            return self.binary(Divide, a, b);
+        };
+        let offset = self.number(&divisors.map(|divisor| lift * divisor));
+        let factor = self.number(&divisors.map(|divisor| reciprocal(divisor.into(), shift) as i64));
+        let (back, lifted) = (self.constant(lift), self.binary(Add, a, offset));
         let product = self.binary(Multiply, lifted, factor);
         let quotient = self.compute(Op::ShiftRight(product, shift), Range::new(result.low + lift, result.high + lift));
         self.binary(Subtract, quotient, back)

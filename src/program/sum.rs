@@ -26,7 +26,7 @@ impl Default for Sum {
 impl Sum {
     /// Adds an item in the live lanes. No more than `most` of the items are other than 0.
     pub fn add(&mut self, item: Fraction, most: i64) {
-        if item.bottom.constant().is_some() {
+        if item.bottom.settled().is_some() {
             let bounds = Range::of(Operation::Multiply, item.top.range(), Range::new(0, most)).clip(Range::ANY);
             self.holds = Holds::Parts(item.bottom, bounds);
             self.top.set((self.top.get().assume(bounds) + item.top).assume(bounds));
@@ -52,7 +52,7 @@ pub fn sum_of(stride: u64, count: Int, mut item: impl FnMut() -> Fraction) -> Fr
     let (mut bottom, mut uneven) = (Int::ONE, Sum::default());
     let top = total_of(stride, count, |nth| {
         let item = item();
-        if item.bottom.constant().is_some() {
+        if item.bottom.settled().is_some() {
             bottom = item.bottom;
             return item.top;
         }

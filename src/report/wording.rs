@@ -6,7 +6,7 @@ use super::chart::{Axis, AxisUnit, Colour};
 use super::table::TableCell;
 use crate::analysis::{Estimate, Metric, Verdict};
 use crate::army::{MeasureId, Scale, Topic};
-use crate::campaign::{Aim, Scenario, SideSummary};
+use crate::campaign::{Aim, Scenario, SideSummary, Variant};
 use crate::prose::{capital, count, in_100, thousands};
 
 /// Said once under every result.
@@ -45,9 +45,9 @@ pub fn played(scenario: &Scenario, runs: u64, each: &str, seed: u64) -> String {
 
 /// The scenario's name, with its variant's if it has one.
 pub fn named(scenario: &Scenario) -> String {
-    match scenario.variant() {
-        "base" => scenario.name().to_owned(),
-        variant => format!("{} ({variant})", scenario.name()),
+    match Variant::from(scenario.variant()) {
+        Variant::AsWritten => scenario.name().to_owned(),
+        Variant::Named(variant) => format!("{} ({variant})", scenario.name()),
     }
 }
 

@@ -3,7 +3,7 @@
 use num_rational::Ratio;
 
 use crate::army::{BattleResult, ByResult, Role, Rounding, Unit, View};
-use crate::formula::{Formula, Kind, Operator};
+use crate::formula::{Expr, Formula, Kind, Operator};
 use crate::program::{Bool, Fraction, Int, die, needed_if, note, report, simultaneously, when};
 use crate::source::{Diagnostic, keywords, settings};
 
@@ -75,7 +75,7 @@ impl Losses {
 /// A loss of `30%` would be three tenths of one hit.
 fn refuse_bare_share(view: View, formula: &Formula) {
     let text = formula.text.trim();
-    if matches!(formula.expr.kind, Kind::Number(share) if *share.denom() > 1) && text.ends_with('%') {
+    if text.ends_with('%') && formula.expr.is_number(|share| !share.is_integer()) {
         let whole = if view.unit.is_some() { "unit.hits" } else { "side.hits" };
         let error = Diagnostic::error(format!("a loss of `{text}` is only that much of one hit")).at(formula.span);
         report(error.mend(format!("say what it is a share of, as in \"{text} * {whole}\"")));
@@ -85,16 +85,10 @@ fn refuse_bare_share(view: View, formula: &Formula) {
 /// `25% * side.hits` for each of eight units is twice the army.
 fn doubt_share_of_army(formula: &Formula) {
     let Kind::Binary(operator @ (Operator::Mul | Operator::Div), a, b) = &formula.expr.kind else { return };
-    let share = match (&a.kind, &b.kind) {
-        (Kind::Name(name), Kind::Number(number)) | (Kind::Number(number), Kind::Name(name))
-            if name == &["side", "hits"] =>
-        {
-            number
-        }
-        _ => return,
-    };
-    let is_a_tenth_or_more = if *operator == Operator::Mul { *share >= Ratio::new(1, 10) } else { *share <= 10.into() };
-    if is_a_tenth_or_more {
+    let is_army = |part: &Expr| matches!(&part.kind, Kind::Name(name) if name == &["side", "hits"]);
+    let is_a_tenth_or_more =
+        |share| if *operator == Operator::Mul { share >= Ratio::new(1, 10) } else { share <= 10.into() };
+    if [(a, b), (b, a)].iter().any(|(army, share)| is_army(army) && share.is_number(is_a_tenth_or_more)) {
         let warning = Diagnostic::warning("each unit loses this much of the whole army's hits").at(formula.span);
         report(warning.mend("write `unit.hits`, or set `battle.losses.per = \"army\"`"));
     }

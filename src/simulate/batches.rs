@@ -1,9 +1,11 @@
 //! Playing batches of runs on every core.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::progress::{Listener, Progress, proceed, tell};
 use crate::campaign::{Plan, Playable, Scenario};
 use crate::machine::{Fault, LANES, Luck, Machine, Processor};
 use crate::program::ColumnId;
@@ -12,27 +14,23 @@ use crate::source::Error;
 /// Batches that a thread takes at a time: few enough to share the work evenly, enough to keep threads apart.
 const STRIDE: u64 = 4;
 
-/// News of long work, counted in runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    /// This many more runs will be played.
-    Planned(u64),
-    /// This many more have been played.
-    Played(u64),
-}
-
 /// Which runs to play: the first `runs` of the seed's.
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
     pub runs: u64,
     pub seed: u64,
-    pub progress: &'a (dyn Fn(Progress) + Sync),
+    pub progress: Listener<'a>,
 }
 
 impl Sample<'_> {
     /// Announces that the sample is about to be played this many times.
     pub fn announce(&self, times: usize) {
         (self.progress)(Progress::Planned(self.runs * times as u64));
+    }
+
+    /// Fails if the work has been cancelled.
+    pub fn proceed(&self) -> Result<(), Error> {
+        proceed(self.progress)
     }
 
     /// As many runs again, on the dice of the next seed.
@@ -54,9 +52,10 @@ impl Game {
     }
 
     pub(super) fn fault(&self, id: u32, run: u64, seed: u64) -> Error {
-        let rules = match self.scenario.variant() {
-            "base" => String::new(),
-            variant => format!(", under `{variant}`"),
+        let rules = if self.scenario.is_as_written() {
+            String::new()
+        } else {
+            format!(", under `{}`", self.scenario.variant())
         };
         self.scenario.fault(&self.playable, id, run).note(format!("this happened with seed {seed}{rules}"))
     }
@@ -120,7 +119,8 @@ pub(super) fn play_batches<T: Send>(
     start: impl Fn() -> T + Sync,
     play: impl Fn(&mut T, &mut [Machine], u64) -> Result<u64, Failure> + Sync,
 ) -> Result<Result<Vec<T>, Failure>, Error> {
-    let processor = processor()?;
+    sample.proceed()?;
+    let (processor, cancelled) = (processor()?, OnceLock::new());
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(sample.runs.div_ceil(LANES as u64)));
     let work = |_| {
         let mut state = None;
@@ -143,10 +143,14 @@ pub(super) fn play_batches<T: Send>(
                     }
                 }
             }
-            (sample.progress)(Progress::Played(played));
+            if let Err(error) = tell(sample.progress, Progress::Played(played)) {
+                end.store(0, Relaxed);
+                cancelled.get_or_init(|| error);
+            }
         }
     };
     let outcomes: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).filter_map(work).collect();
+    cancelled.into_inner().map_or(Ok(()), Err)?;
     let failure = outcomes.iter().filter_map(|outcome| outcome.as_ref().err().copied()).min();
     Ok(failure.map_or_else(|| Ok(outcomes.into_iter().flatten().collect()), Err))
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::progress::{Listener, proceed};
 use super::umpire::{IdleDice, judge};
 use crate::campaign::{Rehearsal, Scenario};
 use crate::machine::Processor;
@@ -24,6 +25,11 @@ pub struct ExampleOutcome {
 
 /// Plays every worked example of a scenario, each on the rules of the file that holds it.
 pub fn play_examples(scenario: &Scenario) -> Result<Vec<ExampleOutcome>, Error> {
+    play_examples_for(scenario, &|_| {})
+}
+
+/// [`play_examples`], for a listener who may stop them.
+pub fn play_examples_for(scenario: &Scenario, listener: Listener) -> Result<Vec<ExampleOutcome>, Error> {
     let processor = Processor::chosen().map_err(Error::new)?;
     let play = |rehearsal: Rehearsal| {
         let locate = |failure: &Diagnostic| rehearsal.scenario.document().sources.locate(failure);
@@ -37,7 +43,8 @@ pub fn play_examples(scenario: &Scenario) -> Result<Vec<ExampleOutcome>, Error> 
             diagnostics,
         }
     };
-    Ok(crate::campaign::rehearsals(scenario)?.into_iter().map(play).collect())
+    let rehearsals = crate::campaign::rehearsals(scenario, || proceed(listener))?;
+    rehearsals.into_iter().map(|rehearsal| proceed(listener).map(|()| play(rehearsal))).collect()
 }
 
 /// An example holds if its dice can be read so that it does: as a trace shows them or with each chance in its lowest

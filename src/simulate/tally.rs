@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::batches::{Game, Sample, lanes, play_games, processor};
 use super::histogram::{Distribution, Histogram};
+use super::progress::uncounted;
 use super::twins::{self, Seen, Twins, Watched};
 use crate::machine::{Column, LANES, Luck, Machine, Processor, Shape};
 use crate::program::ColumnId;
@@ -139,7 +140,7 @@ impl<'a> Ledger<'a> {
         let mut tally = Tally { ledger: self, shares, twins: Vec::new() };
         for (game, watched) in watched.iter().enumerate() {
             let seen = tally.shares.iter_mut().map(|share| std::mem::take(&mut share.twins[game])).collect();
-            let (sample, unheard) = (tally.ledger.sample, |_| {});
+            let (sample, unheard) = (tally.ledger.sample, uncounted(tally.ledger.sample.progress));
             let sample = if last_with_twins == Some(game) { sample } else { Sample { progress: &unheard, ..sample } };
             let finish = |watched| Twins::finish(watched, seen, tally.halfway(game, watched), sample);
             let twins = watched.as_ref().map(finish).transpose()?;

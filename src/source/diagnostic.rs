@@ -142,7 +142,7 @@ impl Problems {
             let more = format!("there are more problems than these {MOST_PROBLEMS}");
             located.push(LocatedDiagnostic::new(Severity::Note, more));
         }
-        if self.has_errors() { Err(Error(located)) } else { Ok(located) }
+        if self.has_errors() { Err(Error::of(located)) } else { Ok(located) }
     }
 }
 

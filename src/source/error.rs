@@ -112,34 +112,50 @@ impl fmt::Display for LocatedDiagnostic {
 
 /// Bad input: at least one error, and any warnings that were found with it. Its text starts with `error:` or `warning:`.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(pub(super) Vec<LocatedDiagnostic>);
+pub struct Error {
+    found: Vec<LocatedDiagnostic>,
+    is_cancelled: bool,
+}
 
 impl Error {
     /// An error that has no place in any file.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(vec![LocatedDiagnostic::new(Severity::Error, message)])
+        Self::of(vec![LocatedDiagnostic::new(Severity::Error, message)])
+    }
+
+    pub(super) fn of(found: Vec<LocatedDiagnostic>) -> Self {
+        Self { found, is_cancelled: false }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self { is_cancelled: true, ..Self::new("the work was cancelled") }
+    }
+
+    /// Whether nothing was wrong, but the work was stopped by [`Progress::cancel`](crate::Progress::cancel).
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled
     }
 
     /// Everything that was found, in the order of the files.
     pub fn diagnostics(&self) -> &[LocatedDiagnostic] {
-        &self.0
+        &self.found
     }
 
     /// What the first error says is wrong, without its place or mend.
     pub fn message(&self) -> &str {
-        self.0.iter().find(|found| found.severity == Severity::Error).map_or("", |found| &found.message)
+        self.found.iter().find(|found| found.severity == Severity::Error).map_or("", |found| &found.message)
     }
 
     /// All the different errors as one, if there are any.
     pub(crate) fn join(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
-        let all = errors.unique_by(Error::to_string).take(MOST_PROBLEMS).flat_map(|error| error.0).collect_vec();
-        if all.is_empty() { Ok(()) } else { Err(Error(all)) }
+        let all = errors.unique_by(Error::to_string).take(MOST_PROBLEMS).flat_map(|error| error.found).collect_vec();
+        if all.is_empty() { Ok(()) } else { Err(Error::of(all)) }
     }
 
     /// Adds a last line that says in what circumstances the error arose.
     #[must_use]
     pub fn note(mut self, text: impl fmt::Display) -> Self {
-        if let Some(last) = self.0.last_mut() {
+        if let Some(last) = self.found.last_mut() {
             last.notes.push(text.to_string());
         }
         self
@@ -148,7 +164,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0.iter().format("\n\n"))
+        write!(f, "{}", self.found.iter().format("\n\n"))
     }
 }
 

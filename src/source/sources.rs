@@ -198,6 +198,6 @@ impl Sources {
 
     /// One diagnostic as an error.
     pub fn error(&self, diagnostic: &Diagnostic) -> Error {
-        Error(vec![self.locate(diagnostic)])
+        Error::of(vec![self.locate(diagnostic)])
     }
 }

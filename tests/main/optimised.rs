@@ -13,7 +13,7 @@ fn figures(playable: &Playable, processor: Processor, earlier_seed: u64) -> Vec<
     }
     let measures = playable.outputs.measures.iter().flat_map(|measure| {
         let name = format!("{:?} {}", measure.label.side, measure.label.id);
-        [(measure.top, measure.divisor)]
+        [(measure.top, measure.divisor.at(0))]
             .into_iter()
             .chain(measure.bottom.map(|bottom| (bottom, 1)))
             .map(move |part| (name.clone(), part))

@@ -60,7 +60,8 @@ impl Fit {
 /// Fits a battle's odds and losses to a sheet of games with the columns `game`, `side`, `result`, `strength` and
 /// `lost`, and plays the campaign with it. The sheet is read from wherever the scenario was.
 pub fn fit(scenario: &Scenario, games: impl AsRef<Path>, options: &Options) -> Result<Fit, Error> {
-    fit_to_sheet(scenario, &Sheet::open(scenario.document().file_system(), games.as_ref())?, options)
+    let games = Sheet::open(scenario.document().file_system(), games.as_ref())?;
+    options.cancellable(|options| fit_to_sheet(scenario, &games, options))
 }
 
 /// [`fit`], for a sheet that is already open.

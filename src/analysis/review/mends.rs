@@ -1,17 +1,15 @@
 //! Looking for one change to the rules that brings a measure back within its standard.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::Report;
 use super::levers;
-use crate::analysis::scheme::one_a_thread;
-use crate::analysis::trial::Entry;
+use crate::analysis::trial::{Entry, one_a_thread};
 use crate::analysis::{Balance, Concern, Depth, Estimate, Origin, Question, Reading, Standing, Swing};
-use crate::campaign::Scenario;
+use crate::campaign::{Scenario, Settings};
 use crate::rulebook::Lever;
-use crate::simulate::Sample;
-use crate::source::{Error, Node};
+use crate::simulate::{Points, Sample};
+use crate::source::Node;
 
 /// A search is worth no more trials than this, and its best few are played again.
 pub const MOST_TRIALS: usize = 28;
@@ -41,12 +39,12 @@ pub enum Remedy {
 }
 
 impl Remedy {
-    fn apply(&self, scenario: &Scenario) -> Result<Scenario, Error> {
-        match self {
-            Remedy::Set { key, value } => scenario.with_settings(&[(key, value)]),
-            Remedy::Variant(name) => scenario.with_variant(name),
-            Remedy::SwitchOff(rule) => scenario.with_settings(&[(format!("{rule}.enabled"), "false")]),
-        }
+    fn settings(&self) -> Option<Settings> {
+        Some(match self {
+            Remedy::Set { key, value } => vec![(key.clone(), value.clone())],
+            Remedy::Variant(_) => return None,
+            Remedy::SwitchOff(rule) => vec![(format!("{rule}.enabled"), "false".into())],
+        })
     }
 
     /// Whether it changes a setting that was made up, rather than a rule.
@@ -114,10 +112,11 @@ impl<'a> Search<'a> {
         };
         attempts.sort_by(|a, b| a.miss.total_cmp(&b.miss).then(rank(a).cmp(&rank(b))));
 
-        let best = attempts.iter().map(|attempt| &attempt.remedy).unique().take(CONFIRMATIONS).collect_vec();
-        fresh.announce(best.len());
-        let confirmed: Vec<_> = best.par_iter().filter_map(|remedy| self.confirm(remedy, fresh)).collect();
-        confirmed.into_iter().min_by_key(|mend| (mend.brings.len(), !mend.cures))
+        let best = attempts.iter().map(|attempt| &attempt.remedy).unique().take(CONFIRMATIONS).cloned().collect_vec();
+        let again = best.iter().zip(self.balances(&best, Depth::Balance, fresh));
+        again
+            .filter_map(|(remedy, balance)| self.confirm(remedy, balance?))
+            .min_by_key(|mend| (mend.brings.len(), !mend.cures))
     }
 
     fn most_left(&self) -> f64 {
@@ -181,19 +180,30 @@ impl<'a> Search<'a> {
         variants.chain(swings).filter(|_| !self.fault.standard.is_printed()).collect()
     }
 
-    /// A change that cannot be played, or that earns a warning, is no mend, and is passed over.
     fn play(&self, remedies: Vec<Remedy>) -> Vec<Attempt> {
-        self.sample.announce(remedies.len());
-        let depth = Depth::needed_for([&self.fault.standard.metric]);
-        let attempt = |remedy: &Remedy| self.judge(remedy.clone(), &self.balance_with(remedy, depth, self.sample)?);
-        one_a_thread(&remedies, attempt).into_iter().flatten().collect()
+        let balances = self.balances(&remedies, Depth::needed_for([&self.fault.standard.metric]), self.sample);
+        remedies.into_iter().zip(balances).filter_map(|(remedy, balance)| self.judge(remedy, &balance?)).collect()
     }
 
-    fn balance_with(&self, remedy: &Remedy, depth: Depth, sample: Sample) -> Option<Balance> {
-        let scenario = &self.report.results.scenario;
-        let changed =
-            remedy.apply(scenario).ok().filter(|changed| changed.warnings().len() <= scenario.warnings().len())?;
-        Some(Entry::new(&changed, depth).and_then(|entry| entry.play(sample)).ok()?.balance())
+    /// A change that cannot be played, or that earns a warning, is no mend, and has no balance.
+    fn balances(&self, remedies: &[Remedy], depth: Depth, sample: Sample) -> Vec<Option<Balance>> {
+        sample.announce(remedies.len());
+        let (scenario, settings) =
+            (&self.report.results.scenario, remedies.iter().filter_map(Remedy::settings).collect());
+        let Ok(points) = Points::compile(scenario, settings, depth.plan(), sample.progress) else { return Vec::new() };
+        let play = |remedy: &Remedy| {
+            sample.proceed().ok()?;
+            let entry = match remedy {
+                Remedy::Variant(name) => Entry::new(&scenario.with_variant(name).ok()?, depth),
+                _ => {
+                    let own = remedy.settings()?;
+                    Entry::at(&points, points.settings().iter().position(|other| *other == own)?, depth)
+                }
+            };
+            let is_clean = |entry: &Entry| entry.game().scenario.diagnostics().len() <= scenario.diagnostics().len();
+            Some(entry.ok().filter(is_clean)?.play(sample).ok()?.balance())
+        };
+        one_a_thread(remedies, play)
     }
 
     fn judge(&self, remedy: Remedy, balance: &Balance) -> Option<Attempt> {
@@ -209,8 +219,7 @@ impl<'a> Search<'a> {
     }
 
     /// The best of many tries owes something to luck, so only fresh dice are believed.
-    fn confirm(&self, remedy: &Remedy, fresh: Sample) -> Option<Mend> {
-        let balance = self.balance_with(remedy, Depth::Balance, fresh)?;
+    fn confirm(&self, remedy: &Remedy, balance: Balance) -> Option<Mend> {
         let again = self.judge(remedy.clone(), &balance).filter(|again| again.miss <= self.most_left())?;
         let mut verdicts = self.written.verdicts().into_iter().zip(balance.verdicts());
         if verdicts.any(|(before, after)| after.is_worse_than(&before, WORSE)) {

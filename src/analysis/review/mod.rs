@@ -89,37 +89,40 @@ impl Report {
 /// fixed amount of work allows. The work is judged from the scenario's program, so the same scenario, seed and runs
 /// give the same report on any machine.
 pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
-    check_aims(scenario)?;
-    let entry = Entry::new(scenario, Depth::Usage)?;
-    let agenda = Agenda::of(scenario, &entry.metrics())?;
-    let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
-    sample.announce(1);
-    let results = entry.play(sample)?;
-    let plain = Effort::of(entry.game())?;
-    drop(entry);
+    options.cancellable(|options| {
+        check_aims(scenario)?;
+        options.proceed()?;
+        let entry = Entry::new(scenario, Depth::Usage)?;
+        let agenda = Agenda::of(scenario, &entry.metrics())?;
+        let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
+        sample.announce(1);
+        let results = entry.play(sample)?;
+        let plain = Effort::of(entry.game())?;
+        drop(entry);
 
-    let (budget, featured) = (Budget::after(plain.with_twins(), sample.runs), agenda.featured.len());
-    let mut studies =
-        Studies { written: &results, agenda, options: *options, sample, budget, plain, omissions: Vec::new() };
-    let readings = standards::readings(&results);
-    let (comparison, tournament) = (studies.variants()?, studies.policies()?);
-    let sensitivity = studies.sensitivity(&readings)?;
-    let for_diary = Options { runs: Runs::Exactly(sample.runs.min(RUNS_FOR_DIARY)), ..*options };
-    let mut report = Report {
-        sweep: studies.sweep(&sensitivity)?,
-        diary: trace(scenario, &Pick::Typical, None, &for_diary)?,
-        omissions: std::mem::take(&mut studies.omissions),
-        margin: options.margin,
-        findings: Vec::new(),
-        results: results.clone(),
-        readings,
-        comparison,
-        tournament,
-        sensitivity,
-        featured,
-    };
-    let mut findings = findings::findings(&report, studies.idle_rules(&report));
-    studies.mend(&report, &mut findings);
-    report.findings = findings;
-    Ok(report)
+        let (budget, featured) = (Budget::after(plain.with_twins(), sample.runs), agenda.featured.len());
+        let mut studies =
+            Studies { written: &results, agenda, options: *options, sample, budget, plain, omissions: Vec::new() };
+        let readings = standards::readings(&results);
+        let (comparison, tournament) = (studies.variants()?, studies.policies()?);
+        let sensitivity = studies.sensitivity(&readings)?;
+        let for_diary = Options { runs: Runs::Exactly(sample.runs.min(RUNS_FOR_DIARY)), ..*options };
+        let mut report = Report {
+            sweep: studies.sweep(&sensitivity)?,
+            diary: trace(scenario, &Pick::Typical, None, &for_diary)?,
+            omissions: std::mem::take(&mut studies.omissions),
+            margin: options.margin,
+            findings: Vec::new(),
+            results: results.clone(),
+            readings,
+            comparison,
+            tournament,
+            sensitivity,
+            featured,
+        };
+        let mut findings = findings::findings(&report, studies.idle_rules(&report));
+        studies.mend(&report, &mut findings);
+        report.findings = findings;
+        Ok(report)
+    })
 }

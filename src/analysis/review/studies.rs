@@ -13,7 +13,7 @@ use crate::analysis::factors::{Factor, Origin};
 use crate::analysis::policies::{pairings_a_seat, policies_for_first};
 use crate::analysis::scheme::{Scheme, Worlds};
 use crate::analysis::standards::{Reading, worst_of_each};
-use crate::analysis::trial::Entry;
+use crate::analysis::trial::play_alone;
 use crate::analysis::{
     Comparison, Depth, Dial, Metric, Options, Results, Sensitivity, Sweep, Tournament, compare, sweep,
 };
@@ -58,7 +58,7 @@ impl<'a> Studies<'a> {
         if runs < self.sample.runs {
             let sample = Sample { runs, ..self.sample };
             sample.announce(1);
-            place(Anchor::new(self.written, &Entry::new(self.scenario(), depth)?.play(sample)?));
+            place(Anchor::new(self.written, &play_alone(self.scenario(), depth, sample)?));
         }
         Ok(())
     }
@@ -75,7 +75,10 @@ impl<'a> Studies<'a> {
         let allowance = self.budget.allow(VARIANTS, self.plain.with_twins(), 1 + names.len());
         let (played, left) = names.split_at(allowance.trials.saturating_sub(1));
         self.omissions.extend((!left.is_empty()).then(|| Omission::Variants(left.to_vec())));
-        let variants: Vec<_> = played.par_iter().map(|name| self.scenario().with_variant(name)).collect();
+        let variants: Vec<_> = played
+            .par_iter()
+            .map(|name| self.sample.proceed().and_then(|()| self.scenario().with_variant(name)))
+            .collect();
         let variants: Vec<Scenario> = variants.into_iter().try_collect()?;
         if variants.is_empty() {
             return Ok(None);
@@ -141,8 +144,9 @@ impl<'a> Studies<'a> {
         let affordable = self.budget.allow_in_full(IDLE_RULES, self.plain.with_twins(), suspects.len());
         self.sample.announce(affordable);
         let is_idle = |rule: &&str| {
-            let without = self.scenario().with_settings(&[(format!("{rule}.enabled"), "false")]);
-            let played = without.and_then(|without| Entry::new(&without, Depth::Courses)?.play(self.sample));
+            let off = [(format!("{rule}.enabled"), "false")];
+            let without = self.sample.proceed().and_then(|()| self.scenario().with_settings(&off));
+            let played = without.and_then(|without| play_alone(&without, Depth::Courses, self.sample));
             played.is_ok_and(|played| played.plays_like(self.written))
         };
         suspects.into_iter().take(affordable).filter(is_idle).map(String::from).collect()

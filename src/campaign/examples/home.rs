@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::campaign::built_in::BUILT_IN;
-use crate::campaign::file::Example;
+use crate::campaign::file::{Example, Variant};
 use crate::campaign::scenario::Scenario;
 use crate::source::{Diagnostic, Document, Error, Node, NodeValue, Span};
 
@@ -58,7 +58,7 @@ fn home_of(
     sources.files_around(last).into_iter().find_map(|(file, file_name)| {
         let open = || match scenario.document().file_alone(file, BUILT_IN)? {
             alone if alone.root == scenario.document().root => Some(scenario.clone()),
-            alone => Scenario::new(alone, "base").ok(),
+            alone => Scenario::new(alone, Variant::AsWritten).ok(),
         };
         let home = opened.entry(file).or_insert_with(open).clone()?;
         (as_written(home.document(), name) == Some(written)).then_some((home, file_name))

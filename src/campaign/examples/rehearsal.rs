@@ -27,10 +27,14 @@ pub struct Rehearsal {
     example: Example,
 }
 
-/// Builds every worked example.
-pub fn rehearsals(scenario: &Scenario) -> Result<Vec<Rehearsal>, Error> {
-    let (rehearsals, errors): (Vec<_>, Vec<_>) =
-        home::place_all(scenario)?.into_iter().filter_map(rehearse).partition_result();
+/// Builds every worked example, unless `proceed` fails. Once it has failed, it must go on failing.
+pub fn rehearsals(scenario: &Scenario, proceed: impl Fn() -> Result<(), Error>) -> Result<Vec<Rehearsal>, Error> {
+    let (rehearsals, errors): (Vec<_>, Vec<_>) = home::place_all(scenario)?
+        .into_iter()
+        .take_while(|_| proceed().is_ok())
+        .filter_map(rehearse)
+        .partition_result();
+    proceed()?;
     Error::join(errors.into_iter()).map(|()| rehearsals)
 }
 

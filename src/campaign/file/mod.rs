@@ -9,6 +9,7 @@ mod report;
 mod schedule;
 mod setup;
 mod side_rules;
+mod variant;
 
 pub use aims::Aim;
 pub use battle::{Battle, MOST_ROUNDS, Model};
@@ -18,3 +19,4 @@ pub use report::ReportChoices;
 pub use schedule::MOST_TURNS;
 pub use setup::Setup;
 pub use side_rules::{SideRules, decisions};
+pub use variant::Variant;

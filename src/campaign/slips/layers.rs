@@ -3,7 +3,7 @@
 use itertools::Either::{Left, Right};
 use itertools::Itertools;
 
-use crate::campaign::file::{Setup, SideRules};
+use crate::campaign::file::{Setup, SideRules, Variant};
 use crate::source::{Diagnostic, Document, Node, NodeValue, Problems, Span, Spanned, Switch, join_key};
 
 /// Whether a dotted key is `outer`, or lies inside it.
@@ -28,7 +28,8 @@ pub fn switches_for_nothing(setup: &Setup, problems: &mut Problems) {
 }
 
 pub fn variant_called_base(setup: &Setup, problems: &mut Problems) {
-    for (name, _) in setup.outline.variants.iter().filter(|(name, _)| name.value == "base") {
+    for (name, _) in setup.outline.variants.iter().filter(|(name, _)| Variant::from(&name.value) == Variant::AsWritten)
+    {
         let error = Diagnostic::error("`base` is what results call the scenario without a variant").at(name.span);
         problems.push(error.mend("give this variant another name"));
     }

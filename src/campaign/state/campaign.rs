@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::army::{BySide, Cause, MeasureId, Side, StepOfTurn, View, World, played};
 use crate::campaign::file::{Setup, SideRules};
-use crate::program::{Bool, Int, NoteKind, note, work_on, write_note};
+use crate::program::{Bool, Int, NoteKind, any_changed, note, work_on, write_note};
 use crate::prose::title_of;
 use crate::rulebook::{Attendance, TurnStep};
 use crate::rules::house_rules::Moment;
@@ -69,7 +69,7 @@ impl<'a> Campaign<'a, '_> {
         let before = self.world.sides.iter().map(|side| (side.hits(), side.strength())).collect_vec();
         steps();
         for (view, (hits_before, before)) in self.world.views().zip(before) {
-            if view.side.hits() != hits_before {
+            if any_changed(view.side.hits().into_iter().zip(hits_before)) {
                 let (ledger, lost) = (&self.world.ledger, before - view.side.strength());
                 let [loss, gain] = [MeasureId::LostTo, MeasureId::GainedFrom].map(|id| view.label(id(cause.clone())));
                 ledger.count_if_any(loss.worded(format!("lost to {words}")), lost.max(0));

@@ -15,3 +15,10 @@ pub struct Plan {
     /// Whether to measure how often each house rule, row and option comes into play.
     pub usage: bool,
 }
+
+impl Plan {
+    /// Whether its program gives all that another's does, and nothing more but the race and the record.
+    pub fn includes(self, other: Plan) -> bool {
+        self == Plan { race: self.race | other.race, record: self.record | other.record, ..other }
+    }
+}

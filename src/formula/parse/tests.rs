@@ -25,6 +25,7 @@ const SIGNS: [(Operator, &str); 12] = [
 fn print(expr: &Expr) -> String {
     match &expr.kind {
         Kind::Number(number) => number.to_string(),
+        Kind::Parameter(numbers) => format!("{numbers:?}"),
         Kind::Bool(truth) => truth.to_string(),
         Kind::Name(name) => name.join("."),
         Kind::Quoted(name) => format!("'{name}'"),

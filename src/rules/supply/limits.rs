@@ -10,7 +10,7 @@ pub const MOST_STOCK: i64 = 1_000_000_000;
 
 /// Reports a problem before anything is played, if it is sure to arise whenever its rule is.
 pub fn foresee(arises: Bool, problem: impl FnOnce() -> Diagnostic) {
-    if arises == Bool::YES && mode() == Mode::Inspecting {
+    if mode() == Mode::Inspecting && Int::from(arises).is_always(1) {
         report(problem());
     }
 }

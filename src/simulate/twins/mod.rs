@@ -60,8 +60,8 @@ impl<'a> Watched<'a> {
         let record = outputs.record.as_ref()?;
         let share = |side| outputs.measure(Some(SideId(side)), &MeasureId::WinShare);
         let shares: Vec<_> = (0..record.results.iter().len()).map(share).collect::<Option<_>>()?;
-        let parts = shares.iter().fold(1, |parts, share| share.divisor.lcm(&parts));
-        let shares = shares.iter().map(|share| (share.top, parts / share.divisor)).collect();
+        let parts = shares.iter().fold(1, |parts, share| share.divisor.at(0).lcm(&parts));
+        let shares = shares.iter().map(|share| (share.top, parts / share.divisor.at(0))).collect();
         let turns_played = outputs.measure(None, &MeasureId::TurnsPlayed)?.top;
         Some(Watched { game, record, shares, parts, turns_played })
     }
