@@ -38,6 +38,34 @@
 //! ```
 //!
 //! Work is spread over the current rayon thread pool.
+//!
+//! # Files, errors and JSON
+//!
+//! [`Scenario::open`] reads the disk. [`Scenario::open_in`] takes any [`FileSystem`], such as [`MemoryFiles`], and then
+//! nothing is read from anywhere else. An [`Error`] prints as the command line shows it, and is also data, as are a
+//! scenario's [warnings](Scenario::diagnostics):
+//!
+//! ```
+//! use musterroll::{MemoryFiles, Scenario};
+//!
+//! let files = MemoryFiles::from_iter([("my.toml", "extends = 'starter'\nrecovery.looser = '50%'")]);
+//! let error = Scenario::open_in(files, "my.toml").unwrap_err();
+//! let slip = &error.diagnostics()[0];
+//! let place = slip.location.as_ref().unwrap();
+//! assert_eq!((place.line, place.column, place.text()), (2, 10, "looser"));
+//! assert_eq!(slip.mend.as_deref(), Some("did you mean `loser`?"));
+//! ```
+//!
+//! Every result and [`Error`] is `serde::Serialize`, in the shapes that `docs/json.md` gives for `--json`.
+//!
+//! # Features
+//!
+//! Both are on by default. With `default-features = false` the library has everything else.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `png` | `Chart::to_png`, and a PNG beside each SVG in [`Presentation::files`]. It reads the system's fonts for text that the built-in font cannot draw |
+//! | `cli` | The `musterroll` command, with `png` |
 
 // The modules are open to this crate's own benchmarks and tests. Only the names below them are its interface.
 #[doc(hidden)]
@@ -47,6 +75,7 @@ pub mod army;
 #[doc(hidden)]
 pub mod campaign;
 #[doc(hidden)]
+#[cfg(feature = "cli")]
 pub mod cli;
 #[doc(hidden)]
 pub mod formula;

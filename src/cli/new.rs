@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde_json::json;
+use toml_edit::{DocumentMut, Value};
 
 use super::terminal::Terminal;
 use super::{Finish, schema};
 use crate::campaign::{BUILT_IN, whole_scenarios};
-use crate::source::{Diagnostic, Error, Node};
+use crate::source::{Diagnostic, Error};
 
 /// It lies beside the scenario, so an editor needs no network. Each version has its own, so none is ever replaced.
 const SCHEMA_FILE: &str = concat!("musterroll-", env!("CARGO_PKG_VERSION"), ".schema.json");
@@ -57,10 +58,14 @@ impl NewArguments {
     fn copy_with_parts(&self, text: &str, parts: &[(&str, &str)]) -> Result<PathBuf, Error> {
         let name = format!("{}-parts", self.file.file_stem().unwrap_or_default().to_string_lossy());
         let folder = self.file.with_file_name(&name);
-        let quoted = |path: String| Node::text(&path).to_toml();
-        let text = parts.iter().fold(text.to_owned(), |text, (part, _)| {
-            text.replace(&quoted(format!("{}/{part}", self.from)), &quoted(format!("{name}/{part}.toml")))
-        });
+        let mut scenario: DocumentMut = text.parse().expect("a built-in scenario is TOML");
+        for extended in scenario["extends"].as_array_mut().into_iter().flat_map(|names| names.iter_mut()) {
+            if let Some(part) = extended.as_str().and_then(|own| own.strip_prefix(&format!("{}/", self.from))) {
+                let mut copy = Value::from(format!("{name}/{part}.toml"));
+                copy.decor_mut().clone_from(extended.decor());
+                *extended = copy;
+            }
+        }
         let copy_part = |(part, text): &(&str, &str)| {
             let path = file_of(&folder, part);
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| refusal(&path, &cause))?;
@@ -70,7 +75,7 @@ impl NewArguments {
             fs::create_dir(&folder).map_err(|cause| refusal(&folder, &cause))?;
             parts.iter().try_for_each(copy_part).inspect_err(|_| drop(fs::remove_dir_all(&folder)))
         };
-        create(&self.file, &with_schema(&text, 0))?;
+        create(&self.file, &with_schema(&scenario.to_string(), 0))?;
         copy_parts().inspect_err(|_| drop(fs::remove_file(&self.file)))?;
         Ok(folder)
     }

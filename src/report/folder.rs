@@ -115,6 +115,7 @@ impl Files {
 }
 
 /// Refuses a folder that holds another command's result, which is known before anything is played.
+#[cfg(feature = "cli")]
 pub(crate) fn check_free(folder: &Path, command: &str) -> Result<(), Error> {
     let Some(mut lock) = FolderLock::existing(folder)? else { return Ok(()) };
     refuse_another_command(folder, &lock.read()?, Some(command))

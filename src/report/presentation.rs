@@ -48,16 +48,14 @@ pub trait Presentation {
         self.answer().iter().map(wrap).chain(tables).chain([small_print]).join("\n\n") + "\n"
     }
 
-    /// The sheets and texts, and each chart as SVG and PNG, ready to be written to a folder.
+    /// The sheets and texts, and each chart as SVG and (with the feature `png`) as PNG, ready to be written to a folder.
     fn files(&self) -> Result<Files, Error> {
         let mut files = Files::default();
         self.sheets().into_iter().chain(self.texts()?).for_each(|(name, text)| files.add(name, text));
         let charts = self.charts();
-        let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| chart.to_svg_and_png()).collect();
+        let drawn: Vec<_> = charts.par_iter().map(|(_, chart)| chart.pictures()).collect();
         for ((name, _), pictures) in charts.iter().zip(drawn) {
-            let (svg, png) = pictures?;
-            files.add(format!("{name}.svg"), svg);
-            files.add(format!("{name}.png"), png);
+            pictures?.into_iter().for_each(|(extension, picture)| files.add(format!("{name}.{extension}"), picture));
         }
         Ok(files)
     }

@@ -1,20 +1,16 @@
 //! Dotted keys such as `sides.blue.units.2.count`, and the values that they lead to.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
+use toml_writer::{ToTomlKey, TomlKeyBuilder};
 
-use super::node::{MOST_NESTING, quote};
+use super::node::MOST_NESTING;
 use super::{Diagnostic, Node, NodeTable, NodeValue, Span, Spanned};
 
 /// `path` with one more key on its end, in quotes if TOML needs them.
 pub fn join_key(path: &str, key: &str) -> String {
-    if path.is_empty() { quote_key(key).into_owned() } else { format!("{path}.{}", quote_key(key)) }
-}
-
-pub(super) fn quote_key(key: &str) -> Cow<'_, str> {
-    let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_bare { key.into() } else { quote(key).into() }
+    let forms = TomlKeyBuilder::new(key);
+    let key = forms.as_unquoted().unwrap_or_else(|| forms.as_basic()).to_toml_key();
+    if path.is_empty() { key } else { format!("{path}.{key}") }
 }
 
 /// The parts of a dotted key written at `span`. Only a part with a dot in it needs quotes, as shells strip them.

@@ -19,7 +19,9 @@ mod span;
 mod steps;
 mod stored;
 mod switch;
+mod toml_slips;
 mod toml_text;
+mod toml_writing;
 
 pub(crate) use diagnostic::fold_name;
 pub use diagnostic::{Diagnostic, Problems, closest};

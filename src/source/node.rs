@@ -1,9 +1,8 @@
 //! The tree of a scenario's values, each with its place.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 
-use super::key::{join_key, quote_key};
+use super::key::join_key;
 use super::{Span, Spanned};
 
 /// How deep tables and lists may lie within each other.
@@ -107,6 +106,11 @@ impl Node {
         Self { value: NodeValue::Text(text.into()), span: Span::default() }
     }
 
+    /// A number with no place, from its decimal text.
+    pub fn number(decimal: impl ToString) -> Self {
+        Self { value: NodeValue::Number(decimal.to_string()), span: Span::default() }
+    }
+
     /// The table, if this is one.
     pub fn as_table(&self) -> Option<&NodeTable> {
         if let NodeValue::Table(table) = &self.value { Some(table) } else { None }
@@ -167,21 +171,6 @@ impl Node {
         }
     }
 
-    /// The value as TOML on one line.
-    pub fn to_toml(&self) -> String {
-        match &self.value {
-            NodeValue::Table(table) if table.is_empty() => "{}".to_owned(),
-            NodeValue::Table(table) => {
-                let mut pairs = table.iter().map(|(key, node)| format!("{} = {}", quote_key(&key), node.to_toml()));
-                format!("{{ {} }}", pairs.join(", "))
-            }
-            NodeValue::Array(items) => format!("[{}]", items.iter().map(Node::to_toml).join(", ")),
-            NodeValue::Text(text) => quote(text),
-            NodeValue::Number(number) => number.clone(),
-            NodeValue::Bool(truth) => truth.to_string(),
-        }
-    }
-
     /// The value as JSON. A decimal with more digits than an `f64` holds is rounded.
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).unwrap_or_default()
@@ -227,10 +216,4 @@ impl Node {
             _ => {}
         }
     }
-}
-
-/// Text as a TOML string on one line.
-pub(super) fn quote(text: &str) -> String {
-    // JSON's escapes are all TOML's too, but TOML also forbids a bare DEL.
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007F")
 }

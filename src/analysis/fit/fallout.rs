@@ -1,18 +1,21 @@
 //! The parts of a scenario that leant on its old battle, and what the overlay does about each.
 
 use itertools::Itertools;
+use toml_edit::Value;
 
 use super::odds::FittedOdds;
-use super::overlay::{Overlay, quoted};
+use super::overlay::Overlay;
 use crate::analysis::Depth;
 use crate::analysis::trial::Entry;
 use crate::campaign::Scenario;
 use crate::source::{Error, Node, join_key};
 
+type Usual = fn() -> Value;
+
 /// Keys of `[battle]` that make sense only together, each with its default if the fitted battle departs from it.
-const TOGETHER: [&[(&str, Option<&str>)]; 2] = [
-    &[("roll", None), ("draw_within", Some("0"))],
-    &[("losses.per", Some("\"unit\"")), ("losses.winner", None), ("losses.draw", None), ("losses.loser", None)],
+const TOGETHER: [&[(&str, Option<Usual>)]; 2] = [
+    &[("roll", None), ("draw_within", Some(|| 0.into()))],
+    &[("losses.per", Some(|| "unit".into())), ("losses.winner", None), ("losses.draw", None), ("losses.loser", None)],
 ];
 
 /// The entries of the table at a key, each under its own dotted key.
@@ -53,8 +56,10 @@ pub fn preserve(overlay: &mut Overlay, scenario: &Scenario) -> Vec<String> {
         let is_changed = |key: &str| terms.iter().flatten().any(|terms| terms.at(key).is_some());
         for keys in TOGETHER.into_iter().filter(|keys| keys.iter().any(|(key, _)| is_changed(key))) {
             for (key, default) in keys.iter().filter(|(key, _)| terms[0].and_then(|own| own.at(key)).is_none()) {
-                let old = scenario.document().get(&format!("battle.{key}")).map(Node::to_toml);
-                old.as_deref().or(*default).inspect(|old| overlay.set(format!("{battle}.{key}"), old));
+                let old = scenario.document().get(&format!("battle.{key}")).map(Node::to_toml_value);
+                if let Some(old) = old.or(default.map(|make| make())) {
+                    overlay.set(format!("{battle}.{key}"), old);
+                }
             }
             kept.push(owner.clone());
         }
@@ -76,7 +81,7 @@ pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) -> 
             _ => false,
         };
         if is_idle {
-            overlay.set(format!("assumptions.{}.enabled", quoted(&assumption.key)), false);
+            overlay.set(join_key("assumptions", &assumption.key) + ".enabled", false);
         }
     }
     let metrics = Entry::new(fitted, Depth::Balance)?.metrics();

@@ -1,5 +1,7 @@
 //! The fitted battle set beside the games: how often each thing happened, and how often it now would.
 
+use toml_edit::{Array, InlineTable};
+
 use itertools::Itertools;
 
 use super::games::PlayedGame;
@@ -10,7 +12,7 @@ use crate::analysis::{Depth, Estimate, Options, PERCENTILES, run_to_depth};
 use crate::army::{BattleResult, MeasureId};
 use crate::campaign::Scenario;
 use crate::simulate::Distribution;
-use crate::source::Error;
+use crate::source::{Error, MemoryFiles};
 
 /// The ratios of strength at which uneven games are parted into groups.
 const RATIOS: [f64; 5] = [1.0, 1.2, 1.5, 2.0, f64::INFINITY];
@@ -85,17 +87,25 @@ pub fn frequencies(games: &[PlayedGame], odds: &FittedOdds, scenario: &Scenario)
 
 /// Plays the fitted losses on an army of the scenario's size, with each result dictated.
 pub fn costs(losses: &[FittedLosses; 3], scenario: &Scenario, options: &Options) -> Result<[Cost; 3], Error> {
+    const ARENA: &str = "losses.toml";
     let hits = scenario.largest_army().clamp(1, LARGEST_ARMY);
     let mut arena = Overlay::default();
     arena.set("turns", 1);
-    arena.set("troops.army", format!("{{ arm = 'infantry', stands = {hits} }}"));
-    arena.set("schedule", "[[['victor', 'beaten'], ['held', 'holding']]]");
+    arena.set("troops.army.arm", "infantry");
+    arena.set("troops.army.stands", hits);
+    let battles = [["victor", "beaten"], ["held", "holding"]].map(Array::from_iter);
+    arena.set("schedule", Array::from_iter([Array::from_iter(battles)]));
     for (side, roll) in [("victor", 1), ("beaten", 0), ("held", 0), ("holding", 0)] {
-        arena.set(format!("sides.{side}"), format!("{{ units = [{{ troops = 'army' }}], battle.roll = {roll} }}"));
+        arena.set(format!("sides.{side}.units"), Array::from_iter([InlineTable::from_iter([("troops", "army")])]));
+        arena.set(format!("sides.{side}.battle.roll"), roll);
     }
     arena.losses("battle");
     arena.loss_tables(losses);
-    let results = run_to_depth(&Scenario::from_text("losses.toml", arena.text())?, Depth::Courses, options)?;
+    let results = run_to_depth(
+        &Scenario::open_in(MemoryFiles::from_iter([(ARENA, arena.text())]), ARENA)?,
+        Depth::Courses,
+        options,
+    )?;
 
     Ok(std::array::from_fn(|result| {
         let left = results.distribution(Some(["victor", "held", "beaten"][result]), &MeasureId::FinalHits.to_string());

@@ -15,7 +15,7 @@ pub use likeness::{Cost, Frequency, Happening};
 use self::games::PlayedGames;
 use self::losses::FittedLosses;
 use self::odds::FittedOdds;
-use self::overlay::{Overlay, quoted};
+use self::overlay::Overlay;
 use super::{Depth, Estimate, Options, Results, Runs, run_to_depth};
 use crate::campaign::{BUILT_IN, Scenario};
 use crate::source::{Document, Error, Sheet};
@@ -52,8 +52,9 @@ pub struct Fit {
 impl Fit {
     /// The overlay as TOML. With `extends`, a path or a built-in name, it is a whole scenario.
     pub fn overlay(&self, extends: Option<&str>) -> String {
-        let extends = extends.map_or(String::new(), |name| format!("extends = {}\n", quoted(name)));
-        format!("# Battles fitted to played games by `musterroll fit`.\n{extends}{}", self.settings)
+        let mut top = Overlay::default();
+        extends.into_iter().for_each(|name| top.set("extends", name));
+        format!("# Battles fitted to played games by `musterroll fit`.\n{}{}", top.text(), self.settings)
     }
 }
 
@@ -102,12 +103,12 @@ pub fn fit_to_sheet(scenario: &Scenario, games: &Sheet, options: &Options) -> Re
         unfitted,
         before: run_to_depth(scenario, Depth::Outcome, &as_many)?,
         after,
-        settings: overlay.text().to_owned(),
+        settings: overlay.text(),
     })
 }
 
 fn laid_on(scenario: &Scenario, overlay: &Overlay) -> Result<Scenario, Error> {
-    let layer = Document::from_text_in(scenario.document().file_system(), FITTED_FILE, overlay.text(), BUILT_IN)?;
+    let layer = Document::from_text_in(scenario.document().file_system(), FITTED_FILE, &overlay.text(), BUILT_IN)?;
     let fitted = Scenario::new(scenario.document().with_file(&layer)?, "fitted");
     fitted.map_err(|error| error.note("this is with the fitted battle, whose model is \"quick\", in place of your own"))
 }

@@ -1,8 +1,6 @@
 //! The fitted battle as TOML, to be laid on the scenario.
 
-use std::fmt::Display;
-
-use itertools::Itertools;
+use toml_edit::{DocumentMut, InlineTable, Key, Value, table as table_item};
 
 use super::losses::{FACES, FittedLosses};
 use super::odds::{DICE, FittedOdds};
@@ -11,27 +9,34 @@ use crate::army::BattleResult;
 use crate::campaign::Scenario;
 use crate::source::{Node, join_key};
 
-/// A file being written. Every key is dotted in full, so that lines can come in the order that reads best.
+/// A file being written a paragraph at a time. Every key is dotted in full, so that any paragraph may set any.
 #[derive(Clone, Default)]
 pub struct Overlay {
-    text: String,
+    earlier: String,
     /// A comment that is written only if a setting follows it.
     heading: Option<&'static str>,
+    paragraph: DocumentMut,
 }
 
 impl Overlay {
     pub fn heading(&mut self, comment: &'static str) {
-        self.heading = Some(comment);
+        *self = Overlay { earlier: self.text(), heading: Some(comment), paragraph: DocumentMut::new() };
     }
 
-    /// `value` is TOML.
-    pub fn set(&mut self, key: impl Display, value: impl Display) {
-        self.text.extend(self.heading.take().map(|comment| format!("\n# {comment}\n")));
-        self.text += &format!("{key} = {value}\n");
+    /// `key` is dotted, and its parts are quoted where they need it.
+    pub fn set(&mut self, key: impl AsRef<str>, value: impl Into<Value>) {
+        let mut parts = Key::parse(key.as_ref()).expect("names are quoted as they are joined");
+        let (last, mut table) = (parts.pop().expect("a key has a part"), self.paragraph.as_table_mut());
+        for part in &parts {
+            table = table.entry_format(part).or_insert_with(table_item).as_table_mut().expect("no key is set twice");
+            table.set_dotted(true);
+        }
+        table.insert_formatted(&last, value.into().into());
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
+    pub fn text(&self) -> String {
+        let heading = self.heading.filter(|_| !self.paragraph.is_empty()).map(|comment| format!("\n# {comment}\n"));
+        format!("{}{}{}", self.earlier, heading.unwrap_or_default(), self.paragraph)
     }
 
     /// The roll, as the keys of the table `battle`.
@@ -43,37 +48,42 @@ impl Overlay {
             let mark = if side.contains('\'') { '"' } else { '\'' };
             roll += &format!(" + (if side.name == {mark}{side}{mark} then {value} else 0)");
         }
-        self.set(format!("{battle}.model"), quoted("quick"));
-        self.set(format!("{battle}.roll"), quoted(&roll));
-        self.set(format!("{battle}.draw_within"), quoted("fitted_draw_within"));
+        self.set(format!("{battle}.model"), "quick");
+        self.set(format!("{battle}.roll"), roll);
+        self.set(format!("{battle}.draw_within"), "fitted_draw_within");
     }
 
     /// The numbers that the roll uses.
     pub fn odds(&mut self, odds: &FittedOdds, scenario: &Scenario) {
-        self.set("values.fitted_numbers", odds.numbers.value);
-        self.set("values.fitted_draw_within", odds.draw_within.value);
-        edges(odds, scenario).iter().for_each(|edge| self.set(format!("values.{}", edge.value), edge.pips.value));
+        self.set("values.fitted_numbers", number(odds.numbers.value));
+        self.set("values.fitted_draw_within", number(odds.draw_within.value));
+        edges(odds, scenario)
+            .iter()
+            .for_each(|edge| self.set(format!("values.{}", edge.value), number(edge.pips.value)));
     }
 
     /// The losses, as the keys of the table `battle`.
     pub fn losses(&mut self, battle: &str) {
-        self.set(format!("{battle}.losses.per"), quoted("army"));
-        self.set(format!("{battle}.losses.rounding"), quoted("dice"));
+        self.set(format!("{battle}.losses.per"), "army");
+        self.set(format!("{battle}.losses.rounding"), "dice");
         for result in BattleResult::ALL {
             let formula = format!("side.hits * fitted_{result}_loss * fitted_{result}_spread");
-            self.set(format!("{battle}.losses.{result}"), quoted(&formula));
+            self.set(format!("{battle}.losses.{result}"), formula);
         }
     }
 
     /// The means and tables that the losses use.
     pub fn loss_tables(&mut self, losses: &[FittedLosses; 3]) {
         for (result, losses) in BattleResult::ALL.iter().zip(losses) {
-            self.set(format!("values.fitted_{result}_loss"), quoted(&percent(losses.mean.value)));
+            self.set(format!("values.fitted_{result}_loss"), percent(losses.mean.value));
         }
         // A row for every face, as runs of faces would overlap those of an earlier fit that this one is laid on.
         for (result, losses) in BattleResult::ALL.iter().zip(losses) {
-            let rows = losses.rows.iter().zip(1..).map(|(times, face)| format!("{face} = {times:.2}")).join(", ");
-            self.set(format!("tables.fitted_{result}_spread"), format!("{{ roll = \"d{FACES}\", {rows} }}"));
+            let mut table = InlineTable::from_iter([("roll", format!("d{FACES}"))]);
+            table.extend(
+                losses.rows.iter().zip(1..).map(|(times, face)| (face.to_string(), number(format!("{times:.2}")))),
+            );
+            self.set(format!("tables.fitted_{result}_spread"), table);
         }
     }
 
@@ -100,7 +110,7 @@ impl Overlay {
 
     fn assume(&mut self, value: &str, why: &str, range: &str) {
         let key = join_key("assumptions", &format!("values.{value}"));
-        self.set(key, format!("{{ range = {}, why = {} }}", quoted(range), quoted(why)));
+        self.set(key, InlineTable::from_iter([("range", range), ("why", why)]));
     }
 }
 
@@ -127,6 +137,7 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
-pub fn quoted(text: &str) -> String {
-    Node::text(text).to_toml()
+/// Spelled as given, where `toml_edit` would write 12 as `12.0`.
+fn number(decimal: impl ToString) -> Value {
+    Node::number(decimal).to_toml_value()
 }

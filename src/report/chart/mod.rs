@@ -14,13 +14,14 @@ mod heat_map;
 mod histograms;
 mod intervals;
 mod panel;
+#[cfg(feature = "png")]
 mod picture;
 mod quantiles;
 mod render;
 mod rows;
-#[cfg(test)]
+#[cfg(all(test, feature = "png"))]
 mod samples;
-#[cfg(test)]
+#[cfg(all(test, feature = "png"))]
 mod tests;
 mod text;
 mod tornado;
@@ -83,14 +84,19 @@ impl Chart {
         render::svg(&self.lay_out_plot(format), &self.title)
     }
 
+    #[cfg(feature = "png")]
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
         picture::png(&self.to_svg()?)
     }
 
-    /// Both pictures, from one drawing.
-    pub(crate) fn to_svg_and_png(&self) -> Result<(String, Vec<u8>), Error> {
+    /// The picture in each form that this build can make, under its extension.
+    pub(crate) fn pictures(&self) -> Result<Vec<(&'static str, Vec<u8>)>, Error> {
         let svg = self.to_svg()?;
-        picture::png(&svg).map(|png| (svg, png))
+        Ok(vec![
+            ("svg", svg.as_bytes().into()),
+            #[cfg(feature = "png")]
+            ("png", picture::png(&svg)?),
+        ])
     }
 
     /// The numbers behind the picture.

@@ -1,11 +1,11 @@
 //! Drawing a canvas with plotters, as SVG.
 
 use super::canvas::{Canvas, Mark, Point, TextAnchor};
-use super::colour::{INK, PAPER};
+use super::colour::PAPER;
 use super::text::{FAMILIES, Style};
 use crate::report::table::one_line;
 use crate::source::Error;
-use maud::html;
+use maud::{PreEscaped, html};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -19,30 +19,17 @@ pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
     let (width, height) = (units(canvas.width()) as u32, units(canvas.height()) as u32);
     let mut drawn = String::new();
     draw(canvas, SVGBackend::with_string(&mut drawn, (width, height)))?;
-
-    // Plotters repeats every attribute on every element. Those set once on the root are dropped; no name can match
-    // one of these patterns, because its quotes and angle brackets have been escaped.
-    let label_size = Style::LABEL.size * UNITS_PER_PIXEL;
-    let ink = format!("#{:02X}{:02X}{:02X}", INK.0, INK.1, INK.2);
-    let repeated = [
-        format!(r#" font-family="{FAMILIES}""#),
-        format!(r#" font-size="{}""#, label_size * LINE_PER_EM / LINE_PER_EM),
-        r#" opacity="1""#.to_owned(),
-        r#" stroke="none""#.to_owned(),
-        format!(r#" fill="{ink}""#),
-        r#" text-anchor="start""#.to_owned(),
-    ];
-    let elements = drawn.split_once('\n').map_or("", |(_, elements)| elements);
-    let elements = repeated.iter().fold(elements.to_owned(), |elements, attribute| elements.replace(attribute, ""));
-    let elements = elements.replace("\">\n", "\">").replace("\n</text>", "</text>");
-    Ok(format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
-         role=\"img\" style=\"max-width:100%;height:auto\" font-family=\"{FAMILIES}\" font-size=\"{label_size}\" \
-         fill=\"{ink}\" stroke-linejoin=\"round\">\n{}\n{elements}",
-        canvas.width(),
-        canvas.height(),
-        html! { title { (one_line(title)) } }.into_string(),
-    ))
+    // Plotters' picture lies untouched inside one that gives it its size on the page, its name and its font.
+    let picture = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(canvas.width()) height=(canvas.height())
+            viewBox={ "0 0 " (width) " " (height) } role="img" style="max-width:100%;height:auto"
+            font-family=(FAMILIES) stroke-linejoin="round"
+        {
+            title { (one_line(title)) }
+            (PreEscaped(drawn))
+        }
+    };
+    Ok(picture.into_string() + "\n")
 }
 
 fn units(pixels: f64) -> i32 {
@@ -90,7 +77,7 @@ fn lettering(style: Style, anchor: TextAnchor) -> TextStyle<'static> {
         TextAnchor::Middle => HPos::Center,
         TextAnchor::End => HPos::Right,
     };
-    let font = FontDesc::new(FontFamily::Name(FAMILIES), style.size * UNITS_PER_PIXEL * LINE_PER_EM, weight);
+    let font = FontDesc::new(FontFamily::Name("inherit"), style.size * UNITS_PER_PIXEL * LINE_PER_EM, weight);
     font.color(&style.colour).pos(Pos::new(across, VPos::Center))
 }
 

@@ -105,7 +105,7 @@ fn any_data_gives_a_picture_and_a_table_of_full_rows() {
 fn an_ordinary_png_is_small_enough_to_commit() {
     for (kind, chart) in ordinary().charts() {
         // The grid prints 121 figures on many shades.
-        assert!(chart.to_png().unwrap().len() < if kind == "grid" { 200_000 } else { 100_000 }, "{kind}");
+        assert!(chart.to_png().unwrap().len() < if kind == "grid" { 100_000 } else { 50_000 }, "{kind}");
     }
 }
 
@@ -116,6 +116,24 @@ fn names_stay_text_in_svg() {
         assert!(svg.contains("&lt;b&gt;&quot;R&amp;D&quot;") && !svg.contains("<b>"), "{kind}");
         assert!(!svg.contains(['\u{1b}', '\u{ffff}']), "{kind}");
         assert_eq!(svg.matches("<text ").count(), svg.matches("</text>").count(), "{kind}");
+    }
+}
+
+/// The red, green and blue of each dot of its PNG.
+fn dots_of(chart: &Chart) -> Vec<u8> {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(chart.to_png().unwrap()));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut dots = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut dots).unwrap();
+    dots
+}
+
+#[test]
+fn the_paper_is_white_to_its_last_dot() {
+    for (kind, chart) in ordinary().charts() {
+        let dots = dots_of(&chart);
+        assert_eq!([dots.first_chunk(), dots.last_chunk()], [Some(&[255; 3]); 2], "{kind}");
     }
 }
 
@@ -131,11 +149,9 @@ fn a_bar_is_as_long_as_its_value_and_has_its_sides_colour() {
     let chart = Chart::new("", "", Plot::Bars(bars));
     assert_eq!(chart.table().to_csv(), "name,Hits\n,10\n,30\n");
 
-    let mut reader = png::Decoder::new(std::io::Cursor::new(chart.to_png().unwrap())).read_info().unwrap();
-    let mut dots = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut dots).unwrap();
+    let dots = dots_of(&chart);
     let longest = |rgb: [u8; 3]| {
-        let runs = dots.as_chunks::<4>().0.chunk_by(|a, b| a == b).filter(|run| run[0][..3] == rgb);
+        let runs = dots.as_chunks::<3>().0.chunk_by(|a, b| a == b).filter(|run| run[0] == rgb);
         runs.map(<[_]>::len).max().unwrap() as f64
     };
     assert!((longest([0xd5, 0x5e, 0x00]) / longest([0x00, 0x72, 0xb2]) - 3.0).abs() < 0.03);

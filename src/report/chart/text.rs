@@ -17,7 +17,7 @@ pub const LINE: f64 = 18.0;
 /// The regular face, then the bold.
 pub const FONT_FILES: [fn() -> &'static [u8]; 2] = [dejavu::sans::regular, dejavu::sans::bold];
 
-static FONTS: LazyLock<[FontRef<'static>; 2]> =
+pub static FONTS: LazyLock<[FontRef<'static>; 2]> =
     LazyLock::new(|| FONT_FILES.map(|file| FontRef::try_from_slice(file()).expect("the compiled-in font is valid")));
 
 #[derive(Clone, Copy, Debug)]

@@ -46,7 +46,10 @@ fn block(one: &Passage) -> String {
         Passage::Terms(terms) => {
             terms.iter().map(|(term, text)| format!("- **{}**: {}", prose(term), prose(text))).join("\n")
         }
-        Passage::Chart(name, chart) => format!("![{}]({name}.png)", inert_in_markdown(&chart.title)),
+        Passage::Chart(name, chart) => {
+            let extension = if cfg!(feature = "png") { "png" } else { "svg" };
+            format!("![{}]({name}.{extension})", inert_in_markdown(&chart.title))
+        }
         Passage::Table(caption, table) => captioned(caption, table.to_markdown()),
         Passage::Fold(label, inner) => format!("#### {}\n\n{}", prose(label), inner.iter().map(block).join("\n\n")),
         Passage::Listing { label, file, .. } => format!("[{}]({file})", prose(label)),

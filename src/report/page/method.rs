@@ -7,7 +7,6 @@ use crate::analysis::{Options, Report};
 use crate::prose::capital;
 use crate::report::trace;
 use crate::report::wording::LUCK_ONLY;
-use crate::source::{Node, NodeValue, join_key};
 
 /// Sections that are about the rules rather than part of them.
 const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
@@ -77,8 +76,7 @@ pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
         (format!("`{}`", guess.key), text)
     });
     let assumptions = Some(assumptions.collect_vec()).filter(|assumptions| !assumptions.is_empty());
-    let mut rules = String::new();
-    write_toml(&scenario.document().root.split(&NOT_PLAYED).1, "", &mut rules);
+    let rules = scenario.document().root.split(&NOT_PLAYED).1.to_toml_file();
     let of_rules = scenario.rules(None).into_iter().flat_map(|(_, rule)| rule.glossary());
     let meanings = MEANINGS.iter().chain(of_rules).map(|&(term, text)| (term.to_owned(), text.to_owned())).collect();
     let margin = (report.margin != Options::default().margin).then(|| format!(" --margin {}", report.margin));
@@ -107,23 +105,4 @@ pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
         ))),
         Some(Passage::Note(LUCK_ONLY.into())),
     ]
-}
-
-/// A table as TOML, with a `[section]` for each table in it. A list of tables has one to a line.
-fn write_toml(node: &Node, path: &str, out: &mut String) {
-    let entries = node.as_table().into_iter().flat_map(|table| table.iter());
-    let (tables, values): (Vec<_>, Vec<_>) = entries.partition(|(_, value)| value.as_table().is_some());
-    if !path.is_empty() && (tables.is_empty() || !values.is_empty()) {
-        *out += &format!("\n[{path}]\n");
-    }
-    for (key, node) in values {
-        let value = match &node.value {
-            NodeValue::Array(items) if items.iter().any(|item| item.as_table().is_some()) => {
-                format!("[\n{}]", items.iter().map(|item| format!("  {},\n", item.to_toml())).join(""))
-            }
-            _ => node.to_toml(),
-        };
-        *out += &format!("{} = {value}\n", join_key("", &key));
-    }
-    tables.into_iter().for_each(|(key, table)| write_toml(table, &join_key(path, &key), out));
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::settings::{RosterSettings, line};
 use super::units::{FIELDS, RosterNames};
-use crate::source::node::quote;
 use crate::source::sheet::{Advice, Listing, WantedColumns, fold};
+use crate::source::toml_writing::quote;
 use crate::source::{Diagnostic, Problems, Row, Sheet, SheetCell, Spanned, closest};
 
 /// Words in a heading that may well mean one of a unit's numbers: what they suggest, and the columns that they could be.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::source::node::quote;
+use crate::source::toml_writing::quote;
 use crate::source::{
     Named, Node, NodeTable, NodeValue, OneOrMany, Problems, Read, Spanned, join_key, mismatch, settings,
 };
