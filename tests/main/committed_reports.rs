@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use musterroll::report::trace::diary;
-use musterroll::{Options, Pick, Scenario};
+use musterroll::{Options, Scenario};
 
 use crate::tree::root;
 
@@ -27,18 +26,26 @@ fn each_committed_report_was_made_from_todays_scenario() {
     }
 }
 
-/// One campaign, told die by die, shows most changes to the rules' code without playing the whole report again.
+/// The same seed and runs give the same figures, so all that may differ is the CSV's rounding to nine digits.
 #[test]
-fn each_committed_diary_is_how_its_campaign_goes_today() {
+fn each_committed_report_has_the_figures_that_its_campaign_gives_today() {
+    const TOLERANCE: f64 = 1e-8;
     for name in CAMPAIGNS {
-        let page = committed(name, "report.md");
-        let run = page.split_once("This is run ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok()).unwrap();
-        let trace =
-            musterroll::trace(&Scenario::open(name).unwrap(), &Pick::Run(run), None, &Options::default()).unwrap();
-        let today = diary(&trace.story.entries, 0);
-        assert!(
-            committed(name, "diary.txt") == today.trim_start(),
-            "the rules have changed: run `reports/remake {name}`"
-        );
+        let today = musterroll::run(&Scenario::open(name).unwrap(), &Options::with_runs(100_000)).unwrap();
+        let summary = committed(name, "summary.csv");
+        let rows: Vec<(String, String, String, [Option<f64>; 3])> =
+            csv::Reader::from_reader(summary.as_bytes()).deserialize().map(Result::unwrap).collect();
+        assert!(today.figures.len() > 20, "{name}");
+        for figure in &today.figures {
+            let (side, metric) = (figure.metric.side.as_deref().unwrap_or("all"), figure.metric.name.as_str());
+            let stale = format!("{side}.{metric} has changed: run `reports/remake {name}`");
+            let row = rows.iter().find(|row| (&*row.0, &*row.1, &*row.2) == ("base", side, metric)).expect(&stale);
+            let now = figure.estimate.map_or([None; 3], |seen| [seen.value, seen.low, seen.high].map(Some));
+            let agree = |(then, now): (Option<f64>, Option<f64>)| match then.zip(now) {
+                Some((then, now)) => (then - now).abs() <= TOLERANCE * now.abs(),
+                None => then == now,
+            };
+            assert!(row.3.into_iter().zip(now).all(agree), "{stale}");
+        }
     }
 }
