@@ -3,7 +3,8 @@
 use criterion::{Criterion, Throughput};
 use musterroll::machine::Instruction::{self, *};
 use musterroll::machine::{
-    Code, Comparison, Key, LANES, Luck, Machine, Operation, Processor, Register, Shape, Sides, Table, Totals, Width,
+    Code, DieKey, KeyedTotals, LANES, LookupTable, Luck, Machine, Operation, Processor, Register, Relation, Shape,
+    Sides, Width,
 };
 
 /// How many copies of an instruction make one program.
@@ -23,8 +24,8 @@ fn in_any_width(width: Width) -> Vec<(&'static str, Instruction)> {
     let (out, a, b) = (OUT, A, B);
     let binary = |operation| Binary { operation, width, out, a, b };
     let items: Box<[_]> = (4..12).map(|number| (register(number), register(number + 8))).collect();
-    let totals = |count: u32| Totals {
-        test: Comparison::Equal,
+    let totals = |count: u32| KeyedTotals {
+        test: Relation::Equal,
         width,
         outs: (20..20 + count).map(register).collect(),
         keys: (4..4 + count).map(register).collect(),
@@ -35,15 +36,15 @@ fn in_any_width(width: Width) -> Vec<(&'static str, Instruction)> {
         ("add", binary(Operation::Add)),
         ("multiply", binary(Operation::Multiply)),
         ("min", binary(Operation::Min)),
-        ("compare", binary(Operation::Compare(Comparison::Less))),
+        ("compare", binary(Operation::Compare(Relation::Less))),
         ("divide", binary(Operation::Divide)),
         ("shift", ShiftRight { width, out, a, by: 2 }),
-        ("select", Select { test: Comparison::Less, width, out, a, b, yes: C, no: a }),
+        ("select", Select { test: Relation::Less, width, out, a, b, yes: C, no: a }),
         ("sum of 8", Sum { width, out, items: items.iter().map(|item| item.0).collect() }),
         ("least of 8", Least { width, out, items: items.clone() }),
         ("1 total of 8", SumWhere(totals(1).into())),
         ("8 totals of 8", SumWhere(totals(8).into())),
-        ("varying die", Die { out, key: Key::default(), sides: Sides::Varying(width, a) }),
+        ("varying die", Die { out, key: DieKey::default(), sides: Sides::Varying(width, a) }),
         ("iteration", Iteration { width, out, depth: 0 }),
         ("emit", Emit { column: 0, width, value: a }),
     ]
@@ -55,10 +56,13 @@ fn in_small_lanes() -> Vec<(&'static str, Instruction)> {
         ("widen", Widen { from: Width::I8, out, a }),
         ("narrow", Narrow { to: Width::I8, out, a }),
         ("add small", AddSmall { out, a, small: B }),
-        ("look up 16", Lookup { out, table: Table::new(&[(a, 0, 16)], &[1; 16]).into() }),
-        ("look up 8 by 16", Lookup { out, table: Table::new(&[(a, 0, 8), (B, 0, 16)], &[1; 128]).into() }),
-        ("d6", Die { out, key: Key::default(), sides: Sides::Fixed(6) }),
-        ("successes of 6", Successes { out, key: Key::default(), stride: 3, sides: 6, most: 6, count: a, target: B }),
+        ("look up 16", Lookup { out, table: LookupTable::new(&[(a, 0, 16)], &[1; 16]).into() }),
+        ("look up 8 by 16", Lookup { out, table: LookupTable::new(&[(a, 0, 8), (B, 0, 16)], &[1; 128]).into() }),
+        ("d6", Die { out, key: DieKey::default(), sides: Sides::Fixed(6) }),
+        (
+            "successes of 6",
+            Successes { out, key: DieKey::default(), stride: 3, sides: 6, most: 6, count: a, target: B },
+        ),
         ("check", Check { fault: 0, failing: a }),
         ("watch", Watch { event: 0, live: a, values: [(Width::I8, B)].into() }),
     ]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::catalogue::Depth;
 use super::metric::Metric;
-use super::trial::Entry;
+use super::trial::MeasuredGame;
 use crate::campaign::{Aim, Scenario};
 use crate::source::{Diagnostic, Error};
 
@@ -21,7 +21,7 @@ pub(super) fn check_aims(scenario: &Scenario) -> Result<(), Error> {
     if aims.is_empty() {
         return Ok(());
     }
-    let metrics = Entry::new(scenario, Depth::Balance)?.metrics();
+    let metrics = MeasuredGame::new(scenario, Depth::Balance)?.metrics();
     let measures = || metrics.iter().map(|metric| metric.name.clone()).chain(metrics.iter().map(Metric::full_name));
     let unmeasured = aims.iter().filter(|aim| !metrics.iter().any(|metric| metric.is_aimed_at(aim)));
     let unmeasured =

@@ -10,7 +10,7 @@ use super::twin_measures::{After, TwinMeasure};
 use crate::army::MeasureId::{self, *};
 use crate::army::{Cause, Label, Race, Scale, SideId};
 use crate::campaign::{Plan, Scenario};
-use crate::simulate::{Game, Ledger, Tally};
+use crate::simulate::{Game, Tally, TallySheet};
 
 /// A comeback rarer than this is as good as impossible.
 pub const HOPELESS: f64 = 0.05;
@@ -66,9 +66,9 @@ pub(super) enum Recipe {
 }
 
 impl Recipe {
-    pub fn enter(&self, ledger: &mut Ledger) {
+    pub fn enter(&self, sheet: &mut TallySheet) {
         match self {
-            Recipe::Statistic(statistic) => statistic.enter(ledger),
+            Recipe::Statistic(statistic) => statistic.enter(sheet),
             // What these are worked out from are measures too.
             Recipe::NoReturn(_) | Recipe::Evenness(_) | Recipe::Twins(..) => {}
         }
@@ -98,21 +98,21 @@ fn no_return(comebacks: &[(u32, Statistic)], tally: &Tally) -> Option<Estimate> 
 pub(super) type Catalogue = Vec<(Metric, Recipe)>;
 
 /// A measure before it is given its name.
-type Listed = (Label, Recipe);
+type UnnamedMeasure = (Label, Recipe);
 
-fn listed(side: Option<SideId>, id: MeasureId, recipe: Recipe) -> Listed {
+fn listed(side: Option<SideId>, id: MeasureId, recipe: Recipe) -> UnnamedMeasure {
     (Label { side, ..Label::new(id) }, recipe)
 }
 
-/// The measures of a game, which has this number in `ledger`.
-pub(super) fn catalogue(ledger: &mut Ledger, number: usize, game: &Game) -> Catalogue {
+/// The measures of a game, which has this number in `sheet`.
+pub(super) fn catalogue(sheet: &mut TallySheet, number: usize, game: &Game) -> Catalogue {
     let (scenario, outputs) = (&game.scenario, &game.playable.outputs);
     let statistic = |side, id: &MeasureId| {
         let measure = outputs.measure(side, id)?;
-        Some(Statistic::of(measure, ledger, number))
+        Some(Statistic::of(measure, sheet, number))
     };
     let given =
-        outputs.measures.iter().map(|own| (own.label.clone(), Recipe::Statistic(Statistic::of(own, ledger, number))));
+        outputs.measures.iter().map(|own| (own.label.clone(), Recipe::Statistic(Statistic::of(own, sheet, number))));
     let mut measures = given.collect_vec();
     let sides = scenario.sides();
     let ids = || (0..sides.len()).map(SideId);
@@ -130,7 +130,7 @@ pub(super) fn catalogue(ledger: &mut Ledger, number: usize, game: &Game) -> Cata
         measures.extend(ids().flat_map(|side| first_battle(scenario, side).map(move |own| of_twins(Some(side), own))));
         measures.extend(to_play_for(scenario).map(|measure| of_twins(None, measure)));
     }
-    measures.extend(outputs.race.iter().flat_map(|race| comebacks(ledger, number, race, scenario.first_turn())));
+    measures.extend(outputs.race.iter().flat_map(|race| comebacks(sheet, number, race, scenario.first_turn())));
     named(measures, scenario)
 }
 
@@ -153,10 +153,10 @@ fn to_play_for(scenario: &Scenario) -> impl Iterator<Item = (MeasureId, TwinMeas
     [(ToPlayForAtHalfway, TwinMeasure::ToPlayFor(None))].into_iter().chain(each)
 }
 
-fn comebacks(ledger: &mut Ledger, number: usize, race: &Race, first_turn: u32) -> Vec<Listed> {
+fn comebacks(sheet: &mut TallySheet, number: usize, race: &Race, first_turn: u32) -> Vec<UnnamedMeasure> {
     let comebacks = race.leaders.iter().zip(&race.led).map(|(&leader, &led)| {
-        let overtaken = ledger.mismatch(number, [leader, race.winner]);
-        Statistic::ratio(overtaken, Some(ledger.column(number, led)), 1, true)
+        let overtaken = sheet.mismatch(number, [leader, race.winner]);
+        Statistic::ratio(overtaken, Some(sheet.column(number, led)), 1, true)
     });
     let comebacks = (first_turn..).zip(comebacks).collect_vec();
     let halfway = comebacks.get((comebacks.len() / 2).saturating_sub(1)).map(|(_, own)| (ComebackFromHalfway, own));
@@ -166,9 +166,9 @@ fn comebacks(ledger: &mut Ledger, number: usize, race: &Race, first_turn: u32) -
 }
 
 /// A house rule that has the name of another cause of losses or gains, such as `battle`, is named in full.
-fn named(measures: Vec<Listed>, scenario: &Scenario) -> Catalogue {
+fn named(measures: Vec<UnnamedMeasure>, scenario: &Scenario) -> Catalogue {
     let sides = scenario.sides();
-    let metric = |(label, recipe): Listed| (Metric::of(&label, &sides, scenario.turn_noun()), recipe);
+    let metric = |(label, recipe): UnnamedMeasure| (Metric::of(&label, &sides, scenario.turn_noun()), recipe);
     let mut measures = measures.into_iter().map(metric).collect_vec();
     let flows = measures.iter().map(|(metric, _)| metric).filter(|metric| metric.scale == Scale::Strength);
     let shared = flows.unique_by(|metric| &metric.id).map(|metric| metric.name.clone()).duplicates().collect_vec();

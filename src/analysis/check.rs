@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
-use super::review::Agenda;
-use super::trial::{Entry, play_alone};
+use super::review::StudyList;
+use super::trial::{MeasuredGame, play_alone};
 use crate::campaign::Scenario;
 use crate::simulate::{ExampleOutcome, play_examples_for};
 use crate::source::Error;
@@ -34,7 +34,7 @@ pub fn check(scenario: &Scenario, options: &Options) -> Result<Checkup, Error> {
     options.cancellable(|options| {
         check_aims(scenario)?;
         options.proceed()?;
-        Agenda::of(scenario, &Entry::new(scenario, Depth::Usage)?.metrics())?;
+        StudyList::of(scenario, &MeasuredGame::new(scenario, Depth::Usage)?.metrics())?;
         let sample = options.sample_for_any_share()?;
         let variants = scenario
             .variants()

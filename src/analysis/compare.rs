@@ -9,7 +9,7 @@ use super::interval::Estimate;
 use super::metric::Metric;
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Contrast, Entry, play_together};
+use super::trial::{Contrast, MeasuredGame, play_together};
 use super::verdict::{Difference, Verdict, verdicts};
 use crate::campaign::Scenario;
 use crate::source::{Diagnostic, Error};
@@ -76,9 +76,9 @@ pub fn compare(base: &Scenario, variants: &[Scenario], options: &Options) -> Res
         let scenarios = [base].into_iter().chain(variants).collect_vec();
         let entries: Vec<_> = scenarios
             .par_iter()
-            .map(|scenario| options.proceed().and_then(|()| Entry::new(scenario, Depth::Courses)))
+            .map(|scenario| options.proceed().and_then(|()| MeasuredGame::new(scenario, Depth::Courses)))
             .collect();
-        let entries: Vec<Entry> = entries.into_iter().try_collect()?;
+        let entries: Vec<MeasuredGame> = entries.into_iter().try_collect()?;
         let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
         let sample = options.sample(|pilot| {
             let contrasts = play_together(&entries, &pairs, Metric::sets_precision, pilot)?.contrasts.concat();

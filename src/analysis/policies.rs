@@ -10,7 +10,7 @@ use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Contrast, Entry, Trial, play_together};
+use super::trial::{Contrast, MeasuredGame, Trial, play_together};
 use super::verdict::Verdict;
 use crate::campaign::{Scenario, SideSummary};
 use crate::simulate::Sample;
@@ -186,10 +186,10 @@ pub(super) fn policies_for_first(
     }
     check_aims(scenario)?;
     options.proceed()?;
-    let known = Entry::new(scenario, Depth::Balance)?.metrics();
+    let known = MeasuredGame::new(scenario, Depth::Balance)?.metrics();
     let goals = select(&known, measure)?;
     let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));
-    let table = Table { scenario, players: &players, policies: &policies, margin: options.margin };
+    let table = Pairings { scenario, players: &players, policies: &policies, margin: options.margin };
     let seated = players.iter().filter_map(|side| Some((side, *goal(side)?))).take(seats).collect_vec();
     if seated.is_empty() {
         return Err(Error::new(format!("`{measure}` belongs to no side that follows a policy")));
@@ -202,14 +202,14 @@ pub(super) fn policies_for_first(
     Ok(Tournament { scenario: scenario.clone(), policies, seats, runs: sample.runs, seed: sample.seed })
 }
 
-struct Table<'a> {
+struct Pairings<'a> {
     scenario: &'a Scenario,
     players: &'a [SideSummary],
     policies: &'a [String],
     margin: f64,
 }
 
-impl Table<'_> {
+impl Pairings<'_> {
     fn opponents(&self) -> Vec<Option<usize>> {
         if self.players.len() > 1 { (0..self.policies.len()).map(Some).collect() } else { vec![None] }
     }
@@ -283,9 +283,9 @@ impl Table<'_> {
             let choices =
                 self.players.iter().filter_map(|player| Some((&*player.name, &*self.policies[policy(player)?])));
             sample.proceed()?;
-            Entry::new(&with_policies(self.scenario, choices)?, Depth::needed_for([goal]))
+            MeasuredGame::new(&with_policies(self.scenario, choices)?, Depth::needed_for([goal]))
         };
-        let entries: Vec<Entry> = own.iter().map(entry).try_collect()?;
+        let entries: Vec<MeasuredGame> = own.iter().map(entry).try_collect()?;
         play_together(&entries, &pairs(own.len()).collect_vec(), |metric| metric.key() == goal.key(), sample)
     }
 }

@@ -4,7 +4,7 @@ use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::options::Options;
 use super::results::Results;
-use super::trial::Entry;
+use super::trial::MeasuredGame;
 use crate::campaign::Scenario;
 use crate::source::Error;
 
@@ -19,7 +19,7 @@ pub fn run(scenario: &Scenario, options: &Options) -> Result<Results, Error> {
 /// [`run`], measuring less to save time, or more.
 pub fn run_to_depth(scenario: &Scenario, depth: Depth, options: &Options) -> Result<Results, Error> {
     options.proceed()?;
-    let entry = Entry::new(scenario, depth)?;
+    let entry = MeasuredGame::new(scenario, depth)?;
     let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
     sample.announce(1);
     entry.play(sample)

@@ -9,9 +9,9 @@ use super::interval::Estimate;
 use super::metric::{Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::scheme::{Scheme, Worlds};
+use super::sensitivity_plan::{SensitivityPlan, Worlds};
 use super::sweep::Dial;
-use super::trial::Entry;
+use super::trial::MeasuredGame;
 use crate::army::MeasureId;
 use crate::campaign::Scenario;
 use crate::source::{Error, MOST_POINTS};
@@ -155,19 +155,19 @@ pub fn sensitivity(scenario: &Scenario, inquiry: &Inquiry, options: &Options) ->
             return Err(Error::new(format!("cannot draw {} worlds: the most is 10,000", inquiry.worlds)));
         }
         let sample = options.sample_for_any_share()?;
-        let scheme = Scheme {
+        let plan = SensitivityPlan {
             metrics: followed(scenario, inquiry)?,
             factors: factors(scenario, &inquiry.dials),
             worlds: Worlds::choose(scenario, &inquiry.dials, inquiry.worlds, options.seed),
             against: inquiry.against.as_ref(),
             runs_a_world: sample.runs.div_ceil(WORLD_THRIFT),
         };
-        scheme.carry_out(scenario, sample, options.margin)
+        plan.carry_out(scenario, sample, options.margin)
     })
 }
 
 fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error> {
-    let (usual, known) = (usual_measures(scenario), Entry::new(scenario, Depth::Balance)?.metrics());
+    let (usual, known) = (usual_measures(scenario), MeasuredGame::new(scenario, Depth::Balance)?.metrics());
     let names = if inquiry.measures.is_empty() { &usual } else { &inquiry.measures };
     let metrics: Vec<&Metric> = names.iter().map(|name| select(&known, name)).flatten_ok().try_collect()?;
     Ok(metrics.into_iter().unique_by(|metric| metric.full_name()).cloned().collect())

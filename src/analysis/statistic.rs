@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::interval::Estimate;
 use crate::army::{Measure, Scale};
-use crate::simulate::{Ledger, Operand, Tally};
+use crate::simulate::{Operand, Tally, TallySheet};
 
 /// A spread this much smaller than the totals that it came from is rounding error.
 const NEGLIGIBLE: f64 = 1e-14;
@@ -43,9 +43,9 @@ impl Statistic {
         Statistic { ratios: vec![ratio], counts_runs: counts_runs && divisor == 1 }
     }
 
-    /// A measure of the game that has this number in `ledger`.
-    pub fn of(measure: &Measure, ledger: &Ledger, game: usize) -> Statistic {
-        let (top, bottom) = (ledger.column(game, measure.top), measure.bottom.map(|id| ledger.column(game, id)));
+    /// A measure of the game that has this number in `sheet`.
+    pub fn of(measure: &Measure, sheet: &TallySheet, game: usize) -> Statistic {
+        let (top, bottom) = (sheet.column(game, measure.top), measure.bottom.map(|id| sheet.column(game, id)));
         Statistic::ratio(top, bottom, measure.divisor.at(0), measure.label.scale == Scale::Chance)
     }
 
@@ -65,11 +65,11 @@ impl Statistic {
     }
 
     /// Asks for the totals that [`estimate`](Self::estimate) will read.
-    pub fn enter(&self, ledger: &mut Ledger) {
+    pub fn enter(&self, sheet: &mut TallySheet) {
         let operands = self.ratios.iter().flat_map(|ratio| [ratio.top, ratio.bottom]).collect_vec();
-        operands.iter().for_each(|&operand| ledger.want_product(operand, operand.one()));
+        operands.iter().for_each(|&operand| sheet.want_product(operand, operand.one()));
         if !matches!(self.method(), Method::Wilson(_)) {
-            iproduct!(&operands, &operands).for_each(|(&a, &b)| ledger.want_product(a, b));
+            iproduct!(&operands, &operands).for_each(|(&a, &b)| sheet.want_product(a, b));
         }
     }
 

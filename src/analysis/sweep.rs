@@ -11,7 +11,7 @@ use super::interval::Estimate;
 use super::metric::{Figure, Metric, select};
 use super::options::Options;
 use super::results::Results;
-use super::trial::{Entry, one_a_thread, play_point};
+use super::trial::{MeasuredGame, one_a_thread, play_point};
 use super::tune::read_figure;
 use crate::army::MeasureId;
 use crate::campaign::{Scenario, Settings};
@@ -134,7 +134,8 @@ fn points(dials: &[Dial]) -> Vec<Vec<&str>> {
 pub fn sweep(scenario: &Scenario, dials: &[Dial], measures: &[String], options: &Options) -> Result<Sweep, Error> {
     options.cancellable(|options| {
         let usual = if dials.len() == 1 { Depth::Balance } else { Depth::Comebacks };
-        let grid = Grid::compile(scenario, dials, if measures.is_empty() { usual } else { Depth::Balance }, options)?;
+        let grid =
+            SweepGrid::compile(scenario, dials, if measures.is_empty() { usual } else { Depth::Balance }, options)?;
         let chosen: Vec<_> = measures.iter().map(|typed| select(&grid.known, typed)).flatten_ok().try_collect()?;
         let depth = Depth::needed_for(chosen.iter().copied()).max(usual);
         let mut sweep = grid.scan(depth, options.sample_for_any_share()?, options.margin)?;
@@ -145,7 +146,7 @@ pub fn sweep(scenario: &Scenario, dials: &[Dial], measures: &[String], options: 
 }
 
 /// The points of some dials, ready to play.
-pub(super) struct Grid<'a> {
+pub(super) struct SweepGrid<'a> {
     scenario: &'a Scenario,
     dials: &'a [Dial],
     points: Points,
@@ -153,7 +154,7 @@ pub(super) struct Grid<'a> {
     pub known: Vec<Metric>,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> SweepGrid<'a> {
     /// For playing to `depth` or less. Whatever is wrong with the dials shows here, before anything is played.
     pub fn compile(scenario: &'a Scenario, dials: &'a [Dial], depth: Depth, options: &Options) -> Result<Self, Error> {
         match dials {
@@ -172,10 +173,10 @@ impl<'a> Grid<'a> {
             |values: Vec<&str>| dials.iter().zip(values).map(|(dial, to)| (dial.key.clone(), to.into())).collect();
         let settings = points(dials).into_iter().map(set).collect();
         let points = Points::compile(&scenario.for_sweeping(), settings, depth.plan(), options.progress)?;
-        let metrics = |point| options.proceed().and_then(|()| Ok(Entry::at(&points, point, depth)?.metrics()));
+        let metrics = |point| options.proceed().and_then(|()| Ok(MeasuredGame::at(&points, point, depth)?.metrics()));
         let (first, last) = rayon::join(|| metrics(0), || metrics(count - 1));
         let known = first?.into_iter().chain(last?).unique_by(Metric::full_name).collect();
-        Ok(Grid { scenario, dials, points, known })
+        Ok(SweepGrid { scenario, dials, points, known })
     }
 
     pub fn play(&self, point: usize, depth: Depth, sample: Sample) -> Result<Results, Error> {

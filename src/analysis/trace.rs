@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::catalogue::Depth;
 use super::options::Options;
-use super::trial::Entry as Compiled;
+use super::trial::MeasuredGame;
 use crate::army::{MeasureId, SideId};
 use crate::campaign::Scenario;
-use crate::simulate::{Entry, Sample, Story, least_run};
+use crate::simulate::{Sample, Story, StoryEntry, least_run};
 use crate::source::{Diagnostic, Error};
 
 /// What a side cares about, the most important first.
@@ -64,14 +64,14 @@ impl Trace {
             entries
                 .iter()
                 .enumerate()
-                .filter_map(|(at, entry)| if let Entry::Mark(state) = entry { Some((at, state)) } else { None })
+                .filter_map(|(at, entry)| if let StoryEntry::Mark(state) = entry { Some((at, state)) } else { None })
         });
         let marks = first.zip_longest(second).map(|pair| <[_; 2]>::from(pair.left_and_right()));
         let differs = |[a, b]: &[Option<(usize, &String)>; 2]| a.map(|mark| mark.1) != b.map(|mark| mark.1);
         let parted = marks.into_iter().find(differs)?;
         let ends = [0, 1].map(|story| parted[story].map_or(stories[story].len(), |(at, _)| at));
-        let is_mark = |entry: &Entry| matches!(entry, Entry::Mark(_));
-        let step_start = |before: &[Entry]| {
+        let is_mark = |entry: &StoryEntry| matches!(entry, StoryEntry::Mark(_));
+        let step_start = |before: &[StoryEntry]| {
             let told = before.iter().rposition(|entry| !is_mark(entry)).unwrap_or(0);
             before[..told].iter().rposition(is_mark).map_or(0, |mark| mark + 1)
         };
@@ -87,10 +87,10 @@ impl Trace {
     }
 }
 
-fn open_headings(entries: &[Entry]) -> Vec<String> {
+fn open_headings(entries: &[StoryEntry]) -> Vec<String> {
     let mut open: Vec<(u8, &String)> = Vec::new();
     for entry in entries {
-        if let Entry::Heading { level, text } = entry {
+        if let StoryEntry::Heading { level, text } = entry {
             open.retain(|(outer, _)| outer < level);
             open.push((*level, text));
         }
@@ -132,14 +132,14 @@ pub fn trace(scenario: &Scenario, pick: &Pick, against: Option<&Scenario>, optio
 }
 
 fn extreme_run(scenario: &Scenario, side: SideId, sign: i64, sample: Sample) -> Result<u64, Error> {
-    let compiled = Compiled::new(scenario, Depth::Outcome)?;
+    let compiled = MeasuredGame::new(scenario, Depth::Outcome)?;
     let columns = FORTUNES.map(|id| compiled.game().playable.outputs.measure(Some(side), &id));
     sample.announce(1);
     least_run(compiled.game(), sample, |read| columns.map(|measure| measure.map(|measure| sign * read(measure.top))))
 }
 
 fn typical_run(scenario: &Scenario, sample: Sample) -> Result<u64, Error> {
-    let compiled = Compiled::new(scenario, Depth::Courses)?;
+    let compiled = MeasuredGame::new(scenario, Depth::Courses)?;
     sample.announce(2);
     let results = compiled.play(sample)?;
     let measures = &compiled.game().playable.outputs.measures;

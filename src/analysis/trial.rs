@@ -15,22 +15,22 @@ use super::twin_measures::TwinMeasure;
 use crate::army::{Curve, Scale};
 use crate::campaign::{Plan, Scenario};
 use crate::program::ColumnId;
-use crate::simulate::{Game, Ledger, Points, Sample, Tally};
+use crate::simulate::{Game, Points, Sample, Tally, TallySheet};
 use crate::source::Error;
 
 /// A scenario compiled to some depth.
-pub(super) struct Entry {
+pub(super) struct MeasuredGame {
     game: Game,
     depth: Depth,
 }
 
-impl Entry {
-    pub fn new(scenario: &Scenario, depth: Depth) -> Result<Entry, Error> {
-        Ok(Entry { game: Game::compile(scenario, depth.plan())?, depth })
+impl MeasuredGame {
+    pub fn new(scenario: &Scenario, depth: Depth) -> Result<MeasuredGame, Error> {
+        Ok(MeasuredGame { game: Game::compile(scenario, depth.plan())?, depth })
     }
 
-    pub fn at(points: &Points, point: usize, depth: Depth) -> Result<Entry, Error> {
-        Ok(Entry { game: points.game(point, depth.plan())?, depth })
+    pub fn at(points: &Points, point: usize, depth: Depth) -> Result<MeasuredGame, Error> {
+        Ok(MeasuredGame { game: points.game(point, depth.plan())?, depth })
     }
 
     pub fn game(&self) -> &Game {
@@ -39,28 +39,28 @@ impl Entry {
 
     /// What playing it would measure.
     pub fn metrics(&self) -> Vec<Metric> {
-        let mut ledger = Ledger::new(Sample { runs: 0, seed: 0, progress: &|_| {} });
-        self.enter(&mut ledger).measures.into_iter().map(|(metric, _)| metric).collect()
+        let mut sheet = TallySheet::new(Sample { runs: 0, seed: 0, progress: &|_| {} });
+        self.enter(&mut sheet).measures.into_iter().map(|(metric, _)| metric).collect()
     }
 
     pub fn play(&self, sample: Sample) -> Result<Results, Error> {
         Ok(play_together(std::slice::from_ref(self), &[], |_| false, sample)?.results.remove(0))
     }
 
-    fn enter<'a>(&'a self, ledger: &mut Ledger<'a>) -> Entered<'a> {
-        let number = ledger.enter(&self.game);
-        let measures = catalogue(ledger, number, &self.game);
-        measures.iter().for_each(|(_, recipe)| recipe.enter(ledger));
-        let mut entered = Entered { game: &self.game, number, measures, curves: Vec::new(), spreads: Vec::new() };
+    fn enter<'a>(&'a self, sheet: &mut TallySheet<'a>) -> EnteredGame<'a> {
+        let number = sheet.enter(&self.game);
+        let measures = catalogue(sheet, number, &self.game);
+        measures.iter().for_each(|(_, recipe)| recipe.enter(sheet));
+        let mut entered = EnteredGame { game: &self.game, number, measures, curves: Vec::new(), spreads: Vec::new() };
         if self.depth >= Depth::Courses {
-            entered.enter_courses(ledger);
+            entered.enter_courses(sheet);
         }
         entered
     }
 }
 
-/// An entry whose totals a ledger has been asked for.
-struct Entered<'a> {
+/// A game whose totals a sheet has been asked for.
+struct EnteredGame<'a> {
     game: &'a Game,
     number: usize,
     measures: Catalogue,
@@ -68,21 +68,21 @@ struct Entered<'a> {
     spreads: Vec<(Metric, ColumnId)>,
 }
 
-impl Entered<'_> {
-    fn enter_courses(&mut self, ledger: &mut Ledger) {
+impl EnteredGame<'_> {
+    fn enter_courses(&mut self, sheet: &mut TallySheet) {
         let (outputs, sides) = (&self.game.playable.outputs, self.game.scenario.sides());
         for measure in outputs.measures.iter().filter(|measure| measure.spread) {
-            ledger.want_distribution(self.number, measure.top);
+            sheet.want_distribution(self.number, measure.top);
             self.spreads.push((Metric::of(&measure.label, &sides, self.game.scenario.turn_noun()), measure.top));
         }
         for curve in &outputs.curves {
             let means = curve.columns.iter().map(|&column| {
                 if curve.spread {
-                    ledger.want_distribution(self.number, column);
+                    sheet.want_distribution(self.number, column);
                 }
                 let mean =
-                    Statistic::ratio(ledger.column(self.number, column), None, 1, curve.label.scale == Scale::Chance);
-                mean.enter(ledger);
+                    Statistic::ratio(sheet.column(self.number, column), None, 1, curve.label.scale == Scale::Chance);
+                mean.enter(sheet);
                 mean
             });
             self.curves.push((curve, means.collect()));
@@ -144,7 +144,7 @@ pub(super) struct Trial {
 /// Compiles and plays one set of rules.
 pub(super) fn play_alone(scenario: &Scenario, depth: Depth, sample: Sample) -> Result<Results, Error> {
     sample.proceed()?;
-    Entry::new(scenario, depth)?.play(sample)
+    MeasuredGame::new(scenario, depth)?.play(sample)
 }
 
 /// Has `play` play the same point of each of some ranges.
@@ -153,11 +153,11 @@ pub(super) fn play_point<T>(
     point: usize,
     depth: Depth,
     sample: Sample,
-    play: impl Fn(&[Entry]) -> Result<T, Error>,
+    play: impl Fn(&[MeasuredGame]) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let entries = |game: fn(&Points, usize, Plan) -> Result<Game, Error>| {
         let entry = |points: &Points| {
-            sample.proceed().and_then(|()| Ok(Entry { game: game(points, point, depth.plan())?, depth }))
+            sample.proceed().and_then(|()| Ok(MeasuredGame { game: game(points, point, depth.plan())?, depth }))
         };
         ranges.iter().map(entry).collect::<Result<Vec<_>, _>>()
     };
@@ -172,19 +172,19 @@ pub(super) fn play_point<T>(
 
 /// Plays every entry on each batch of dice. Each of `pairs` names two entries to set against each other.
 pub(super) fn play_together(
-    entries: &[Entry],
+    entries: &[MeasuredGame],
     pairs: &[(usize, usize)],
     wanted: impl Fn(&Metric) -> bool,
     sample: Sample,
 ) -> Result<Trial, Error> {
-    let mut ledger = Ledger::new(sample);
-    let entered: Vec<Entered> = entries.iter().map(|entry| entry.enter(&mut ledger)).collect();
+    let mut sheet = TallySheet::new(sample);
+    let entered: Vec<EnteredGame> = entries.iter().map(|entry| entry.enter(&mut sheet)).collect();
     let pairings: Vec<Vec<Pairing>> = pairs
         .iter()
         .map(|&(first, second)| Pairing::all(&entered[first].measures, &entered[second].measures, &wanted))
         .collect();
-    pairings.iter().flatten().flat_map(|pairing| &pairing.difference).for_each(|paired| paired.enter(&mut ledger));
-    let tally = ledger.play()?;
+    pairings.iter().flatten().flat_map(|pairing| &pairing.difference).for_each(|paired| paired.enter(&mut sheet));
+    let tally = sheet.play()?;
     let contrasts =
         |pairings: &Vec<Pairing>| pairings.iter().map(|pairing| pairing.contrast(&tally, sample.runs)).collect();
     Ok(Trial {

@@ -8,7 +8,7 @@ use super::catalogue::Depth;
 use super::interval::Estimate;
 use super::metric::{Metric, select_one};
 use super::options::Options;
-use super::sweep::{Dial, Grid, Sweep, Swept};
+use super::sweep::{Dial, Sweep, SweepGrid, Swept};
 use super::trial::one_a_thread;
 use crate::campaign::Scenario;
 use crate::source::{Diagnostic, Error};
@@ -135,7 +135,7 @@ pub fn tune(scenario: &Scenario, dial: &Dial, target: &Target, options: &Options
 }
 
 fn scan_and_confirm(scenario: &Scenario, dial: &Dial, target: &Target, options: &Options) -> Result<Tuning, Error> {
-    let grid = Grid::compile(scenario, std::slice::from_ref(dial), Depth::Balance, options)?;
+    let grid = SweepGrid::compile(scenario, std::slice::from_ref(dial), Depth::Balance, options)?;
     let metric = select_one(&grid.known, &target.measure, &scenario.sides())?;
     target.refuse_bare_percentage(metric)?;
     let (depth, sample) = (Depth::needed_for([metric]), options.sample_for_any_share()?);

@@ -16,7 +16,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::registers::{PAGE, Registers};
 use super::reroll::{Lanes, SALT};
-use super::{Key, LANES, Register, Reroll, Width};
+use super::{DieKey, LANES, Register, Reroll, Width};
 
 /// Scrambles a number, one to one (the finaliser of SplitMix64).
 #[inline(always)]
@@ -50,17 +50,17 @@ pub struct Luck {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Roll {
+struct RollHash {
     a: u16,
     c: u16,
     b: u16,
     low: u16,
 }
 
-impl Roll {
+impl RollHash {
     #[inline(always)]
-    fn from_hash(hash: u64) -> Roll {
-        Roll { a: hash as u16 | 1, c: (hash >> 16) as u16, b: (hash >> 32) as u16, low: (hash >> 48) as u16 }
+    fn from_hash(hash: u64) -> RollHash {
+        RollHash { a: hash as u16 | 1, c: (hash >> 16) as u16, b: (hash >> 32) as u16, low: (hash >> 48) as u16 }
     }
 
     fn byte(self, keys: &PairKeys, lane: usize) -> u64 {
@@ -117,7 +117,7 @@ impl Luck {
     #[inline]
     pub fn face(&self, key: u64, lane: usize, sides: i64) -> i64 {
         let (keys, hash) = (&self.chunks[lane / 64], self.hash(key));
-        let roll = Roll::from_hash(hash);
+        let roll = RollHash::from_hash(hash);
         let rest = if sides <= Width::I8.largest() {
             u64::from(roll.low.wrapping_add(STAGGER[lane % 64 / 2])) << 40
         } else {
@@ -138,8 +138,8 @@ pub(super) struct Cup<'a> {
 
 impl<'a> Cup<'a> {
     #[inline(always)]
-    fn roll(self, key: u64) -> Roll {
-        Roll::from_hash(self.luck.hash(key))
+    fn roll(self, key: u64) -> RollHash {
+        RollHash::from_hash(self.luck.hash(key))
     }
 
     #[inline(always)]
@@ -149,7 +149,7 @@ impl<'a> Cup<'a> {
 
     /// A die's whole key, and the reroll if that salts it in some lanes only.
     #[inline(always)]
-    fn whole_key(self, key: Key) -> (u64, Option<&'a Reroll>) {
+    fn whole_key(self, key: DieKey) -> (u64, Option<&'a Reroll>) {
         let (bits, reroll) = (key.plus(self.offset).bits, self.luck.reroll.as_ref());
         match reroll.map_or(Lanes::None, |reroll| reroll.lanes(key.bag, self.count)) {
             Lanes::None => (bits, None),
@@ -163,7 +163,7 @@ impl<'a> Cup<'a> {
     fn throw<S: Simd, const N: usize>(
         self,
         simd: S,
-        key: Key,
+        key: DieKey,
         pass: usize,
         throw: impl Fn(u64) -> [u8x64<S>; N],
     ) -> [u8x64<S>; N] {
@@ -184,7 +184,7 @@ impl<'a> Cup<'a> {
 pub(super) fn roll<S: Simd, const N: usize>(
     simd: S,
     cup: Cup,
-    key: Key,
+    key: DieKey,
     pass: usize,
     sides: u8,
     out: &mut [u8x64<S>; N],
@@ -211,7 +211,7 @@ pub(super) fn roll<S: Simd, const N: usize>(
 pub(super) fn roll_varying<S: Simd, const N: usize>(
     simd: S,
     cup: Cup,
-    key: Key,
+    key: DieKey,
     pass: usize,
     dice: &mut [u8x64<S>; N],
 ) {
@@ -238,7 +238,7 @@ pub(super) fn roll_varying<S: Simd, const N: usize>(
 pub(super) fn roll_large<S: Simd>(
     registers: Registers<S>,
     cup: Cup,
-    key: Key,
+    key: DieKey,
     width: Width,
     [out, sides]: [Register; 2],
 ) {
@@ -259,7 +259,7 @@ pub(super) fn roll_large<S: Simd>(
 pub(super) fn successes<S: Simd>(
     registers: Registers<S>,
     cup: Cup,
-    (key, stride): (Key, u64),
+    (key, stride): (DieKey, u64),
     [sides, most]: [u8; 2],
     [out, count, target]: [Register; 3],
 ) {

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Comparison, Key, Operation, Shape, Table, Width};
+use super::{DieKey, LookupTable, Operation, Relation, Shape, Width};
 
 /// One value for every lane. It is the number of a page; a register takes as many pages as its lanes have bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,20 +21,20 @@ pub enum Sides {
     Varying(Width, Register),
 }
 
-type Pairs = Box<[(Register, Register)]>;
+type RegisterPairs = Box<[(Register, Register)]>;
 
 /// For each of `keys`, the total amount of the `(key, amount)` items whose key is equal to it, or else less. A total
 /// stops at the greatest number of its width.
 #[derive(Clone, Debug)]
-pub struct Totals {
-    pub test: Comparison,
+pub struct KeyedTotals {
+    pub test: Relation,
     pub width: Width,
     pub outs: Vec<Register>,
     pub keys: Vec<Register>,
-    pub items: Pairs,
+    pub items: RegisterPairs,
 }
 
-impl Totals {
+impl KeyedTotals {
     pub const MOST_KEYS: usize = 8;
 }
 
@@ -61,7 +61,7 @@ pub enum Instruction {
     },
     /// `yes` where `test` holds between `a` and `b`, else `no`.
     Select {
-        test: Comparison,
+        test: Relation,
         width: Width,
         out: Register,
         a: Register,
@@ -89,7 +89,7 @@ pub enum Instruction {
     },
     Lookup {
         out: Register,
-        table: Box<Table>,
+        table: Box<LookupTable>,
     },
     Sum {
         width: Width,
@@ -100,19 +100,19 @@ pub enum Instruction {
     Least {
         width: Width,
         out: Register,
-        items: Pairs,
+        items: RegisterPairs,
     },
-    SumWhere(Box<Totals>),
+    SumWhere(Box<KeyedTotals>),
     /// A face from 1 up, as wide as its `sides`.
     Die {
         out: Register,
-        key: Key,
+        key: DieKey,
         sides: Sides,
     },
     /// How many of `count` dice show `target` or more. Die `i` has the key `key + i * stride`.
     Successes {
         out: Register,
-        key: Key,
+        key: DieKey,
         stride: u64,
         sides: u8,
         most: u8,

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::step::{Numbers, Step, Steps};
+use super::step::{Numbers, SequenceStep, SequenceWriter};
 use super::{Code, Instruction, Width};
 
 pub(super) enum Task<'a> {
-    Sequence(Width, Vec<Step<'a>>),
+    Sequence(Width, Vec<SequenceStep<'a>>),
     Single(&'a Instruction),
 }
 
@@ -36,7 +36,7 @@ pub(super) fn link(code: &Code) -> Linked<'_> {
     let starts = (0..=instructions.len()).filter(|&place| !goes_on(place)).collect_vec();
     let spans = starts.iter().tuple_windows().map(|(&start, &end)| start..end).collect_vec();
     let task = |span: &Range<usize>| match width(span.start) {
-        Some(width) => Task::Sequence(width, Steps::of(&instructions[span.clone()], &numbers)),
+        Some(width) => Task::Sequence(width, SequenceWriter::of(&instructions[span.clone()], &numbers)),
         None => Task::Single(&instructions[span.start]),
     };
     let landing = |place| starts.partition_point(|&start| start < place) as u32;

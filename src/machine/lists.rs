@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::registers::{Registers, Vector};
-use super::{Comparison, Register, Totals};
+use super::{KeyedTotals, Register, Relation};
 
 #[inline(always)]
 pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Register, items: &[(Register, Register)]) {
@@ -27,13 +27,13 @@ pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Registe
 
 /// Each pass down the list serves as many keys as leave their totals in the processor's own registers.
 #[inline(always)]
-pub(super) fn sum_where<S: Simd, V: Vector<S>>(registers: Registers<S>, wanted: &Totals) {
+pub(super) fn sum_where<S: Simd, V: Vector<S>>(registers: Registers<S>, wanted: &KeyedTotals) {
     macro_rules! passes {
         ($keys:literal, $chunks:literal) => {
             match wanted.test {
-                Comparison::Equal => totals::<S, V, $keys, $chunks, true>(registers, wanted),
-                Comparison::Less => totals::<S, V, $keys, $chunks, false>(registers, wanted),
-                Comparison::Unequal | Comparison::AtMost => unreachable!("no total is taken by {:?}", wanted.test),
+                Relation::Equal => totals::<S, V, $keys, $chunks, true>(registers, wanted),
+                Relation::Less => totals::<S, V, $keys, $chunks, false>(registers, wanted),
+                Relation::Unequal | Relation::AtMost => unreachable!("no total is taken by {:?}", wanted.test),
             }
         };
     }
@@ -47,11 +47,11 @@ pub(super) fn sum_where<S: Simd, V: Vector<S>>(registers: Registers<S>, wanted: 
 #[inline(always)]
 fn totals<S: Simd, V: Vector<S>, const KEYS: usize, const N: usize, const IS_EQUAL: bool>(
     registers: Registers<S>,
-    Totals { outs, keys, items, .. }: &Totals,
+    KeyedTotals { outs, keys, items, .. }: &KeyedTotals,
 ) {
     let zero = V::all(registers.simd, 0);
     // An `out` may be an input, so nothing is stored until every key has been served.
-    let mut found = [[zero; N]; Totals::MOST_KEYS];
+    let mut found = [[zero; N]; KeyedTotals::MOST_KEYS];
     for pass in 0..V::CHUNKS / N {
         for (keys, found) in keys.chunks(KEYS).zip(found.as_chunks_mut::<KEYS>().0) {
             let (mut wanted, mut totals) = ([[zero; N]; KEYS], [[zero; N]; KEYS]);

@@ -25,24 +25,24 @@ impl Input {
 
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-pub struct Table {
-    entries: [u8; Table::MOST_ENTRIES],
+pub struct LookupTable {
+    entries: [u8; LookupTable::MOST_ENTRIES],
     length: usize,
     pub(super) inputs: Vec<Input>,
 }
 
-impl Table {
+impl LookupTable {
     pub const MOST_ENTRIES: usize = 128;
 
     /// `inputs` are `(register, lowest value, number of values)`, and the last varies fastest in `entries`.
     /// There is at least one.
-    pub fn new(inputs: &[(Register, i8, u8)], entries: &[i8]) -> Table {
+    pub fn new(inputs: &[(Register, i8, u8)], entries: &[i8]) -> LookupTable {
         let mut stride = entries.len() as u8;
         let scaled = |&(register, low, size): &(Register, i8, u8)| {
             stride /= size;
             Input { register, low: low as u8, last: size - 1, stride }
         };
-        Table {
+        LookupTable {
             entries: std::array::from_fn(|place| entries.get(place).map_or(0, |&entry| entry as u8)),
             length: entries.len(),
             inputs: inputs.iter().map(scaled).collect(),

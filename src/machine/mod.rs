@@ -22,11 +22,11 @@ mod step;
 pub(crate) use column::with_lanes;
 pub use column::{Column, Shape};
 pub use dice::{Luck, MOST_SIDES_COUNTED, mix};
-pub use instruction::{Code, Instruction, Register, Sides, Totals};
-pub use lookup::Table;
-pub use operation::{Comparison, Operation, Width};
+pub use instruction::{Code, Instruction, KeyedTotals, Register, Sides};
+pub use lookup::LookupTable;
+pub use operation::{Operation, Relation, Width};
 pub use processor::Processor;
-pub use reroll::{Afresh, Bag, Key, Reroll};
+pub use reroll::{Afresh, Bag, DieKey, Reroll};
 pub use run::{Fault, Machine, Watcher};
 
 /// Runs in a batch. The dice of a run depend on it, so changing it changes every seeded result.

@@ -30,30 +30,30 @@ impl Width {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
+pub enum Relation {
     Equal,
     Unequal,
     Less,
     AtMost,
 }
 
-impl Comparison {
+impl Relation {
     /// The comparison, and the order of its two sides, that holds exactly where this does not.
-    pub fn opposite<T>(self, a: T, b: T) -> (Comparison, T, T) {
+    pub fn opposite<T>(self, a: T, b: T) -> (Relation, T, T) {
         match self {
-            Comparison::Equal => (Comparison::Unequal, a, b),
-            Comparison::Unequal => (Comparison::Equal, a, b),
-            Comparison::Less => (Comparison::AtMost, b, a),
-            Comparison::AtMost => (Comparison::Less, b, a),
+            Relation::Equal => (Relation::Unequal, a, b),
+            Relation::Unequal => (Relation::Equal, a, b),
+            Relation::Less => (Relation::AtMost, b, a),
+            Relation::AtMost => (Relation::Less, b, a),
         }
     }
 
     pub fn holds(self, a: i64, b: i64) -> bool {
         match self {
-            Comparison::Equal => a == b,
-            Comparison::Unequal => a != b,
-            Comparison::Less => a < b,
-            Comparison::AtMost => a <= b,
+            Relation::Equal => a == b,
+            Relation::Unequal => a != b,
+            Relation::Less => a < b,
+            Relation::AtMost => a <= b,
         }
     }
 }
@@ -68,7 +68,7 @@ pub enum Operation {
     And,
     Or,
     /// Gives 1 or 0.
-    Compare(Comparison),
+    Compare(Relation),
     /// Rounds down. A divisor below 1 counts as 1.
     Divide,
     SaturatingMultiply,

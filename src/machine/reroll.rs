@@ -11,16 +11,16 @@ pub struct Bag(pub u8);
 
 /// Which die a roll is. Its bag has no part in its luck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Key {
+pub struct DieKey {
     pub bits: u64,
     pub bag: Bag,
 }
 
-impl Key {
+impl DieKey {
     #[must_use]
     #[inline(always)]
-    pub fn plus(self, more: u64) -> Key {
-        Key { bits: self.bits.wrapping_add(more), ..self }
+    pub fn plus(self, more: u64) -> DieKey {
+        DieKey { bits: self.bits.wrapping_add(more), ..self }
     }
 }
 

@@ -6,12 +6,12 @@ use fearless_simd::{i8x64, i16x32, prelude::*, u8x64};
 
 use super::dice::{self, Cup};
 use super::registers::{Chunk, Registers, Vector};
-use super::step::{Action, Operand, Step};
+use super::step::{SequenceStep, StepAction, StepOperand};
 use super::{Register, Width};
 
 /// Goes through the steps once for each share of the lanes that eight of the processor's registers can hold.
 #[inline(always)]
-pub(super) fn play<S: Simd, V: Vector<S>>(registers: Registers<S>, cup: Cup, steps: &[Step]) {
+pub(super) fn play<S: Simd, V: Vector<S>>(registers: Registers<S>, cup: Cup, steps: &[SequenceStep]) {
     if const { S::u8s::LEN == 64 } {
         play_in_passes::<S, V, 8>(registers, cup, steps)
     } else if const { S::u8s::LEN == 32 } {
@@ -22,7 +22,7 @@ pub(super) fn play<S: Simd, V: Vector<S>>(registers: Registers<S>, cup: Cup, ste
 }
 
 #[inline(always)]
-fn play_in_passes<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>, cup: Cup, steps: &[Step]) {
+fn play_in_passes<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>, cup: Cup, steps: &[SequenceStep]) {
     for pass in 0..V::CHUNKS / N {
         let mut value = [V::all(registers.simd, 0); N];
         for step in steps {
@@ -38,34 +38,34 @@ fn play_in_passes<S: Simd, V: Vector<S>, const N: usize>(registers: Registers<S>
 }
 
 /// Where an operand's vectors come from. Each is fetched only as it is used, to spare the processor's registers.
-trait Source<S: Simd, V>: Copy {
+trait LaneSource<S: Simd, V>: Copy {
     fn at(self, simd: S, part: usize) -> V;
 }
 
-impl<S: Simd, V: Vector<S>, const N: usize> Source<S, V> for &[Cell<Chunk>; N] {
+impl<S: Simd, V: Vector<S>, const N: usize> LaneSource<S, V> for &[Cell<Chunk>; N] {
     #[inline(always)]
     fn at(self, simd: S, part: usize) -> V {
         V::load(simd, &self[part])
     }
 }
 
-impl<S: Simd, V: Vector<S>> Source<S, V> for i32 {
+impl<S: Simd, V: Vector<S>> LaneSource<S, V> for i32 {
     #[inline(always)]
     fn at(self, simd: S, _: usize) -> V {
         V::all(simd, self.into())
     }
 }
 
-/// Expands `$body` once for each way in which the operands can be stored or be numbers, with each as a [`Source`].
+/// Expands `$body` once for each way in which the operands can be stored or be numbers, with each as a [`LaneSource`].
 macro_rules! reading {
     ($registers:ident, $pass:ident, [] => $body:expr) => { $body };
     ($registers:ident, $pass:ident, [$operand:ident $($others:ident)*] => $body:expr) => {
         match $operand {
-            Operand::Stored(register) => {
+            StepOperand::Stored(register) => {
                 let $operand = $registers.part::<N>(register, $pass);
                 reading!($registers, $pass, [$($others)*] => $body)
             }
-            Operand::Number($operand) => reading!($registers, $pass, [$($others)*] => $body),
+            StepOperand::Number($operand) => reading!($registers, $pass, [$($others)*] => $body),
         }
     };
 }
@@ -75,7 +75,7 @@ fn act<S: Simd, V: Vector<S>, const N: usize>(
     registers: Registers<S>,
     cup: Cup,
     pass: usize,
-    action: &Action,
+    action: &StepAction,
     value: &mut [V; N],
 ) {
     /// Sets each vector of the value from its old self, some operands and, after `;`, a register.
@@ -99,34 +99,34 @@ fn act<S: Simd, V: Vector<S>, const N: usize>(
     }
     let simd = registers.simd;
     match *action {
-        Action::Become(y) => set!(|_, y| y),
-        Action::Add(y) => set!(|x, y| x + y),
-        Action::AddOthers { place, items } => {
+        StepAction::Become(y) => set!(|_, y| y),
+        StepAction::Add(y) => set!(|x, y| x + y),
+        StepAction::AddOthers { place, items } => {
             for &y in items[..place as usize].iter().chain(&items[place as usize + 1..]) {
                 set!(|x; y| x + y)
             }
         }
-        Action::Subtract(y) => set!(|x, y| x - y),
-        Action::SubtractFrom(y) => set!(|x, y| y - x),
-        Action::Multiply(y) => set!(|x, y| x * y),
-        Action::Min(y) => set!(|x, y| x.min(y)),
-        Action::Max(y) => set!(|x, y| x.max(y)),
-        Action::And(y) => set!(|x, y| x & y),
-        Action::Or(y) => set!(|x, y| x | y),
-        Action::ShiftRight(by) => set!(|x| x >> u32::from(by)),
-        Action::IfEqual([y, yes, no]) => set!(|x, y, yes, no| x.simd_eq(y).select(yes, no)),
-        Action::IfLess([y, yes, no]) => set!(|x, y, yes, no| x.simd_lt(y).select(yes, no)),
-        Action::IfGreater([y, yes, no]) => set!(|x, y, yes, no| y.simd_lt(x).select(yes, no)),
-        Action::WhereEqual(a, [b, other]) => set!(|x, b, other; a| a.simd_eq(b).select(other, x)),
-        Action::WhereUnequal(a, [b, other]) => set!(|x, b, other; a| a.simd_eq(b).select(x, other)),
-        Action::WhereLess(a, [b, other]) => set!(|x, b, other; a| a.simd_lt(b).select(other, x)),
-        Action::WhereAtLeast(a, [b, other]) => set!(|x, b, other; a| a.simd_lt(b).select(x, other)),
+        StepAction::Subtract(y) => set!(|x, y| x - y),
+        StepAction::SubtractFrom(y) => set!(|x, y| y - x),
+        StepAction::Multiply(y) => set!(|x, y| x * y),
+        StepAction::Min(y) => set!(|x, y| x.min(y)),
+        StepAction::Max(y) => set!(|x, y| x.max(y)),
+        StepAction::And(y) => set!(|x, y| x & y),
+        StepAction::Or(y) => set!(|x, y| x | y),
+        StepAction::ShiftRight(by) => set!(|x| x >> u32::from(by)),
+        StepAction::IfEqual([y, yes, no]) => set!(|x, y, yes, no| x.simd_eq(y).select(yes, no)),
+        StepAction::IfLess([y, yes, no]) => set!(|x, y, yes, no| x.simd_lt(y).select(yes, no)),
+        StepAction::IfGreater([y, yes, no]) => set!(|x, y, yes, no| y.simd_lt(x).select(yes, no)),
+        StepAction::WhereEqual(a, [b, other]) => set!(|x, b, other; a| a.simd_eq(b).select(other, x)),
+        StepAction::WhereUnequal(a, [b, other]) => set!(|x, b, other; a| a.simd_eq(b).select(x, other)),
+        StepAction::WhereLess(a, [b, other]) => set!(|x, b, other; a| a.simd_lt(b).select(other, x)),
+        StepAction::WhereAtLeast(a, [b, other]) => set!(|x, b, other; a| a.simd_lt(b).select(x, other)),
         _ if const { !matches!(V::WIDTH, Width::I8) } => unreachable!("this step works on 8-bit lanes only"),
-        Action::Roll { sides, key } => as_bytes!(|faces| dice::roll(simd, cup, key, pass, sides, faces)),
-        Action::RollVarying { key } => as_bytes!(|sides| dice::roll_varying(simd, cup, key, pass, sides)),
-        Action::LookUp { place, table } => as_bytes!(|input| table.look_up(registers, pass, place.into(), input)),
-        Action::Narrow(wide) => *value = recast(simd, &narrow::<S, N>(registers, pass, wide)),
-        Action::AddTo { wide, out } => add_to::<S, N>(registers, pass, recast(simd, value), wide, out),
+        StepAction::Roll { sides, key } => as_bytes!(|faces| dice::roll(simd, cup, key, pass, sides, faces)),
+        StepAction::RollVarying { key } => as_bytes!(|sides| dice::roll_varying(simd, cup, key, pass, sides)),
+        StepAction::LookUp { place, table } => as_bytes!(|input| table.look_up(registers, pass, place.into(), input)),
+        StepAction::Narrow(wide) => *value = recast(simd, &narrow::<S, N>(registers, pass, wide)),
+        StepAction::AddTo { wide, out } => add_to::<S, N>(registers, pass, recast(simd, value), wide, out),
     }
 }
 
@@ -148,7 +148,7 @@ fn add_to<S: Simd, const N: usize>(
     registers: Registers<S>,
     pass: usize,
     small: [i8x64<S>; N],
-    wide: Operand,
+    wide: StepOperand,
     out: Register,
 ) {
     let simd = registers.simd;

@@ -1,7 +1,7 @@
 //! Packs values into as few registers as it can, so that they stay in the processor's cache, and aims the jumps.
 
 use super::ByPoint;
-use super::lower::{Line, Lowered};
+use super::lower::{Lowered, LoweredLine};
 use crate::machine::{Code, Instruction, Register};
 
 fn each_input(instruction: &mut Instruction, mut visit: impl FnMut(&mut Register)) {
@@ -24,27 +24,27 @@ fn each_register(instruction: &mut Instruction, mut visit: impl FnMut(&mut Regis
 
 /// Lets a cell's next value be computed straight into the register that carries it round a loop, wherever its old
 /// value is finished with by then. Returns the instructions with their jumps aimed.
-fn update_in_place(mut lines: Vec<Line>, registers: usize) -> Vec<Instruction> {
+fn update_in_place(mut lines: Vec<LoweredLine>, registers: usize) -> Vec<Instruction> {
     let (mut born, mut last_read) = (vec![None; registers], vec![0; registers]);
     let (mut merged, mut loops): (Vec<Option<Register>>, _) = (vec![None; registers], Vec::new());
     for (place, line) in lines.iter_mut().enumerate() {
         match line {
-            Line::Do(Instruction::EnterLoop) => loops.push(place),
-            Line::Do(Instruction::Again { .. }) => drop(loops.pop()),
-            Line::Do(instruction) => {
+            LoweredLine::Do(Instruction::EnterLoop) => loops.push(place),
+            LoweredLine::Do(Instruction::Again { .. }) => drop(loops.pop()),
+            LoweredLine::Do(instruction) => {
                 each_input(instruction, |register| last_read[register.0 as usize] = place);
                 for out in outputs(instruction) {
                     born[out.0 as usize].get_or_insert(place);
                 }
             }
-            &mut Line::Carry { head, next, .. } => {
+            &mut LoweredLine::Carry { head, next, .. } => {
                 let in_time = |born: usize| loops.last() < Some(&born) && last_read[head.0 as usize] <= born;
                 if merged[next.0 as usize].is_none() && born[next.0 as usize].is_some_and(in_time) {
                     merged[next.0 as usize] = Some(head);
                 }
                 last_read[next.0 as usize] = place;
             }
-            Line::EndSkip => {}
+            LoweredLine::EndSkip => {}
         }
     }
     aim_jumps(lines, |register| {
@@ -54,7 +54,7 @@ fn update_in_place(mut lines: Vec<Line>, registers: usize) -> Vec<Instruction> {
     })
 }
 
-fn aim_jumps(lines: Vec<Line>, rename: impl Fn(&mut Register)) -> Vec<Instruction> {
+fn aim_jumps(lines: Vec<LoweredLine>, rename: impl Fn(&mut Register)) -> Vec<Instruction> {
     let (mut instructions, mut jumps, mut heads) = (Vec::with_capacity(lines.len()), Vec::new(), Vec::new());
     let land = |instructions: &mut Vec<Instruction>, jump: Option<usize>| {
         let here = instructions.len() as u32;
@@ -66,9 +66,9 @@ fn aim_jumps(lines: Vec<Line>, rename: impl Fn(&mut Register)) -> Vec<Instructio
     };
     for line in lines {
         let mut instruction = match line {
-            Line::Do(instruction) => instruction,
-            Line::Carry { width, head, next } => Instruction::Copy { width, out: head, a: next },
-            Line::EndSkip => {
+            LoweredLine::Do(instruction) => instruction,
+            LoweredLine::Carry { width, head, next } => Instruction::Copy { width, out: head, a: next },
+            LoweredLine::EndSkip => {
                 land(&mut instructions, jumps.pop());
                 continue;
             }

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use super::Int;
 use super::builder::with;
 use super::graph::{Id, Op};
-use crate::machine::{Comparison, Operation, Width};
+use crate::machine::{Operation, Relation, Width};
 
 /// A yes or no that may differ from run to run. As a number it is 1 or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ impl Bool {
     pub fn any(conditions: impl IntoIterator<Item = Bool>) -> Bool {
         // Where each is that a small number is above 0, the greatest of those numbers tells.
         let number = |condition: Bool| match with(|builder| builder.graph.op(condition.id()).clone()) {
-            Op::Binary(Operation::Compare(Comparison::Less), Id::ZERO, number) => Int(number),
+            Op::Binary(Operation::Compare(Relation::Less), Id::ZERO, number) => Int(number),
             _ => condition.0,
         };
         let narrow = |condition| Some(number(condition)).filter(|number| number.range().width() == Width::I8);

@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::Cells;
-use super::control::Scope;
+use super::control::OpenScope;
 use super::dice::Rolling;
-use super::graph::{Graph, Id, Op, Step, Value};
+use super::graph::{Graph, GraphStep, GraphValue, Id, Op};
 use super::notes::Piece;
 use super::work::{MOST_WORK, Spending};
 use super::{Bool, ByPoint, ColumnId, Event, Range};
@@ -35,7 +35,7 @@ pub(super) struct Builder {
     pub graph: Graph,
     pub cells: Cells,
     /// Open `when`s and loops, outermost first.
-    pub scopes: Vec<Scope>,
+    pub scopes: Vec<OpenScope>,
     /// Values that can be used again. `undo` lists them in order, so that a scope can take its own away.
     known: FxHashMap<Op, Id>,
     pub undo: Vec<Id>,
@@ -77,7 +77,7 @@ impl Builder {
     pub fn add(&mut self, op: Op, range: Range) -> Id {
         let live =
             if matches!(op, Op::Constant(_) | Op::Parameter | Op::Carried { .. }) { Id::ONE } else { self.live() };
-        self.graph.values.push(Value { op, range, live, is_stale: false });
+        self.graph.values.push(GraphValue { op, range, live, is_stale: false });
         Id(self.graph.values.len() as u32 - 1)
     }
 
@@ -109,7 +109,7 @@ impl Builder {
         };
         self.known.insert(op, id);
         self.undo.push(id);
-        self.graph.steps.push(Step::Compute(id));
+        self.graph.steps.push(GraphStep::Compute(id));
         id
     }
 
@@ -150,7 +150,7 @@ impl Builder {
         let fault = fault(self.span);
         if !(fault.is_slip && self.overlooks_slips) {
             let fault = self.fault(fault);
-            self.graph.steps.push(Step::Check { fault, failing });
+            self.graph.steps.push(GraphStep::Check { fault, failing });
         }
     }
 

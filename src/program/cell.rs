@@ -6,27 +6,27 @@
 
 use super::builder::{Builder, Mode, with};
 use super::graph::{Id, Op};
-use super::total::Totals;
+use super::total::OpenTotals;
 use super::{Bool, ByPoint, Int, Range};
 use crate::source::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq)]
-struct Guess {
+struct RangeGuess {
     range: Range,
     /// The range when this attempt began, and how many earlier attempts moved its low and its high end.
     before: Range,
     moves: [u8; 2],
 }
 
-impl Guess {
-    fn again(mut self) -> Guess {
+impl RangeGuess {
+    fn again(mut self) -> RangeGuess {
         self.moves[0] += u8::from(self.range.low < self.before.low && self.moves[0] < 9);
         self.moves[1] += u8::from(self.range.high > self.before.high && self.moves[1] < 9);
-        Guess { before: self.range, ..self }
+        RangeGuess { before: self.range, ..self }
     }
 
     /// An end that keeps moving goes straight to its declared limit, so that attempts are few.
-    fn holding(mut self, stored: Range, declared: Range) -> Guess {
+    fn holding(mut self, stored: Range, declared: Range) -> RangeGuess {
         let patience = if declared.size() <= 256 { 0 } else { 2 };
         if stored.low < self.range.low {
             self.range.low = if self.moves[0] >= patience { declared.low } else { stored.low };
@@ -38,7 +38,7 @@ impl Guess {
     }
 }
 
-pub(super) struct State {
+pub(super) struct CellState {
     pub value: Id,
     /// The open loops whose heads already carry this cell.
     pub depth: usize,
@@ -50,16 +50,16 @@ pub(super) struct State {
 
 #[derive(Default)]
 pub(super) struct Cells {
-    pub states: Vec<State>,
-    guesses: Vec<ByPoint<Guess>>,
-    pub totals: Totals,
+    pub states: Vec<CellState>,
+    guesses: Vec<ByPoint<RangeGuess>>,
+    pub totals: OpenTotals,
     pub guessed_wrong: bool,
 }
 
 impl Cells {
     /// Keeps what was learnt, for another attempt.
     pub fn again(mut self) -> Cells {
-        self.guesses.iter_mut().for_each(|guess| *guess = guess.map(Guess::again));
+        self.guesses.iter_mut().for_each(|guess| *guess = guess.map(RangeGuess::again));
         Cells { guesses: self.guesses, totals: self.totals.again(), ..Cells::default() }
     }
 
@@ -76,7 +76,7 @@ impl Cells {
 impl Builder {
     /// Widens a cell's guess to hold a store, at the points where that can be made.
     fn admit(&mut self, cell: usize, stored: &ByPoint<Range>) {
-        let State { declared, guess_used, is_total, .. } = self.cells.states[cell];
+        let CellState { declared, guess_used, is_total, .. } = self.cells.states[cell];
         if is_total {
             return;
         }
@@ -125,7 +125,7 @@ impl Cell {
         let start = start.into().require(declared, move |span| out_of_range(declared).at(span));
         with(|builder| {
             let (cell, depth) = (builder.cells.states.len(), builder.loop_depth());
-            let mut state = State { value: start.0, depth, declared, guess_used: false, is_total: false };
+            let mut state = CellState { value: start.0, depth, declared, guess_used: false, is_total: false };
             let mut ranges = builder.graph.ranges(start.0);
             if builder.mode == Mode::Inspecting {
                 ranges = ByPoint::Same(declared);
@@ -134,9 +134,11 @@ impl Cell {
             builder.cells.states.push(state);
             match builder.cells.guesses.get_mut(cell) {
                 Some(guess) => {
-                    *guess = guess.zip(&ranges, |guess, range| Guess { range: guess.range.hull(range), ..guess })
+                    *guess = guess.zip(&ranges, |guess, range| RangeGuess { range: guess.range.hull(range), ..guess })
                 }
-                None => builder.cells.guesses.push(ranges.map(|range| Guess { range, before: range, moves: [0; 2] })),
+                None => {
+                    builder.cells.guesses.push(ranges.map(|range| RangeGuess { range, before: range, moves: [0; 2] }))
+                }
             }
             Cell(cell as u32)
         })

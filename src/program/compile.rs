@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Mode, with};
 use super::cell::Cells;
-use super::graph::Step;
+use super::graph::GraphStep;
 use super::{ByPoint, Event, Int, Range, allocate, fuse, lower, points, schedule, skips, tabulate};
 use crate::machine::{Code, Shape};
 use crate::source::Diagnostic;
@@ -55,7 +55,7 @@ pub fn emit(value: impl Into<Int>) -> ColumnId {
         let (column, times) = (builder.columns.len(), builder.outermost_bound().unwrap_or(1) as usize);
         *builder.emitted.entry((value.0, times)).or_insert_with(|| {
             builder.columns.extend(std::iter::repeat_n(builder.graph.ranges(value.0), times));
-            builder.graph.steps.push(Step::Emit { column: column as u32, value: value.0 });
+            builder.graph.steps.push(GraphStep::Emit { column: column as u32, value: value.0 });
             ColumnId(column)
         })
     })

@@ -4,14 +4,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::builder::{Builder, Mode, with};
-use super::graph::{Id, Op, Step};
+use super::graph::{GraphStep, Id, Op};
 use super::{Bool, Fraction, Int, Range, key_of};
 use crate::source::Diagnostic;
 
 /// A `when` of no more steps is never skipped, so its values can be used again after it.
 const SHORT: usize = 24;
 
-pub(super) struct Scope {
+pub(super) struct OpenScope {
     /// What the cells changed in this scope held before it.
     pub old_values: IndexMap<usize, Id, FxBuildHasher>,
     first_step: usize,
@@ -26,7 +26,7 @@ struct Loop {
 }
 
 impl Builder {
-    fn loops(&self) -> impl DoubleEndedIterator<Item = (&Scope, &Loop)> {
+    fn loops(&self) -> impl DoubleEndedIterator<Item = (&OpenScope, &Loop)> {
         self.scopes.iter().filter_map(|scope| Some((scope, scope.looping.as_ref()?)))
     }
 
@@ -56,16 +56,16 @@ impl Builder {
 
     fn open(&mut self, looping: Option<Loop>) {
         let (first_step, first_known) = (self.graph.steps.len(), self.undo.len());
-        self.scopes.push(Scope { old_values: IndexMap::default(), first_step, first_known, looping });
-        self.graph.steps.push(Step::Nothing);
+        self.scopes.push(OpenScope { old_values: IndexMap::default(), first_step, first_known, looping });
+        self.graph.steps.push(GraphStep::Nothing);
     }
 
-    fn close(&mut self) -> Scope {
+    fn close(&mut self) -> OpenScope {
         self.scopes.pop().expect("scopes close in the order they opened")
     }
 
     /// Puts back what a scope changed, and returns the changes.
-    fn rewind(&mut self, scope: &Scope) -> Vec<(usize, Id)> {
+    fn rewind(&mut self, scope: &OpenScope) -> Vec<(usize, Id)> {
         let swap = |(&cell, &old): (&usize, &Id)| (cell, std::mem::replace(&mut self.cells.states[cell].value, old));
         scope.old_values.iter().map(swap).collect()
     }
@@ -80,8 +80,8 @@ impl Builder {
         self.masks.pop();
         let may_skip = self.graph.steps.len() - scope.first_step > SHORT && live != self.live();
         if may_skip {
-            self.graph.steps[scope.first_step] = Step::SkipUnless(live);
-            self.graph.steps.push(Step::EndSkip);
+            self.graph.steps[scope.first_step] = GraphStep::SkipUnless(live);
+            self.graph.steps.push(GraphStep::EndSkip);
             self.forget_since(scope.first_known);
         }
         for (cell, new) in self.rewind(&scope) {
@@ -97,7 +97,7 @@ impl Builder {
 
     fn end_loop(&mut self, stride: u64) {
         let scope = self.close();
-        self.graph.steps.push(Step::EndLoop { stride });
+        self.graph.steps.push(GraphStep::EndLoop { stride });
         self.forget_since(scope.first_known);
         let (depth, mut carried) = (self.loop_depth(), Vec::new());
         for (cell, [first, head]) in scope.looping.map_or(Vec::new(), |looping| looping.carried) {
@@ -115,7 +115,7 @@ impl Builder {
                 self.write(cell, next);
             }
         }
-        self.graph.steps[scope.first_step] = Step::EnterLoop { carried };
+        self.graph.steps[scope.first_step] = GraphStep::EnterLoop { carried };
     }
 }
 
@@ -254,7 +254,7 @@ fn unmasked_loop(
     let wanted = test(count);
     with(|builder| {
         let (live, fault) = (builder.and(builder.live(), wanted.id()), fault.map(|fault| builder.fault(fault)));
-        builder.graph.steps.push(Step::ExitUnless { live, bound, fault });
+        builder.graph.steps.push(GraphStep::ExitUnless { live, bound, fault });
     });
     body(wanted, count.assume(0..=i64::from(bound.max(1)) - 1));
     with(|builder| builder.end_loop(stride));

@@ -10,7 +10,7 @@ use super::builder::{Builder, Mode, with};
 use super::control::run_loop;
 use super::graph::{Id, Op};
 use super::{Bool, Cell, Event, Fraction, Int, Range, branch, exhausted, guarded, report};
-use crate::machine::{Bag, Comparison, Key, MOST_SIDES_COUNTED, Operation, Width, mix};
+use crate::machine::{Bag, DieKey, MOST_SIDES_COUNTED, Operation, Relation, Width, mix};
 use crate::source::Diagnostic;
 
 /// The most dice in one roll, counting those of rolls inside it.
@@ -39,7 +39,7 @@ impl fmt::Display for Who {
 
 #[derive(Default)]
 pub(super) struct Rolling {
-    key: Key,
+    key: DieKey,
     /// The purpose and who rolls, kept only when narrating.
     label: (Arc<str>, Who),
     /// How many times over the open totals can roll the present die, less one.
@@ -94,7 +94,9 @@ pub fn needed_if<T>(needed: impl FnOnce() -> Bool, body: impl FnOnce() -> T) -> 
 
 /// A yes that is not known to be one until the program is played, so that nothing which rests on it is folded.
 pub fn unforeseen() -> Bool {
-    Bool(Int(with(|builder| builder.compute(Op::Die { key: Key::default(), sides: Id::ONE, place: 0 }, Range::BOOL))))
+    Bool(Int(with(|builder| {
+        builder.compute(Op::Die { key: DieKey::default(), sides: Id::ONE, place: 0 }, Range::BOOL)
+    })))
 }
 
 /// A face from 1 to `sides`. Two calls under the same key are the same die.
@@ -187,14 +189,14 @@ fn as_successes(stride: u64, count: Int, passes: Bool, rolled_before: usize) -> 
         (place == builder.loop_place()).then_some((face, key, sides, test, a, b))
     })?;
     // A die that shows its top face shows that or more.
-    let shows_top = test == Comparison::Equal && a == face && Int(b).range().constant() == Some(sides);
-    let (test, a, b) = if shows_top { (Comparison::AtMost, b, a) } else { (test, a, b) };
+    let shows_top = test == Relation::Equal && a == face && Int(b).range().constant() == Some(sides);
+    let (test, a, b) = if shows_top { (Relation::AtMost, b, a) } else { (test, a, b) };
     let ((times_left, left), (times_right, right)) = (split(a, face)?, split(b, face)?);
     // The test passes when `(times_right - times_left) * face >= needed`.
     let needed = match test {
-        Comparison::AtMost => left - right,
-        Comparison::Less => left - right + 1,
-        Comparison::Equal | Comparison::Unequal => return None,
+        Relation::AtMost => left - right,
+        Relation::Less => left - right + 1,
+        Relation::Equal | Relation::Unequal => return None,
     };
     let at_least = |target: Int| {
         let (target, range) = (target.clamp(1, sides + 1).0, Range::new(0, count.range().high));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Range;
-use crate::machine::{Bag, Comparison, Key, Operation};
+use crate::machine::{Bag, DieKey, Operation, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id(pub u32);
@@ -31,7 +31,7 @@ pub(super) enum Op {
     Binary(Operation, Id, Id),
     ShiftRight(Id, u8),
     Select {
-        test: Comparison,
+        test: Relation,
         a: Id,
         b: Id,
         yes: Id,
@@ -44,18 +44,18 @@ pub(super) enum Op {
     Sum(Rc<[Id]>),
     Least(Rc<[(Id, Id)]>),
     SumWhere {
-        test: Comparison,
+        test: Relation,
         key: Id,
         items: Rc<[(Id, Id)]>,
     },
     /// `place` tells apart rolls that share a key but not a value: those in different loops, or watched ones.
     Die {
-        key: Key,
+        key: DieKey,
         sides: Id,
         place: u32,
     },
     Successes {
-        key: Key,
+        key: DieKey,
         stride: u64,
         sides: u8,
         count: Id,
@@ -95,7 +95,7 @@ impl Op {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Value {
+pub(super) struct GraphValue {
     pub op: Op,
     /// It holds where `live` does; elsewhere it may not.
     pub range: Range,
@@ -105,7 +105,7 @@ pub(super) struct Value {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Step {
+pub(super) enum GraphStep {
     Compute(Id),
     Check {
         fault: u32,
@@ -140,8 +140,8 @@ pub(super) enum Step {
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
-    pub values: Vec<Value>,
-    pub steps: Vec<Step>,
+    pub values: Vec<GraphValue>,
+    pub steps: Vec<GraphStep>,
     /// For the values whose range differs between points. Their own range holds at them all.
     pub ranges_by_point: FxHashMap<Id, Arc<[Range]>>,
 }
@@ -167,10 +167,14 @@ impl Graph {
         let mut waiting = Vec::new();
         for step in &self.steps {
             match *step {
-                Step::Check { failing: id, .. } | Step::Emit { value: id, .. } => waiting.push(id),
-                Step::SkipUnless(live) | Step::ExitUnless { live, .. } => waiting.push(live),
-                Step::Watch { live, ref values, .. } => waiting.extend(values.iter().chain([&live])),
-                Step::Compute(_) | Step::EndSkip | Step::EnterLoop { .. } | Step::EndLoop { .. } | Step::Nothing => {}
+                GraphStep::Check { failing: id, .. } | GraphStep::Emit { value: id, .. } => waiting.push(id),
+                GraphStep::SkipUnless(live) | GraphStep::ExitUnless { live, .. } => waiting.push(live),
+                GraphStep::Watch { live, ref values, .. } => waiting.extend(values.iter().chain([&live])),
+                GraphStep::Compute(_)
+                | GraphStep::EndSkip
+                | GraphStep::EnterLoop { .. }
+                | GraphStep::EndLoop { .. }
+                | GraphStep::Nothing => {}
             }
         }
         waiting

@@ -5,8 +5,8 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Range;
-use super::graph::{Graph, Id, Op, Value};
-use crate::machine::{Comparison, Operation};
+use super::graph::{Graph, GraphValue, Id, Op};
+use crate::machine::{Operation, Relation};
 
 /// The most values looked at for one mask.
 const PATIENCE: usize = 80;
@@ -24,7 +24,7 @@ impl Graph {
     /// Whether two values are sure to be the same wherever `condition` is false.
     pub(super) fn agree_unless(&self, condition: Id, [new, old]: [Id; 2], masks: &[Id]) -> bool {
         let zero = match *self.op(condition) {
-            Op::Binary(Operation::Compare(Comparison::Less), Id::ZERO, number) if self.range(number).low == 0 => number,
+            Op::Binary(Operation::Compare(Relation::Less), Id::ZERO, number) if self.range(number).low == 0 => number,
             _ => condition,
         };
         let mut supposing = Supposing {
@@ -56,7 +56,7 @@ impl Supposing<'_> {
 
     /// `None` if the value may be rubbish.
     fn range(&mut self, id: Id) -> Option<Range> {
-        let Value { range: stated, live, is_stale, .. } = self.graph.values[id.index()];
+        let GraphValue { range: stated, live, is_stale, .. } = self.graph.values[id.index()];
         let is_masked = live != Id::ONE && !self.masks.contains(&live);
         if is_stale {
             return None;

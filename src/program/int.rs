@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use super::builder::with;
 use super::graph::Id;
 use super::{Bool, ByPoint, Range};
-use crate::machine::{Comparison, Operation};
+use crate::machine::{Operation, Relation};
 use crate::source::{Diagnostic, Span};
 
 /// A whole number that may differ from run to run. `==` tells whether two handles are the same one.
@@ -57,24 +57,24 @@ impl Int {
         Int(with(|builder| builder.binary(operation, self.0, other.0)))
     }
 
-    fn compare(self, test: Comparison, other: impl Into<Int>) -> Bool {
+    fn compare(self, test: Relation, other: impl Into<Int>) -> Bool {
         Bool(self.apply(Operation::Compare(test), other))
     }
 
     pub fn equals(self, other: impl Into<Int>) -> Bool {
-        self.compare(Comparison::Equal, other)
+        self.compare(Relation::Equal, other)
     }
 
     pub fn differs_from(self, other: impl Into<Int>) -> Bool {
-        self.compare(Comparison::Unequal, other)
+        self.compare(Relation::Unequal, other)
     }
 
     pub fn below(self, other: impl Into<Int>) -> Bool {
-        self.compare(Comparison::Less, other)
+        self.compare(Relation::Less, other)
     }
 
     pub fn at_most(self, other: impl Into<Int>) -> Bool {
-        self.compare(Comparison::AtMost, other)
+        self.compare(Relation::AtMost, other)
     }
 
     pub fn above(self, other: impl Into<Int>) -> Bool {

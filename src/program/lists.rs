@@ -8,7 +8,7 @@ use super::builder::with;
 use super::control::Selectable;
 use super::graph::{Id, Op};
 use super::{Bool, Cell, Int, Range, branch, repeat_while};
-use crate::machine::{Comparison, Operation, Width};
+use crate::machine::{Operation, Relation, Width};
 
 /// Splits items into groups whose totals fit the items' own lanes, so that only those totals need widening.
 fn in_groups<T>(items: impl IntoIterator<Item = T>, range: impl Fn(&T) -> Range) -> Vec<(Vec<T>, Range)> {
@@ -43,10 +43,10 @@ impl std::iter::Sum for Int {
     }
 }
 
-type Pairs = Rc<[(Id, Id)]>;
+type IdPairs = Rc<[(Id, Id)]>;
 
 /// The total amount of the `(key, amount)` pairs for which `test` holds between their key and `key`.
-fn sum_where(test: Comparison, key: Int, items: &Pairs, range: Range) -> Int {
+fn sum_where(test: Relation, key: Int, items: &IdPairs, range: Range) -> Int {
     let is_fixed =
         key.range().constant().is_some() && items.iter().all(|item| Int(item.0).range().constant().is_some());
     if items.len() < 2 || is_fixed {
@@ -61,16 +61,16 @@ fn sum_where(test: Comparison, key: Int, items: &Pairs, range: Range) -> Int {
 
 /// Amounts filed under keys that differ from run to run.
 pub struct Lookup {
-    items: Pairs,
+    items: IdPairs,
     /// The range of any one amount, or of none.
     one: Range,
-    groups: Vec<(Pairs, Range)>,
+    groups: Vec<(IdPairs, Range)>,
 }
 
 impl Lookup {
     /// From `(key, amount)` pairs.
     pub fn new(items: impl IntoIterator<Item = (Int, Int)>) -> Lookup {
-        let items: Pairs =
+        let items: IdPairs =
             items.into_iter().filter(|item| item.1 != Int::ZERO).map(|(key, amount)| (key.0, amount.0)).collect();
         let range = |item: &(Id, Id)| Int(item.1).range().hull(Range::only(0));
         let groups = in_groups(items.iter().copied(), range).into_iter().map(|(group, range)| (group.into(), range));
@@ -89,8 +89,8 @@ impl Lookup {
 
     /// The total filed under each key. That is quicker than asking for them one by one.
     pub fn totals(&self, keys: &[Int]) -> Vec<Int> {
-        let add_group = |totals: Vec<Int>, (group, range): &(Pairs, Range)| {
-            let more = keys.iter().map(|&key| sum_where(Comparison::Equal, key, group, *range)).collect_vec();
+        let add_group = |totals: Vec<Int>, (group, range): &(IdPairs, Range)| {
+            let more = keys.iter().map(|&key| sum_where(Relation::Equal, key, group, *range)).collect_vec();
             totals.into_iter().zip(more).map(|(total, more)| total + more).collect()
         };
         self.groups.iter().fold(vec![Int::ZERO; keys.len()], add_group)
@@ -98,7 +98,7 @@ impl Lookup {
 
     /// The amount filed under a key that no two items share, or 0.
     pub fn get(&self, key: Int) -> Int {
-        sum_where(Comparison::Equal, key, &self.items, self.one)
+        sum_where(Relation::Equal, key, &self.items, self.one)
     }
 }
 
@@ -206,13 +206,13 @@ fn share_by_pairs(stock: Int, claims: &[Claim], ranks: Range) -> Vec<Int> {
     let middle = ranks.size() as i64 * count / 2;
     let turn = |(claim, place): (&Claim, i64)| (claim.rank - ranks.low) * count + (place - middle);
     let turns = claims.iter().zip(0..).map(turn).collect_vec();
-    let items: Pairs = turns.iter().zip(claims).map(|(turn, claim)| (turn.0, claim.want.0)).collect();
+    let items: IdPairs = turns.iter().zip(claims).map(|(turn, claim)| (turn.0, claim.want.0)).collect();
     // A total may stop at the top of its lanes, which is no less than any stock.
     let numbers = claims.iter().map(|claim| claim.want).chain(turns.iter().copied()).chain([stock]);
     let top = numbers.map(|number| number.range().width()).max().unwrap_or(Width::I8).largest();
     let all_wants = claims.iter().fold(0, |sum, claim| claim.want.range().high.saturating_add(sum));
     let range = Range::new(0, top.min(all_wants));
-    let wanted_first = turns.iter().map(|&turn| sum_where(Comparison::Less, turn, &items, range)).collect_vec();
+    let wanted_first = turns.iter().map(|&turn| sum_where(Relation::Less, turn, &items, range)).collect_vec();
     claims.iter().zip(wanted_first).map(|(claim, first)| (stock - first).clamp(0, claim.want)).collect()
 }
 

@@ -5,19 +5,19 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::ByPoint;
-use super::graph::{Graph, Id, Op, Step};
-use crate::machine::{Comparison, Instruction, Operation, Register, Sides, Table, Totals, Width};
+use super::graph::{Graph, GraphStep, Id, Op};
+use crate::machine::{Instruction, KeyedTotals, LookupTable, Operation, Register, Relation, Sides, Width};
 
 /// Instructions on as many registers as there are values. Jumps have no targets yet.
 #[derive(Default)]
 pub(super) struct Lowered {
-    pub lines: Vec<Line>,
+    pub lines: Vec<LoweredLine>,
     pub widths: Vec<Width>,
     /// Constants and parameters.
     pub constants: FxHashMap<(Id, Width), (Register, ByPoint<i64>)>,
 }
 
-pub(super) enum Line {
+pub(super) enum LoweredLine {
     Do(Instruction),
     /// A copy at the end of a loop, into the register that carries a cell round it.
     Carry {
@@ -63,7 +63,7 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, instruction: Instruction) {
-        self.out.lines.push(Line::Do(instruction));
+        self.out.lines.push(LoweredLine::Do(instruction));
     }
 
     fn width(&self, id: Id) -> Width {
@@ -119,37 +119,37 @@ impl Lowering<'_> {
         register
     }
 
-    fn step(&mut self, step: &Step, uses: &[u32]) {
+    fn step(&mut self, step: &GraphStep, uses: &[u32]) {
         let instruction = match *step {
-            Step::Compute(id) if uses[id.index()] > 0 => return self.compute(id),
-            Step::Compute(_) | Step::Nothing => return,
-            Step::Check { fault, failing } => Instruction::Check { fault, failing: self.small(failing) },
-            Step::Emit { column, value } => {
+            GraphStep::Compute(id) if uses[id.index()] > 0 => return self.compute(id),
+            GraphStep::Compute(_) | GraphStep::Nothing => return,
+            GraphStep::Check { fault, failing } => Instruction::Check { fault, failing: self.small(failing) },
+            GraphStep::Emit { column, value } => {
                 let (width, value) = self.sized(value);
                 Instruction::Emit { column, width, value }
             }
-            Step::Watch { event, live, ref values } => Instruction::Watch {
+            GraphStep::Watch { event, live, ref values } => Instruction::Watch {
                 event,
                 live: self.small(live),
                 values: values.iter().map(|&id| self.sized(id)).collect(),
             },
-            Step::SkipUnless(live) => {
+            GraphStep::SkipUnless(live) => {
                 let live = self.small(live);
                 self.scopes.push((self.casts.len(), Vec::new()));
                 Instruction::SkipUnless { live, to: 0 }
             }
-            Step::EndSkip => {
+            GraphStep::EndSkip => {
                 self.close_scope();
-                return self.out.lines.push(Line::EndSkip);
+                return self.out.lines.push(LoweredLine::EndSkip);
             }
-            Step::EnterLoop { ref carried } => {
+            GraphStep::EnterLoop { ref carried } => {
                 self.enter_loop(carried.iter().copied().filter(|id| uses[id.index()] > 0).collect());
                 Instruction::EnterLoop
             }
-            Step::ExitUnless { live, bound, fault } => {
+            GraphStep::ExitUnless { live, bound, fault } => {
                 Instruction::ExitUnless { live: self.small(live), bound, fault, to: 0 }
             }
-            Step::EndLoop { stride } => {
+            GraphStep::EndLoop { stride } => {
                 self.end_loop();
                 Instruction::Again { stride, to: 0 }
             }
@@ -186,7 +186,7 @@ impl Lowering<'_> {
                 self.push(Instruction::Copy { width, out, a: next });
                 next = out;
             }
-            copies.push(Line::Carry { width, head, next });
+            copies.push(LoweredLine::Carry { width, head, next });
         }
         self.out.lines.extend(copies);
         self.close_scope();
@@ -232,7 +232,7 @@ impl Lowering<'_> {
                 let input = |&id: &Id| (self.small(id), graph.range(id).low as i8, graph.range(id).size() as u8);
                 Instruction::Lookup {
                     out,
-                    table: Table::new(&inputs.iter().map(input).collect::<Vec<_>>(), entries).into(),
+                    table: LookupTable::new(&inputs.iter().map(input).collect::<Vec<_>>(), entries).into(),
                 }
             }
             Op::Sum(ref items) => {
@@ -263,7 +263,7 @@ impl Lowering<'_> {
     }
 
     /// Neighbouring totals of one list share an instruction, which reads the list once for all of them.
-    fn sum_where(&mut self, id: Id, test: Comparison, key: Id, items: &Rc<[(Id, Id)]>) {
+    fn sum_where(&mut self, id: Id, test: Relation, key: Id, items: &Rc<[(Id, Id)]>) {
         let width = self.working_width(id);
         let open = self.open_totals.filter(|&(first, line)| {
             let Op::SumWhere { test: its_test, items: its_items, .. } = self.graph.op(first) else { return false };
@@ -271,13 +271,13 @@ impl Lowering<'_> {
             is_alike && line + 1 == self.out.lines.len() && self.graph.root(key) < first
         });
         let mut totals = match open.and_then(|_| self.out.lines.pop()) {
-            Some(Line::Do(Instruction::SumWhere(totals))) => totals,
-            _ => Box::new(Totals { test, width, outs: vec![], keys: vec![], items: self.pairs(items, width) }),
+            Some(LoweredLine::Do(Instruction::SumWhere(totals))) => totals,
+            _ => Box::new(KeyedTotals { test, width, outs: vec![], keys: vec![], items: self.pairs(items, width) }),
         };
         totals.keys.push(self.get(key, width));
         totals.outs.push(self.home(id, width));
         let first = open.map_or(id, |(first, _)| first);
-        self.open_totals = (totals.keys.len() < Totals::MOST_KEYS).then_some((first, self.out.lines.len()));
+        self.open_totals = (totals.keys.len() < KeyedTotals::MOST_KEYS).then_some((first, self.out.lines.len()));
         self.push(Instruction::SumWhere(totals));
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use num_rational::Ratio;
 
 use super::builder::{Builder, Mode, with};
-use super::graph::{Id, Step};
+use super::graph::{GraphStep, Id};
 use super::{Bool, Fraction, Int, Who};
 
 /// Stands on both sides of a piece's number. Names never hold control characters.
@@ -39,11 +39,11 @@ pub enum NoteKind {
 pub struct Note {
     pub kind: NoteKind,
     pub who: Who,
-    pieces: Vec<Form>,
+    pieces: Vec<NumberForm>,
 }
 
 #[derive(Clone, Debug)]
-enum Form {
+enum NumberForm {
     Text(String),
     Whole,
     Fraction,
@@ -53,7 +53,7 @@ enum Form {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Piece(Form, [Id; 2]);
+pub(super) struct Piece(NumberForm, [Id; 2]);
 
 impl fmt::Display for Piece {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -64,25 +64,25 @@ impl fmt::Display for Piece {
 
 impl fmt::Display for Int {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        Piece(Form::Whole, [self.0, Id::ONE]).fmt(out)
+        Piece(NumberForm::Whole, [self.0, Id::ONE]).fmt(out)
     }
 }
 
 impl fmt::Display for Fraction {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        Piece(Form::Fraction, [self.top.0, self.bottom.0]).fmt(out)
+        Piece(NumberForm::Fraction, [self.top.0, self.bottom.0]).fmt(out)
     }
 }
 
 impl Int {
     /// Shows as "1 hit" or "2 hits". Give both forms, as `man/men`, where adding an "s" will not do.
     pub fn of(self, noun: &str) -> impl fmt::Display + use<> {
-        Piece(Form::Count(noun.into()), [self.0, Id::ONE])
+        Piece(NumberForm::Count(noun.into()), [self.0, Id::ONE])
     }
 
     /// Shows as the name in this place of a list.
     pub fn named<T: ToString>(self, names: impl IntoIterator<Item = T>) -> Box<dyn fmt::Display> {
-        Box::new(Piece(Form::Name(names.into_iter().map(|name| name.to_string()).collect()), [self.0, Id::ONE]))
+        Box::new(Piece(NumberForm::Name(names.into_iter().map(|name| name.to_string()).collect()), [self.0, Id::ONE]))
     }
 }
 
@@ -94,7 +94,7 @@ impl Bool {
 
 impl Fraction {
     pub fn percent(self) -> impl fmt::Display {
-        Piece(Form::Percent, [self.top.0, self.bottom.0])
+        Piece(NumberForm::Percent, [self.top.0, self.bottom.0])
     }
 }
 
@@ -116,20 +116,20 @@ impl Note {
     /// The sentence, given the values that the watcher saw.
     pub fn text(&self, values: &[i64]) -> String {
         let mut values = values.iter().tuples().map(|(&top, &bottom)| Ratio::new(top as i128, bottom.max(1) as i128));
-        let show = |form: &Form| {
-            if let Form::Text(text) = form {
+        let show = |form: &NumberForm| {
+            if let NumberForm::Text(text) = form {
                 return text.clone();
             }
             let number = values.next().unwrap_or_default();
             match form {
-                Form::Percent => format!("{}%", exactly(number * 100)),
-                Form::Count(noun) => match (noun.split_once('/'), number == 1.into()) {
+                NumberForm::Percent => format!("{}%", exactly(number * 100)),
+                NumberForm::Count(noun) => match (noun.split_once('/'), number == 1.into()) {
                     (Some((one, _)), true) => format!("1 {one}"),
                     (Some((_, many)), false) => format!("{number} {many}"),
                     (None, one) => format!("{number} {noun}{}", if one { "" } else { "s" }),
                 },
-                Form::Name(names) => names.get(number.to_integer() as usize).cloned().unwrap_or_default(),
-                Form::Text(_) | Form::Whole | Form::Fraction => exactly(number),
+                NumberForm::Name(names) => names.get(number.to_integer() as usize).cloned().unwrap_or_default(),
+                NumberForm::Text(_) | NumberForm::Whole | NumberForm::Fraction => exactly(number),
             }
         };
         self.pieces.iter().map(show).collect()
@@ -139,7 +139,7 @@ impl Note {
 impl Builder {
     pub fn watch(&mut self, event: Event, values: Box<[Id]>) {
         self.events.push(event);
-        self.graph.steps.push(Step::Watch { event: self.events.len() as u32 - 1, live: self.live(), values });
+        self.graph.steps.push(GraphStep::Watch { event: self.events.len() as u32 - 1, live: self.live(), values });
     }
 }
 
@@ -154,7 +154,7 @@ pub fn write_note(kind: NoteKind, who: &Who, text: impl FnOnce() -> String) {
         for (place, part) in text.split(MARKER).enumerate() {
             match part.parse().ok().filter(|_| place % 2 == 1).and_then(|number: usize| builder.pieces.get(number)) {
                 Some(Piece(form, ids)) => (pieces.push(form.clone()), values.extend(ids)).0,
-                None => pieces.push(Form::Text(part.into())),
+                None => pieces.push(NumberForm::Text(part.into())),
             }
         }
         builder.watch(Event::Note(Note { kind, who: who.clone(), pieces }), values.into());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::lower::{Line, Lowered};
+use super::lower::{Lowered, LoweredLine};
 use crate::machine::{Instruction, Register, Width};
 
 /// A chain that waits keeps its inputs in the cache. It may keep this many that would otherwise be finished with.
@@ -17,8 +17,8 @@ struct Chain {
     held: usize,
 }
 
-struct Schedule {
-    lines: Vec<Line>,
+struct Scheduler {
+    lines: Vec<LoweredLine>,
     widths: Vec<Width>,
     /// For each register, how often it is read in all, and how often still to come.
     reads: Vec<u32>,
@@ -31,17 +31,19 @@ pub(super) fn schedule(mut lowered: Lowered) -> Lowered {
     let mut reads = vec![0; lowered.widths.len()];
     for line in &mut lowered.lines {
         match line {
-            Line::Do(instruction) => instruction.inputs(|register| reads[register.0 as usize] += 1),
+            LoweredLine::Do(instruction) => instruction.inputs(|register| reads[register.0 as usize] += 1),
             // What goes round a loop must be stored, and is never finished with.
-            Line::Carry { head, next, .. } => [head, next].into_iter().for_each(|kept| reads[kept.0 as usize] += 2),
-            Line::EndSkip => {}
+            LoweredLine::Carry { head, next, .. } => {
+                [head, next].into_iter().for_each(|kept| reads[kept.0 as usize] += 2)
+            }
+            LoweredLine::EndSkip => {}
         }
     }
     let mut schedule =
-        Schedule { lines: Vec::new(), widths: lowered.widths, unread: reads.clone(), reads, waiting: BTreeMap::new() };
+        Scheduler { lines: Vec::new(), widths: lowered.widths, unread: reads.clone(), reads, waiting: BTreeMap::new() };
     for line in lowered.lines {
         match line {
-            Line::Do(instruction) if !is_barrier(&instruction) => schedule.add(instruction),
+            LoweredLine::Do(instruction) if !is_barrier(&instruction) => schedule.add(instruction),
             line => {
                 schedule.release_all();
                 schedule.lines.push(line);
@@ -58,9 +60,9 @@ fn is_barrier(instruction: &Instruction) -> bool {
     matches!(instruction, SkipUnless { .. } | EnterLoop | ExitUnless { .. } | Again { .. } | Watch { .. })
 }
 
-impl Schedule {
+impl Scheduler {
     fn release(&mut self, chain: Chain) {
-        self.lines.extend(chain.instructions.into_iter().map(Line::Do));
+        self.lines.extend(chain.instructions.into_iter().map(LoweredLine::Do));
     }
 
     fn release_all(&mut self) {

@@ -3,8 +3,8 @@
 use super::builder::{Builder, Mode};
 use super::graph::{Id, Op};
 use super::{ByPoint, Range};
-use crate::machine::Comparison::{AtMost, Equal, Less, Unequal};
 use crate::machine::Operation::{self, *};
+use crate::machine::Relation::{AtMost, Equal, Less, Unequal};
 use crate::source::{Diagnostic, Span};
 
 fn too_large(span: Span) -> Diagnostic {

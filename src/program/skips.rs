@@ -1,6 +1,6 @@
 //! Keeps the test for whether any lane wants a block only where skipping it would save enough.
 
-use super::graph::{Graph, Id, Op, Step};
+use super::graph::{Graph, GraphStep, Id, Op};
 
 /// In simple instructions. The test, and the break that it makes in a sequence, cost about two.
 const WORTH_SKIPPING: usize = 24;
@@ -12,16 +12,16 @@ pub(super) fn prune(graph: &mut Graph) {
     let mut wanted = Id::ONE;
     for place in 0..graph.steps.len() {
         match graph.steps[place] {
-            Step::Compute(id) if uses[id.index()] > 0 => work += cost(graph.op(id)),
-            Step::Watch { .. } | Step::EnterLoop { .. } => work += WORTH_SKIPPING,
-            Step::Check { .. } => work += 1,
-            Step::ExitUnless { live, .. } => wanted = live,
-            Step::EndLoop { .. } => wanted = Id::ONE,
-            Step::SkipUnless(live) => open.push((place, (live != wanted).then_some(work))),
-            Step::EndSkip => {
+            GraphStep::Compute(id) if uses[id.index()] > 0 => work += cost(graph.op(id)),
+            GraphStep::Watch { .. } | GraphStep::EnterLoop { .. } => work += WORTH_SKIPPING,
+            GraphStep::Check { .. } => work += 1,
+            GraphStep::ExitUnless { live, .. } => wanted = live,
+            GraphStep::EndLoop { .. } => wanted = Id::ONE,
+            GraphStep::SkipUnless(live) => open.push((place, (live != wanted).then_some(work))),
+            GraphStep::EndSkip => {
                 let (start, before) = open.pop().expect("a block that ends has begun");
                 if before.is_none_or(|before| work - before < WORTH_SKIPPING) {
-                    (graph.steps[start], graph.steps[place]) = (Step::Nothing, Step::Nothing);
+                    (graph.steps[start], graph.steps[place]) = (GraphStep::Nothing, GraphStep::Nothing);
                 }
             }
             _ => {}

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::graph::{Graph, Id, Op};
-use crate::machine::{Operation, Table, Width};
+use crate::machine::{LookupTable, Operation, Width};
 
 const MOST_INPUTS: usize = 3;
 const MOST_CUTS: usize = 5;
@@ -33,7 +33,7 @@ impl Cut {
             Cut { saving: self.saving + other.saving * share, steps: self.steps + other.steps, ..self.clone() };
         for &input in other.inputs.iter().filter(|input| !self.inputs.contains(input)) {
             cut.entries *= graph.range(input).size();
-            if cut.inputs.len() == MOST_INPUTS || cut.entries > Table::MOST_ENTRIES as u64 {
+            if cut.inputs.len() == MOST_INPUTS || cut.entries > LookupTable::MOST_ENTRIES as u64 {
                 return None;
             }
             cut.inputs.push(input);
@@ -84,7 +84,7 @@ pub(super) fn tabulate(graph: &mut Graph) {
             let gain = best.gain();
             found.iter_mut().for_each(|cut| cut.saving -= gain);
         }
-        if range.width() == Width::I8 && range.size() <= Table::MOST_ENTRIES as u64 {
+        if range.width() == Width::I8 && range.size() <= LookupTable::MOST_ENTRIES as u64 {
             found.push(Cut { inputs: smallvec![id], entries: range.size(), saving: 0.0, steps: 0 });
         }
         cuts[id.index()] = found.into();

@@ -10,62 +10,64 @@ const CELLS: usize = 6;
 const FIRST_FLAG: usize = 4;
 
 #[derive(Clone, Debug)]
-enum Number {
+enum RandomExpr {
     Constant(i64),
     Cell(usize),
     Die(u64, i64),
     /// 0 in every lane of most batches, so that a block which waits for it is skipped.
     Rare(u64),
-    VaryingDie(u64, Box<Number>),
-    OnlyWhere(Box<[Number; 2]>),
-    Any(Vec<Number>),
-    Binary(u8, Box<Number>, Box<Number>),
-    Divided(Box<Number>, i64),
-    Select(Box<[Number; 4]>),
-    Sum(Vec<Number>),
+    VaryingDie(u64, Box<RandomExpr>),
+    OnlyWhere(Box<[RandomExpr; 2]>),
+    Any(Vec<RandomExpr>),
+    Binary(u8, Box<RandomExpr>, Box<RandomExpr>),
+    Divided(Box<RandomExpr>, i64),
+    Select(Box<[RandomExpr; 4]>),
+    Sum(Vec<RandomExpr>),
     /// How many of some dice, each with a bonus, pass a target in one of four ways.
     Successes {
         key: u64,
         way: u8,
-        parts: Box<[Number; 3]>,
+        parts: Box<[RandomExpr; 3]>,
     },
     /// What the first of some `(rank, want)` claims gets of a stock, and who is served first.
-    Share(Box<Number>, Vec<(Number, Number)>),
+    Share(Box<RandomExpr>, Vec<(RandomExpr, RandomExpr)>),
 }
 
 #[derive(Clone, Debug)]
 enum Statement {
-    Set(usize, Number),
-    When(Number, Vec<Statement>),
+    Set(usize, RandomExpr),
+    When(RandomExpr, Vec<Statement>),
     Repeat(u32, Vec<Statement>),
     /// Repeats as often as a number says, up to five times.
-    CountDown(Number, Vec<Statement>),
+    CountDown(RandomExpr, Vec<Statement>),
     Swap(usize, usize),
 }
 
-fn number() -> impl Strategy<Value = Number> {
+fn number() -> impl Strategy<Value = RandomExpr> {
     let leaf = prop_oneof![
-        prop_oneof![-3..12i64, -200..200i64, -70_000..70_000i64].prop_map(Number::Constant),
-        (0..CELLS).prop_map(Number::Cell),
-        (0..3u64).prop_map(Number::Rare),
-        (any::<u64>(), prop_oneof![Just(6), 1..20i64, 100..300i64]).prop_map(|(key, sides)| Number::Die(key, sides)),
+        prop_oneof![-3..12i64, -200..200i64, -70_000..70_000i64].prop_map(RandomExpr::Constant),
+        (0..CELLS).prop_map(RandomExpr::Cell),
+        (0..3u64).prop_map(RandomExpr::Rare),
+        (any::<u64>(), prop_oneof![Just(6), 1..20i64, 100..300i64])
+            .prop_map(|(key, sides)| RandomExpr::Die(key, sides)),
     ];
     leaf.prop_recursive(4, 24, 4, |inner| {
         let boxed = || inner.clone().prop_map(Box::new);
         let claims = prop_oneof![1..6usize, 34..36usize];
-        let claim = (any::<u64>(), any::<u64>()).prop_map(|(rank, want)| (Number::Die(rank, 4), Number::Die(want, 20)));
+        let claim =
+            (any::<u64>(), any::<u64>()).prop_map(|(rank, want)| (RandomExpr::Die(rank, 4), RandomExpr::Die(want, 20)));
         prop_oneof![
-            6 => (0..10u8, boxed(), boxed()).prop_map(|(operation, a, b)| Number::Binary(operation, a, b)),
-            2 => (boxed(), prop_oneof![1..40i64, 100..1000i64]).prop_map(|(a, by)| Number::Divided(a, by)),
-            2 => prop::array::uniform4(inner.clone()).prop_map(|parts| Number::Select(parts.into())),
-            1 => prop::collection::vec(inner.clone(), 0..6).prop_map(Number::Sum),
-            2 => prop::array::uniform2(inner.clone()).prop_map(|parts| Number::OnlyWhere(parts.into())),
-            1 => prop::collection::vec(inner.clone(), 0..4).prop_map(Number::Any),
-            1 => (any::<u64>(), boxed()).prop_map(|(key, sides)| Number::VaryingDie(key, sides)),
-            1 => (any::<u64>(), 0..4u8, prop::array::uniform3((0..CELLS).prop_map(Number::Cell)))
-                .prop_map(|(key, way, parts)| Number::Successes { key, way, parts: parts.into() }),
+            6 => (0..10u8, boxed(), boxed()).prop_map(|(operation, a, b)| RandomExpr::Binary(operation, a, b)),
+            2 => (boxed(), prop_oneof![1..40i64, 100..1000i64]).prop_map(|(a, by)| RandomExpr::Divided(a, by)),
+            2 => prop::array::uniform4(inner.clone()).prop_map(|parts| RandomExpr::Select(parts.into())),
+            1 => prop::collection::vec(inner.clone(), 0..6).prop_map(RandomExpr::Sum),
+            2 => prop::array::uniform2(inner.clone()).prop_map(|parts| RandomExpr::OnlyWhere(parts.into())),
+            1 => prop::collection::vec(inner.clone(), 0..4).prop_map(RandomExpr::Any),
+            1 => (any::<u64>(), boxed()).prop_map(|(key, sides)| RandomExpr::VaryingDie(key, sides)),
+            1 => (any::<u64>(), 0..4u8, prop::array::uniform3((0..CELLS).prop_map(RandomExpr::Cell)))
+                .prop_map(|(key, way, parts)| RandomExpr::Successes { key, way, parts: parts.into() }),
             1 => (boxed(), claims.prop_flat_map(move |count| prop::collection::vec(claim.clone(), count)))
-                .prop_map(|(stock, claims)| Number::Share(stock, claims)),
+                .prop_map(|(stock, claims)| RandomExpr::Share(stock, claims)),
         ]
     })
 }
@@ -79,7 +81,7 @@ fn statements() -> impl Strategy<Value = Vec<Statement>> {
         let body = || prop::collection::vec(inner.clone(), 1..4);
         prop_oneof![
             (number(), body()).prop_map(|(test, body)| Statement::When(test, body)),
-            (0..3u64, body()).prop_map(|(key, body)| Statement::When(Number::Rare(key), body)),
+            (0..3u64, body()).prop_map(|(key, body)| Statement::When(RandomExpr::Rare(key), body)),
             (0..4u32, body()).prop_map(|(times, body)| Statement::Repeat(times, body)),
             (number(), body()).prop_map(|(times, body)| Statement::CountDown(times, body)),
         ]
@@ -94,20 +96,20 @@ const RARITY: i64 = 2000;
 const FACTOR: i64 = 1_000_000;
 const STRIDE: u64 = 0x1234_5677;
 
-fn symbolic(number: &Number, cells: &[Cell]) -> Int {
+fn symbolic(number: &RandomExpr, cells: &[Cell]) -> Int {
     let of = |number| symbolic(number, cells);
     match number {
-        Number::Constant(value) => (*value).into(),
-        Number::Cell(cell) => cells[*cell].get(),
-        Number::Die(key, sides) => keyed(*key, || die(*sides)),
-        Number::Rare(key) => keyed(*key, || die(RARITY)).equals(1).select(3, 0),
-        Number::OnlyWhere(parts) => only_where(holds(&parts[0], cells), || of(&parts[1])),
-        Number::Any(items) => Bool::any(items.iter().map(|item| holds(item, cells))).into(),
-        Number::VaryingDie(key, sides) => {
+        RandomExpr::Constant(value) => (*value).into(),
+        RandomExpr::Cell(cell) => cells[*cell].get(),
+        RandomExpr::Die(key, sides) => keyed(*key, || die(*sides)),
+        RandomExpr::Rare(key) => keyed(*key, || die(RARITY)).equals(1).select(3, 0),
+        RandomExpr::OnlyWhere(parts) => only_where(holds(&parts[0], cells), || of(&parts[1])),
+        RandomExpr::Any(items) => Bool::any(items.iter().map(|item| holds(item, cells))).into(),
+        RandomExpr::VaryingDie(key, sides) => {
             let sides = of(sides);
             keyed(*key, || die(sides))
         }
-        Number::Binary(operation, a, b) => match (operation, of(a), of(b)) {
+        RandomExpr::Binary(operation, a, b) => match (operation, of(a), of(b)) {
             (0, a, b) => a + b,
             (1, a, b) => a - b,
             (2, a, b) => a.clamp(-FACTOR, FACTOR) * b.clamp(-FACTOR, FACTOR),
@@ -119,16 +121,16 @@ fn symbolic(number: &Number, cells: &[Cell]) -> Int {
             (8, a, b) => a.remainder(b.abs() + 1),
             (_, a, b) => Fraction::new(a, b.clamp(1, 1000)).nearest(),
         },
-        Number::Divided(a, by) => of(a).div_floor(*by),
-        Number::Select(parts) => branch(of(&parts[0]).at_most(of(&parts[1])), || of(&parts[2]), || of(&parts[3])),
-        Number::Sum(items) => items.iter().map(of).sum(),
-        Number::Successes { key, way, parts } => {
+        RandomExpr::Divided(a, by) => of(a).div_floor(*by),
+        RandomExpr::Select(parts) => branch(of(&parts[0]).at_most(of(&parts[1])), || of(&parts[2]), || of(&parts[3])),
+        RandomExpr::Sum(items) => items.iter().map(of).sum(),
+        RandomExpr::Successes { key, way, parts } => {
             let [count, bonus, target] =
                 [0, 1, 2].map(|part| of(&parts[part]).remainder(if part == 0 { 15 } else { 7 }));
             let test = [Int::at_least, Int::above, Int::below, Int::equals][usize::from(*way)];
             keyed(*key, || count_of(STRIDE, count, || test(die(6) + bonus, target + 2)))
         }
-        Number::Share(stock, claims) => {
+        RandomExpr::Share(stock, claims) => {
             let claims: Vec<_> =
                 claims.iter().map(|(rank, want)| Claim { rank: of(rank), want: of(want) - 1 }).collect();
             let first = least(&claims.iter().map(|claim| (claim.want.above(5), claim.rank)).collect::<Vec<_>>());
@@ -138,7 +140,7 @@ fn symbolic(number: &Number, cells: &[Cell]) -> Int {
     }
 }
 
-fn holds(test: &Number, cells: &[Cell]) -> Bool {
+fn holds(test: &RandomExpr, cells: &[Cell]) -> Bool {
     symbolic(test, cells).above(0)
 }
 
@@ -178,17 +180,17 @@ impl Lane<'_> {
         self.luck.face(key.wrapping_add(self.offset), self.lane, sides)
     }
 
-    fn number(&self, number: &Number) -> i64 {
+    fn number(&self, number: &RandomExpr) -> i64 {
         let of = |number| self.number(number);
         match number {
-            Number::Constant(value) => *value,
-            Number::Cell(cell) => self.cells[*cell],
-            Number::Die(key, sides) => self.die(*key, *sides),
-            Number::Rare(key) => 3 * i64::from(self.die(*key, RARITY) == 1),
-            Number::OnlyWhere(parts) => of(&parts[1]) * i64::from(of(&parts[0]) > 0),
-            Number::Any(items) => items.iter().any(|item| of(item) > 0).into(),
-            Number::VaryingDie(key, sides) => self.die(*key, of(sides)),
-            Number::Binary(operation, a, b) => match (operation, of(a), of(b)) {
+            RandomExpr::Constant(value) => *value,
+            RandomExpr::Cell(cell) => self.cells[*cell],
+            RandomExpr::Die(key, sides) => self.die(*key, *sides),
+            RandomExpr::Rare(key) => 3 * i64::from(self.die(*key, RARITY) == 1),
+            RandomExpr::OnlyWhere(parts) => of(&parts[1]) * i64::from(of(&parts[0]) > 0),
+            RandomExpr::Any(items) => items.iter().any(|item| of(item) > 0).into(),
+            RandomExpr::VaryingDie(key, sides) => self.die(*key, of(sides)),
+            RandomExpr::Binary(operation, a, b) => match (operation, of(a), of(b)) {
                 (0, a, b) => a + b,
                 (1, a, b) => a - b,
                 (2, a, b) => a.clamp(-FACTOR, FACTOR) * b.clamp(-FACTOR, FACTOR),
@@ -200,17 +202,17 @@ impl Lane<'_> {
                 (8, a, b) => a.rem_euclid(b.abs() + 1),
                 (_, a, b) => (2 * a + b.clamp(1, 1000)).div_euclid(2 * b.clamp(1, 1000)),
             },
-            Number::Divided(a, by) => of(a).div_euclid(*by),
-            Number::Select(parts) => of(&parts[if of(&parts[0]) <= of(&parts[1]) { 2 } else { 3 }]),
-            Number::Sum(items) => items.iter().map(of).sum(),
-            Number::Successes { key, way, parts } => {
+            RandomExpr::Divided(a, by) => of(a).div_euclid(*by),
+            RandomExpr::Select(parts) => of(&parts[if of(&parts[0]) <= of(&parts[1]) { 2 } else { 3 }]),
+            RandomExpr::Sum(items) => items.iter().map(of).sum(),
+            RandomExpr::Successes { key, way, parts } => {
                 let [count, bonus, target] =
                     [0, 1, 2].map(|part| of(&parts[part]).rem_euclid(if part == 0 { 15 } else { 7 }));
                 let test = [i64::ge, i64::gt, i64::lt, i64::eq][usize::from(*way)];
                 let face = |nth: i64| self.die(key.wrapping_add(STRIDE * nth as u64), 6);
                 (0..count).filter(|&nth| test(&(face(nth) + bonus), &(target + 2))).count() as i64
             }
-            Number::Share(stock, claims) => {
+            RandomExpr::Share(stock, claims) => {
                 let mut queue: Vec<_> =
                     claims.iter().zip(1..).map(|((rank, want), weight)| (of(rank), weight, of(want) - 1)).collect();
                 queue.sort_unstable();

@@ -10,15 +10,15 @@ use crate::machine::{Operation, Shape};
 const LIMITS: [i64; 5] = [i8::MAX as i64, 2047, i16::MAX as i64, i32::MAX as i64, Shape::LIMIT];
 
 #[derive(Default)]
-pub(super) struct Totals {
+pub(super) struct OpenTotals {
     /// Each total's cell, and what the additions so far can come to.
     open: FxHashMap<u64, (Cell, Range)>,
     limits: FxHashMap<u64, i64>,
 }
 
-impl Totals {
-    pub fn again(self) -> Totals {
-        Totals { open: FxHashMap::default(), ..self }
+impl OpenTotals {
+    pub fn again(self) -> OpenTotals {
+        OpenTotals { open: FxHashMap::default(), ..self }
     }
 }
 

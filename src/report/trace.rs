@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::table::one_line;
 use super::wording::{SideLabels, named};
 use crate::analysis::{Parting, Pick, Trace};
-use crate::simulate::{Die, Entry};
+use crate::simulate::{ShownDie, StoryEntry};
 
 /// `[dice 3, 5]` for ordinary dice, and `[d10 7]` for others.
-pub fn dice(rolled: &[Die]) -> String {
+pub fn dice(rolled: &[ShownDie]) -> String {
     let groups = rolled.chunk_by(|a, b| a.sides == b.sides).map(|alike| {
         let faces = alike.iter().map(|die| die.face).join(", ");
         match (alike[0].sides, alike.len()) {
@@ -23,17 +23,19 @@ pub fn dice(rolled: &[Die]) -> String {
 }
 
 /// The entries from `start` on, each on a line, indented under their headings.
-pub fn diary(entries: &[Entry], start: usize) -> String {
+pub fn diary(entries: &[StoryEntry], start: usize) -> String {
     let (mut text, mut depth) = (String::new(), 0);
     for (place, entry) in entries.iter().enumerate() {
         let line = match entry {
-            Entry::Heading { level, text } => {
+            StoryEntry::Heading { level, text } => {
                 depth = usize::from(*level) + 1;
                 format!("{}{}{}", if *level == 0 { "\n" } else { "" }, "  ".repeat(depth - 1), one_line(text))
             }
-            Entry::Line { text, dice: rolled } if rolled.is_empty() => "  ".repeat(depth) + &one_line(text),
-            Entry::Line { text, dice: rolled } => format!("{}{} {}", "  ".repeat(depth), one_line(text), dice(rolled)),
-            Entry::Mark(_) => continue,
+            StoryEntry::Line { text, dice: rolled } if rolled.is_empty() => "  ".repeat(depth) + &one_line(text),
+            StoryEntry::Line { text, dice: rolled } => {
+                format!("{}{} {}", "  ".repeat(depth), one_line(text), dice(rolled))
+            }
+            StoryEntry::Mark(_) => continue,
         };
         if place >= start {
             text += &(line + "\n");

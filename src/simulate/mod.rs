@@ -17,5 +17,5 @@ pub use example::{ExampleOutcome, play_examples, play_examples_for};
 pub use histogram::Distribution;
 pub use points::Points;
 pub use progress::{Listener, Progress, cancellable, proceed, uncounted};
-pub use story::{Die, Entry, Story};
-pub use tally::{Ledger, Operand, Tally};
+pub use story::{ShownDie, Story, StoryEntry};
+pub use tally::{Operand, Tally, TallySheet};

@@ -10,13 +10,13 @@ use crate::source::Error;
 
 /// A die as it fell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Die {
+pub struct ShownDie {
     pub face: i64,
     pub sides: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum StoryEntry {
     /// Opens a part of the story; level 0 is the largest.
     Heading {
         level: u8,
@@ -24,7 +24,7 @@ pub enum Entry {
     },
     Line {
         text: String,
-        dice: Vec<Die>,
+        dice: Vec<ShownDie>,
     },
     /// How matters stand, for comparing two stories. It is not shown.
     Mark(String),
@@ -35,7 +35,7 @@ pub enum Entry {
 pub struct Story {
     /// The variant that it was played under.
     pub variant: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<StoryEntry>,
     /// The fault that cut it short, if one did.
     pub fault: Option<Error>,
 }
@@ -59,9 +59,9 @@ impl Story {
 struct Diarist<'a> {
     lane: usize,
     events: &'a [Event],
-    entries: Vec<Entry>,
+    entries: Vec<StoryEntry>,
     /// Dice that no line has shown yet, with who rolled them and what for.
-    waiting: Vec<(&'a Who, &'a Arc<str>, Die)>,
+    waiting: Vec<(&'a Who, &'a Arc<str>, ShownDie)>,
 }
 
 impl Diarist<'_> {
@@ -70,7 +70,7 @@ impl Diarist<'_> {
             let (who, purpose, _) = rolls[0];
             let text =
                 if who.name.is_empty() { format!("Roll for {purpose}") } else { format!("{who} rolls for {purpose}") };
-            self.entries.push(Entry::Line { text, dice: rolls.iter().map(|roll| roll.2).collect() });
+            self.entries.push(StoryEntry::Line { text, dice: rolls.iter().map(|roll| roll.2).collect() });
         }
     }
 }
@@ -85,20 +85,20 @@ impl Watcher for Diarist<'_> {
             // A pick among one is no roll, and nor is a die that makes no difference.
             Event::Roll { .. } if values[1] == 1 || values[2] == 0 => {}
             Event::Roll { purpose, who } => {
-                self.waiting.push((who, purpose, Die { face: values[0], sides: values[1] }))
+                self.waiting.push((who, purpose, ShownDie { face: values[0], sides: values[1] }))
             }
             Event::Note(note) => {
                 let text = note.text(values);
                 let entry = match note.kind {
                     NoteKind::Heading(level) => {
                         self.write_waiting_rolls();
-                        Entry::Heading { level, text }
+                        StoryEntry::Heading { level, text }
                     }
                     NoteKind::Line => {
                         let rolls = self.waiting.extract_if(.., |roll| roll.0.key == note.who.key);
-                        Entry::Line { text, dice: rolls.map(|roll| roll.2).collect() }
+                        StoryEntry::Line { text, dice: rolls.map(|roll| roll.2).collect() }
                     }
-                    NoteKind::Mark => Entry::Mark(text),
+                    NoteKind::Mark => StoryEntry::Mark(text),
                 };
                 self.entries.push(entry);
             }
@@ -107,21 +107,21 @@ impl Watcher for Diarist<'_> {
     }
 }
 
-fn without_empty_headings(mut entries: Vec<Entry>) -> Vec<Entry> {
+fn without_empty_headings(mut entries: Vec<StoryEntry>) -> Vec<StoryEntry> {
     // Read from the end, a heading is wanted when what follows it is a line or a lesser heading that was wanted.
     let mut following = 0;
     entries.reverse();
     entries.retain(|entry| match *entry {
-        Entry::Heading { level, .. } => {
+        StoryEntry::Heading { level, .. } => {
             let wanted = level < following;
             following = following.min(level);
             wanted
         }
-        Entry::Line { .. } => {
+        StoryEntry::Line { .. } => {
             following = u8::MAX;
             true
         }
-        Entry::Mark(_) => true,
+        StoryEntry::Mark(_) => true,
     });
     entries.reverse();
     entries
@@ -133,8 +133,8 @@ mod tests {
 
     #[test]
     fn a_heading_stays_only_if_a_line_lies_under_it() {
-        let heading = |level, text: &str| Entry::Heading { level, text: text.into() };
-        let line = || Entry::Line { text: "fight".into(), dice: Vec::new() };
+        let heading = |level, text: &str| StoryEntry::Heading { level, text: text.into() };
+        let line = || StoryEntry::Line { text: "fight".into(), dice: Vec::new() };
         let [one, battle, merging, two] =
             [(0, "1"), (1, "battle"), (1, "merging"), (0, "2")].map(|(l, t)| heading(l, t));
         let told = vec![one.clone(), merging.clone(), battle.clone(), line(), merging.clone(), two, merging];

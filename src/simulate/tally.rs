@@ -21,16 +21,16 @@ const WINDOW_BUDGET: usize = 1 << 23;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Operand {
     game: usize,
-    kind: Kind,
+    kind: OperandKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Kind {
+enum OperandKind {
     Constant(i64),
     /// A column that is always 0 or 1.
     Flag(ColumnId),
     Number(ColumnId),
-    /// By its place among the ledger's mismatches.
+    /// By its place among the sheet's mismatches.
     Mismatch(usize),
 }
 
@@ -38,7 +38,7 @@ impl Operand {
     /// 1 for each run.
     #[must_use]
     pub fn one(self) -> Operand {
-        Operand { kind: Kind::Constant(1), ..self }
+        Operand { kind: OperandKind::Constant(1), ..self }
     }
 }
 
@@ -50,7 +50,7 @@ struct Term {
 }
 
 /// The list of what to add up.
-pub struct Ledger<'a> {
+pub struct TallySheet<'a> {
     games: Vec<&'a Game>,
     sample: Sample<'a>,
     terms: IndexSet<Term, FxBuildHasher>,
@@ -58,10 +58,10 @@ pub struct Ledger<'a> {
     spreads: IndexSet<(usize, ColumnId), FxBuildHasher>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> TallySheet<'a> {
     pub fn new(sample: Sample<'a>) -> Self {
         let (terms, spreads) = Default::default();
-        Ledger { games: Vec::new(), sample, terms, mismatches: Vec::new(), spreads }
+        TallySheet { games: Vec::new(), sample, terms, mismatches: Vec::new(), spreads }
     }
 
     /// Adds a game to those played, and gives the number by which to name it. One that keeps a record of its battles
@@ -79,9 +79,9 @@ impl<'a> Ledger<'a> {
 
     pub fn column(&self, game: usize, column: ColumnId) -> Operand {
         let kind = match self.games[game].playable.program.code.columns[column.0] {
-            Shape { low, high } if low == high => Kind::Constant(low),
-            Shape { low: 0, high: 1 } => Kind::Flag(column),
-            _ => Kind::Number(column),
+            Shape { low, high } if low == high => OperandKind::Constant(low),
+            Shape { low: 0, high: 1 } => OperandKind::Flag(column),
+            _ => OperandKind::Number(column),
         };
         Operand { game, kind }
     }
@@ -89,7 +89,7 @@ impl<'a> Ledger<'a> {
     /// 1 in the runs in which two columns of small numbers are both set and differ.
     pub fn mismatch(&mut self, game: usize, columns: [ColumnId; 2]) -> Operand {
         self.mismatches.push((game, columns));
-        Operand { game, kind: Kind::Mismatch(self.mismatches.len() - 1) }
+        Operand { game, kind: OperandKind::Mismatch(self.mismatches.len() - 1) }
     }
 
     /// Asks for [`Tally::product`].
@@ -107,11 +107,13 @@ impl<'a> Ledger<'a> {
         let runs = self.sample.runs;
         let total = |first| Some(Term { first, second: None });
         match (a.kind, b.kind) {
-            (Kind::Constant(a), Kind::Constant(b)) => (i128::from(a) * i128::from(b) * i128::from(runs), None),
-            (Kind::Constant(0), _) | (_, Kind::Constant(0)) => (0, None),
-            (Kind::Constant(factor), _) => (factor.into(), total(b)),
-            (_, Kind::Constant(factor)) => (factor.into(), total(a)),
-            (Kind::Flag(_) | Kind::Mismatch(_), _) if a == b => (1, total(a)),
+            (OperandKind::Constant(a), OperandKind::Constant(b)) => {
+                (i128::from(a) * i128::from(b) * i128::from(runs), None)
+            }
+            (OperandKind::Constant(0), _) | (_, OperandKind::Constant(0)) => (0, None),
+            (OperandKind::Constant(factor), _) => (factor.into(), total(b)),
+            (_, OperandKind::Constant(factor)) => (factor.into(), total(a)),
+            (OperandKind::Flag(_) | OperandKind::Mismatch(_), _) if a == b => (1, total(a)),
             _ => (1, Some(Term { first: a.min(b), second: Some(a.max(b)) })),
         }
     }
@@ -137,10 +139,10 @@ impl<'a> Ledger<'a> {
             played as u64 - last_with_twins.map_or(0, |_| twins::held_back(runs, batch))
         };
         let shares = play_games(&self.games, self.sample, start, add)?;
-        let mut tally = Tally { ledger: self, shares, twins: Vec::new() };
+        let mut tally = Tally { sheet: self, shares, twins: Vec::new() };
         for (game, watched) in watched.iter().enumerate() {
             let seen = tally.shares.iter_mut().map(|share| std::mem::take(&mut share.twins[game])).collect();
-            let (sample, unheard) = (tally.ledger.sample, uncounted(tally.ledger.sample.progress));
+            let (sample, unheard) = (tally.sheet.sample, uncounted(tally.sheet.sample.progress));
             let sample = if last_with_twins == Some(game) { sample } else { Sample { progress: &unheard, ..sample } };
             let finish = |watched| Twins::finish(watched, seen, tally.halfway(game, watched), sample);
             let twins = watched.as_ref().map(finish).transpose()?;
@@ -160,31 +162,31 @@ struct Share {
 }
 
 impl Share {
-    fn add(&mut self, ledger: &Ledger, runs: usize, machines: &[Machine], processor: Processor) {
+    fn add(&mut self, sheet: &TallySheet, runs: usize, machines: &[Machine], processor: Processor) {
         let output = |game: usize, column: ColumnId| &machines[game].columns()[column.0];
-        for (marks, &(game, [a, b])) in self.mismatches.iter_mut().zip(&ledger.mismatches) {
+        for (marks, &(game, [a, b])) in self.mismatches.iter_mut().zip(&sheet.mismatches) {
             marks.mark_differences(output(game, a), output(game, b), processor);
         }
         let column = |operand: Operand| match operand.kind {
-            Kind::Flag(column) | Kind::Number(column) => output(operand.game, column),
-            Kind::Mismatch(index) => &self.mismatches[index],
-            Kind::Constant(_) => unreachable!("a constant is a factor, never part of a term"),
+            OperandKind::Flag(column) | OperandKind::Number(column) => output(operand.game, column),
+            OperandKind::Mismatch(index) => &self.mismatches[index],
+            OperandKind::Constant(_) => unreachable!("a constant is a factor, never part of a term"),
         };
-        for (total, term) in self.totals.iter_mut().zip(&ledger.terms) {
+        for (total, term) in self.totals.iter_mut().zip(&sheet.terms) {
             *total += match term.second {
                 Some(second) => column(term.first).dot(column(second), processor),
                 None => column(term.first).sum(processor),
             };
         }
-        for (histogram, &(game, column)) in self.histograms.iter_mut().zip(&ledger.spreads) {
+        for (histogram, &(game, column)) in self.histograms.iter_mut().zip(&sheet.spreads) {
             histogram.add(output(game, column), runs);
         }
     }
 }
 
-/// Everything that a [`Ledger`] asked for. Asking it for anything else is a bug, and panics.
+/// Everything that a [`TallySheet`] asked for. Asking it for anything else is a bug, and panics.
 pub struct Tally<'a> {
-    ledger: Ledger<'a>,
+    sheet: TallySheet<'a>,
     shares: Vec<Share>,
     /// For each game.
     twins: Vec<Option<Twins>>,
@@ -192,7 +194,7 @@ pub struct Tally<'a> {
 
 impl Tally<'_> {
     pub fn runs(&self) -> u64 {
-        self.ledger.sample.runs
+        self.sheet.sample.runs
     }
 
     pub fn twins(&self, game: usize) -> Option<&Twins> {
@@ -201,7 +203,7 @@ impl Tally<'_> {
 
     /// The last turn, from 0, by which at most half of all the battles have been fought. `None` if none has by then.
     fn halfway(&self, game: usize, watched: &Watched) -> Option<usize> {
-        let fought = watched.record.fought.iter().map(|&turn| self.ledger.column(game, turn)).collect_vec();
+        let fought = watched.record.fought.iter().map(|&turn| self.sheet.column(game, turn)).collect_vec();
         let (in_all, runs) = (*fought.last()?, self.runs() as f64);
         let past_half = |so_far: Operand| 2 * self.total(so_far) - self.total(in_all);
         let next = fought.iter().position(|&so_far| past_half(so_far) > 0)?;
@@ -216,9 +218,9 @@ impl Tally<'_> {
 
     /// The total of `a` times `b`.
     pub fn product(&self, a: Operand, b: Operand) -> i128 {
-        let (factor, term) = self.ledger.term(a, b);
+        let (factor, term) = self.sheet.term(a, b);
         let Some(term) = term else { return factor };
-        let index = self.ledger.terms.get_index_of(&term).expect("the ledger asked for this product");
+        let index = self.sheet.terms.get_index_of(&term).expect("the sheet asked for this product");
         factor * self.shares.iter().map(|share| share.totals[index]).sum::<i128>()
     }
 
@@ -227,7 +229,7 @@ impl Tally<'_> {
     }
 
     pub fn distribution(&self, game: usize, column: ColumnId) -> Distribution {
-        let index = self.ledger.spreads.get_index_of(&(game, column)).expect("the ledger asked for this distribution");
+        let index = self.sheet.spreads.get_index_of(&(game, column)).expect("the sheet asked for this distribution");
         Distribution::of(self.shares.iter().map(|share| &share.histograms[index]))
     }
 }

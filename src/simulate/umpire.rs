@@ -18,13 +18,13 @@ pub enum IdleDice {
 
 /// What went wrong in the first turn that did not hold. What follows from that is not told.
 #[derive(Default)]
-pub struct Ruling {
+pub struct ExampleRuling {
     pub failures: Vec<Diagnostic>,
     /// Whether it was the dice that did not fit, in which case the numbers mean nothing.
     pub is_about_dice: bool,
 }
 
-pub fn judge(rehearsal: &Rehearsal, idle_dice: IdleDice, processor: Processor) -> Ruling {
+pub fn judge(rehearsal: &Rehearsal, idle_dice: IdleDice, processor: Processor) -> ExampleRuling {
     let mut umpire =
         Umpire { rehearsal, idle_dice, dice: Vec::new(), span: Span::default(), misses: Vec::new(), ruling: None };
     // Values are rolled before the first turn begins, with that turn's dice.
@@ -45,13 +45,13 @@ struct Umpire<'a> {
     /// The turn being played.
     span: Span,
     misses: Vec<Diagnostic>,
-    ruling: Option<Ruling>,
+    ruling: Option<ExampleRuling>,
 }
 
 impl<'a> Umpire<'a> {
     fn rule(&mut self, failures: Vec<Diagnostic>, is_about_dice: bool) {
         if !failures.is_empty() {
-            self.ruling.get_or_insert(Ruling { failures, is_about_dice });
+            self.ruling.get_or_insert(ExampleRuling { failures, is_about_dice });
         }
     }
 

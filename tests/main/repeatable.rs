@@ -1,7 +1,7 @@
 //! The same scenario, seed and runs give the same results, however they are played.
 
 use musterroll::machine::Processor;
-use musterroll::simulate::Entry;
+use musterroll::simulate::StoryEntry;
 use musterroll::{Options, Pick, Scenario, run, trace};
 
 use crate::binary::{Desk, EVEN_ARMIES, assert_says};
@@ -52,7 +52,7 @@ fn traced_hits(scenario: &Scenario, pick: Pick, runs: u64) -> i64 {
         .entries
         .iter()
         .rev()
-        .filter_map(|entry| if let Entry::Line { text, .. } = entry { Some(text) } else { None });
+        .filter_map(|entry| if let StoryEntry::Line { text, .. } = entry { Some(text) } else { None });
     { lines }.find_map(|text| text.strip_prefix("Blue has ")?.split(' ').next()?.parse().ok()).unwrap()
 }
 

@@ -6,7 +6,7 @@ use toml_edit::Value;
 use super::odds::FittedOdds;
 use super::overlay::Overlay;
 use crate::analysis::Depth;
-use crate::analysis::trial::Entry;
+use crate::analysis::trial::MeasuredGame;
 use crate::campaign::Scenario;
 use crate::source::{Error, Node, join_key};
 
@@ -84,7 +84,7 @@ pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) -> 
             overlay.set(join_key("assumptions", &assumption.key) + ".enabled", false);
         }
     }
-    let metrics = Entry::new(fitted, Depth::Balance)?.metrics();
+    let metrics = MeasuredGame::new(fitted, Depth::Balance)?.metrics();
     for aim in scenario.aims().iter().filter(|aim| !metrics.iter().any(|metric| metric.is_aimed_at(aim))) {
         overlay.set(format!("{}.enabled", join_key("aims", &aim.measure)), false);
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Report;
 use super::levers;
-use crate::analysis::trial::{Entry, one_a_thread};
+use crate::analysis::trial::{MeasuredGame, one_a_thread};
 use crate::analysis::{Balance, Concern, Depth, Estimate, Origin, Question, Reading, Standing, Swing};
 use crate::campaign::{Scenario, Settings};
 use crate::rulebook::Lever;
@@ -194,13 +194,14 @@ impl<'a> Search<'a> {
         let play = |remedy: &Remedy| {
             sample.proceed().ok()?;
             let entry = match remedy {
-                Remedy::Variant(name) => Entry::new(&scenario.with_variant(name).ok()?, depth),
+                Remedy::Variant(name) => MeasuredGame::new(&scenario.with_variant(name).ok()?, depth),
                 _ => {
                     let own = remedy.settings()?;
-                    Entry::at(&points, points.settings().iter().position(|other| *other == own)?, depth)
+                    MeasuredGame::at(&points, points.settings().iter().position(|other| *other == own)?, depth)
                 }
             };
-            let is_clean = |entry: &Entry| entry.game().scenario.diagnostics().len() <= scenario.diagnostics().len();
+            let is_clean =
+                |entry: &MeasuredGame| entry.game().scenario.diagnostics().len() <= scenario.diagnostics().len();
             Some(entry.ok().filter(is_clean)?.play(sample).ok()?.balance())
         };
         one_a_thread(remedies, play)

@@ -1,6 +1,5 @@
 //! All of the designer's questions at once, with no set-up, and what is found wrong.
 
-mod agenda;
 mod budget;
 mod conclusions;
 mod findings;
@@ -8,15 +7,16 @@ mod hinges;
 mod levers;
 mod mends;
 mod studies;
+mod study_list;
 
-pub(super) use agenda::Agenda;
 pub use conclusions::Conclusion;
 pub use findings::{Finding, is_switched_off};
 pub use mends::{Mend, Remedy};
+pub(super) use study_list::StudyList;
 
 use super::aims::check_aims;
 use super::standards::{self, Reading};
-use super::trial::Entry;
+use super::trial::MeasuredGame;
 use super::{Comparison, Concern, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, trace};
 use crate::campaign::Scenario;
 use crate::simulate::Effort;
@@ -92,17 +92,17 @@ pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
     options.cancellable(|options| {
         check_aims(scenario)?;
         options.proceed()?;
-        let entry = Entry::new(scenario, Depth::Usage)?;
-        let agenda = Agenda::of(scenario, &entry.metrics())?;
+        let entry = MeasuredGame::new(scenario, Depth::Usage)?;
+        let study_list = StudyList::of(scenario, &entry.metrics())?;
         let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
         sample.announce(1);
         let results = entry.play(sample)?;
         let plain = Effort::of(entry.game())?;
         drop(entry);
 
-        let (budget, featured) = (Budget::after(plain.with_twins(), sample.runs), agenda.featured.len());
+        let (budget, featured) = (Budget::after(plain.with_twins(), sample.runs), study_list.featured.len());
         let mut studies =
-            Studies { written: &results, agenda, options: *options, sample, budget, plain, omissions: Vec::new() };
+            Studies { written: &results, study_list, options: *options, sample, budget, plain, omissions: Vec::new() };
         let readings = standards::readings(&results);
         let (comparison, tournament) = (studies.variants()?, studies.policies()?);
         let sensitivity = studies.sensitivity(&readings)?;

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::agenda::Agenda;
 use super::budget::{Budget, Portion};
 use super::levers::usual_sweep;
 use super::mends::{CONFIRMATIONS, MOST_TRIALS, Search};
+use super::study_list::StudyList;
 use super::{Finding, Omission, Report};
 use crate::analysis::anchor::Anchor;
 use crate::analysis::factors::{Factor, Origin};
 use crate::analysis::policies::{pairings_a_seat, policies_for_first};
-use crate::analysis::scheme::{Scheme, Worlds};
+use crate::analysis::sensitivity_plan::{SensitivityPlan, Worlds};
 use crate::analysis::standards::{Reading, worst_of_each};
 use crate::analysis::trial::play_alone;
 use crate::analysis::{
@@ -38,7 +38,7 @@ const RUNS_FOR_MIDDLES: u64 = 20_000;
 pub struct Studies<'a> {
     /// What the rules as written gave.
     pub written: &'a Results,
-    pub agenda: Agenda,
+    pub study_list: StudyList,
     pub options: Options<'a>,
     /// The runs of the rules as written.
     pub sample: Sample<'a>,
@@ -68,7 +68,7 @@ impl<'a> Studies<'a> {
     }
 
     pub fn variants(&mut self) -> Result<Option<Comparison>, Error> {
-        let names = &self.agenda.variants;
+        let names = &self.study_list.variants;
         if names.is_empty() {
             return Ok(None);
         }
@@ -91,7 +91,7 @@ impl<'a> Studies<'a> {
 
     pub fn policies(&mut self) -> Result<Option<Tournament>, Error> {
         let players = self.scenario().players().into_iter().map(|side| side.name).collect_vec();
-        if !self.agenda.plays_policies || players.is_empty() {
+        if !self.study_list.plays_policies || players.is_empty() {
             return Ok(None);
         }
         let a_seat = std::iter::repeat_n(self.plain, pairings_a_seat(self.scenario())).sum();
@@ -118,7 +118,7 @@ impl<'a> Studies<'a> {
         let of_players = self.written.figures.iter().map(|figure| &figure.metric).filter(is_a_players);
         let fortunes = of_players.filter(|metric| matches!(metric.id, MeasureId::WinShare | MeasureId::FinalStrength));
         let standards = standards.map(|reading| reading.standard.metric);
-        let metrics = self.agenda.featured.iter().cloned().chain(standards).chain(fortunes.cloned());
+        let metrics = self.study_list.featured.iter().cloned().chain(standards).chain(fortunes.cloned());
         let metrics = metrics.unique_by(Metric::full_name).collect_vec();
         let effort = self.effort_for(&metrics);
 
@@ -129,8 +129,8 @@ impl<'a> Studies<'a> {
         self.omissions.extend(are_too_few.then_some(Omission::Worlds));
         let chosen =
             Worlds::choose(self.scenario(), &[], if are_too_few { 0 } else { worlds.trials }, self.sample.seed);
-        let scheme = Scheme { metrics, factors, worlds: chosen, against: None, runs_a_world: worlds.runs };
-        let mut study = scheme.carry_out(self.scenario(), Sample { runs, ..self.sample }, self.options.margin)?;
+        let plan = SensitivityPlan { metrics, factors, worlds: chosen, against: None, runs_a_world: worlds.runs };
+        let mut study = plan.carry_out(self.scenario(), Sample { runs, ..self.sample }, self.options.margin)?;
         let in_study = study.base.clone();
         Anchor::new(self.written, &in_study).sensitivity(&mut study);
         Ok(study)
@@ -156,7 +156,7 @@ impl<'a> Studies<'a> {
     fn affordable_factors(&mut self, effort: Effort) -> (Vec<Factor>, u64) {
         /// The rules as written are played beside them.
         const BESIDES: usize = 1;
-        let (scenario, mut factors) = (self.scenario(), std::mem::take(&mut self.agenda.factors));
+        let (scenario, mut factors) = (self.scenario(), std::mem::take(&mut self.study_list.factors));
         let trials = |factor: &Factor| factor.values.iter().filter(|value| !factor.is_written(scenario, value)).count();
         let in_full = BESIDES + factors.iter().map(trials).sum::<usize>();
         let quote = self.budget.quote(SETTINGS, effort, in_full);
@@ -185,7 +185,7 @@ impl<'a> Studies<'a> {
             let guess = scenario.assumptions().into_iter().find(|guess| guess.key == swing.factor.key)?;
             Some(Dial { key: guess.key, steps: guess.range })
         };
-        let asked = self.agenda.sweep.take();
+        let asked = self.study_list.sweep.take();
         let is_asked = asked.is_some();
         let Some(mut dial) = asked.or_else(|| usual_sweep(self.scenario())).or_else(strongest) else {
             return Ok(None);

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::{each, played};
 use crate::analysis::{Pick, Trace};
 use crate::report::trace::heading;
-use crate::simulate::{Entry, Story};
+use crate::simulate::{Story, StoryEntry};
 
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
@@ -39,11 +39,11 @@ fn story(story: &Story) -> impl Serialize {
     object! { variant: &story.variant, lines: lines(&story.entries), errors: errors }
 }
 
-fn lines(entries: &[Entry]) -> Vec<impl Serialize> {
+fn lines(entries: &[StoryEntry]) -> Vec<impl Serialize> {
     let shown = entries.iter().filter_map(|entry| match entry {
-        Entry::Heading { level, text } => Some((Some(level), text, &[][..])),
-        Entry::Line { text, dice } => Some((None, text, dice)),
-        Entry::Mark(_) => None,
+        StoryEntry::Heading { level, text } => Some((Some(level), text, &[][..])),
+        StoryEntry::Line { text, dice } => Some((None, text, dice)),
+        StoryEntry::Mark(_) => None,
     });
     each(shown, |(level, text, dice)| {
         object! { level: level, text: text, dice: each(dice, |die| object! { sides: die.sides, face: die.face }) }

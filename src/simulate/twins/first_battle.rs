@@ -61,7 +61,7 @@ impl FirstBattle {
     }
 
     /// `weights` is 0 for a run whose twin did not fight this side's first battle again.
-    fn add(&mut self, battles: [&Battles; 2], shares: [&Shares; 2], weights: [i16; LANES]) {
+    fn add(&mut self, battles: [&BattlesInOrder; 2], shares: [&Shares; 2], weights: [i16; LANES]) {
         let [Some((first, later)), Some((first_again, later_again))] = battles.map(|own| own.results.split_first())
         else {
             return;
@@ -94,16 +94,16 @@ impl FirstBattle {
 }
 
 /// One side's battles in each run of a batch, in the order that it fought them.
-struct Battles {
+struct BattlesInOrder {
     /// The turn of the first, from 0.
     first_turn: [Option<u16>; LANES],
     /// The result of its first battle, of its second and so on.
     results: Vec<[i16; LANES]>,
 }
 
-impl Battles {
-    fn read(turns: &[ColumnId], machine: &Machine, runs: usize) -> Battles {
-        let (mut battles, mut fought) = (Battles { first_turn: [None; LANES], results: Vec::new() }, [0; LANES]);
+impl BattlesInOrder {
+    fn read(turns: &[ColumnId], machine: &Machine, runs: usize) -> BattlesInOrder {
+        let (mut battles, mut fought) = (BattlesInOrder { first_turn: [None; LANES], results: Vec::new() }, [0; LANES]);
         for (column, turn) in turns.iter().zip(0..) {
             let mut results = *machine.columns()[column.0].as_small();
             results[runs..].fill(NONE);
@@ -138,8 +138,8 @@ pub(super) fn play(
     shares: &[Shares],
     totals: &mut [FirstBattle],
 ) -> Result<(), Fault> {
-    let read = |machine: &Machine| -> Vec<Battles> {
-        watched.record.results.iter().map(|turns| Battles::read(turns, machine, runs)).collect()
+    let read = |machine: &Machine| -> Vec<BattlesInOrder> {
+        watched.record.results.iter().map(|turns| BattlesInOrder::read(turns, machine, runs)).collect()
     };
     let (own, mut marks, mut choices) = (read(machine), [0; LANES], [0; LANES]);
     for lane in 0..runs {

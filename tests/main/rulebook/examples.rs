@@ -1,7 +1,7 @@
 //! Worked examples: whose rules they are played on, the dice that they need, and what is said when they fail.
 
 use itertools::Itertools;
-use musterroll::simulate::{Entry, Story, play_examples};
+use musterroll::simulate::{Story, StoryEntry, play_examples};
 use musterroll::{Error, Scenario};
 
 use super::{refusal, skirmish, told};
@@ -136,18 +136,19 @@ fn the_dice_of_any_trace_give_its_numbers_in_an_example() {
     for run in 1..=8 {
         let story = Story::tell(&skirmish(&rules).unwrap(), 1, run).unwrap().entries;
         let (mut steps, mut blue) = (Vec::<Vec<i64>>::new(), Vec::new());
-        for entry in story.iter().take_while(|entry| !matches!(entry, Entry::Heading { text, .. } if text == "Turn 2"))
+        for entry in
+            story.iter().take_while(|entry| !matches!(entry, StoryEntry::Heading { text, .. } if text == "Turn 2"))
         {
             match entry {
-                Entry::Heading { .. } => steps.push(Vec::new()),
-                Entry::Line { text, dice } => {
+                StoryEntry::Heading { .. } => steps.push(Vec::new()),
+                StoryEntry::Line { text, dice } => {
                     steps.last_mut().unwrap().extend(dice.iter().map(|die| die.face));
                     blue.extend(
                         text.split_once("Blue ")
                             .and_then(|(_, rest)| rest.split(' ').find_map(|word| word.parse::<i64>().ok())),
                     );
                 }
-                Entry::Mark(_) => {}
+                StoryEntry::Mark(_) => {}
             }
         }
         steps.retain(|faces| !faces.is_empty());
@@ -214,7 +215,7 @@ fn a_die_that_can_make_no_difference_is_not_shown_or_asked_for_but_may_be_listed
         story
             .entries
             .iter()
-            .map(|entry| if let Entry::Line { dice, .. } = entry { dice.len() } else { 0 })
+            .map(|entry| if let StoryEntry::Line { dice, .. } = entry { dice.len() } else { 0 })
             .sum::<usize>(),
         1
     );

@@ -14,7 +14,7 @@ mod turns;
 mod umpire;
 
 use musterroll::campaign::BUILT_IN;
-use musterroll::simulate::Entry;
+use musterroll::simulate::StoryEntry;
 use musterroll::source::Document;
 use musterroll::{Error, Options, Pick, Results, Scenario, run, trace};
 
@@ -88,8 +88,8 @@ fn assert_about(results: &Results, name: &str, truth: f64) {
 fn told(scenario: &Scenario, number: u64) -> Vec<String> {
     let story = trace(scenario, &Pick::Run(number), None, &Options::with_runs(1)).unwrap().story;
     let shown = |entry| match entry {
-        Entry::Heading { text, .. } | Entry::Line { text, .. } => Some(text),
-        Entry::Mark(_) => None,
+        StoryEntry::Heading { text, .. } | StoryEntry::Line { text, .. } => Some(text),
+        StoryEntry::Mark(_) => None,
     };
     story.entries.into_iter().filter_map(shown).collect()
 }

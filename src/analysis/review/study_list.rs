@@ -12,7 +12,7 @@ use crate::source::{Diagnostic, Error, Problems, Spanned};
 /// Unless more are asked for, no more measures than this get a tornado.
 const MOST_FEATURED: usize = 4;
 
-pub struct Agenda {
+pub struct StudyList {
     pub variants: Vec<String>,
     /// The sweep that the designer asked for.
     pub sweep: Option<Dial>,
@@ -23,9 +23,9 @@ pub struct Agenda {
     pub plays_policies: bool,
 }
 
-impl Agenda {
+impl StudyList {
     /// Refuses a `[report]` that names what the scenario does not have. `known` is all its measures.
-    pub fn of(scenario: &Scenario, known: &[Metric]) -> Result<Agenda, Error> {
+    pub fn of(scenario: &Scenario, known: &[Metric]) -> Result<StudyList, Error> {
         let (choices, document, mut problems) = (scenario.report_choices(), scenario.document(), Problems::default());
         let mut unknown = |what: &str, name: &Spanned<String>, known: Vec<String>| {
             problems.push(Diagnostic::unknown(what, name, known).at(name.span));
@@ -57,7 +57,7 @@ impl Agenda {
         let aimed_at = aims.iter().filter_map(|aim| known.iter().find(|metric| metric.is_aimed_at(aim)));
         let usual = named(usual_measures(scenario)).into_iter().chain(aimed_at).take(MOST_FEATURED).collect();
         let featured = choices.measures.as_ref().map_or(usual, |asked| named(typed(asked))).into_iter();
-        Ok(Agenda {
+        Ok(StudyList {
             variants: variants.into_iter().unique().filter(|name| name != scenario.variant()).collect(),
             sweep: sweep.map(|sweep| Dial { key: sweep.key.value.clone(), steps: sweep.range.clone() }),
             featured: featured.unique_by(|metric| metric.full_name()).cloned().collect(),

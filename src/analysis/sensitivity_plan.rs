@@ -11,13 +11,13 @@ use super::metric::Metric;
 use super::results::Results;
 use super::sensitivity::{Sensitivity, Swing, World};
 use super::sweep::{Dial, as_typed};
-use super::trial::{Entry, one_a_thread, play_alone, play_point, play_together};
+use super::trial::{MeasuredGame, one_a_thread, play_alone, play_point, play_together};
 use crate::campaign::{Scenario, Settings};
 use crate::simulate::{Points, Sample};
 use crate::source::Error;
 
 /// Everything that a study of sensitivity is to play.
-pub(super) struct Scheme<'a> {
+pub(super) struct SensitivityPlan<'a> {
     pub metrics: Vec<Metric>,
     pub factors: Vec<Factor>,
     pub worlds: Worlds,
@@ -25,17 +25,18 @@ pub(super) struct Scheme<'a> {
     pub runs_a_world: u64,
 }
 
-impl Scheme<'_> {
+impl SensitivityPlan<'_> {
     pub fn carry_out(self, scenario: &Scenario, sample: Sample, margin: f64) -> Result<Sensitivity, Error> {
-        let Scheme { metrics, factors, worlds: Worlds { draws, are_listed }, against, runs_a_world } = self;
-        let (probe, thrifty) = (Probe { scenario, against, metrics }, Sample { runs: runs_a_world, ..sample });
+        let SensitivityPlan { metrics, factors, worlds: Worlds { draws, are_listed }, against, runs_a_world } = self;
+        let (player, thrifty) =
+            (SettingsPlayer { scenario, against, metrics }, Sample { runs: runs_a_world, ..sample });
         let tries = || factors.iter().flat_map(|factor| factor.values.iter().map(move |value| (factor, value)));
         let shares_dice = are_listed && !draws.is_empty();
-        let replays = usize::from(Depth::needed_for(&probe.metrics) < Depth::Balance);
+        let replays = usize::from(Depth::needed_for(&player.metrics) < Depth::Balance);
         sample.announce(1 + replays + tries().filter(|(factor, value)| !factor.is_written(scenario, value)).count());
         thrifty.announce(draws.len() + usize::from(shares_dice));
-        let unchanged = probe.compile(vec![Vec::new()], sample)?;
-        let (as_written, written) = probe.play(&unchanged, 0, sample, Against::Nothing)?;
+        let unchanged = player.compile(vec![Vec::new()], sample)?;
+        let (as_written, written) = player.play(&unchanged, 0, sample, Against::Nothing)?;
         let base = if replays == 0 { written.clone() } else { play_alone(scenario, Depth::Balance, sample)? };
 
         let mut unplayable = Vec::new();
@@ -46,10 +47,10 @@ impl Scheme<'_> {
         let alone = one_a_thread(&factors, |factor| {
             let set = |value: &String| vec![(factor.key.clone(), value.clone())];
             let others = factor.values.iter().filter(|value| !factor.is_written(scenario, value)).collect_vec();
-            let ranges = probe.compile(others.iter().copied().map(set).collect(), sample)?;
+            let ranges = player.compile(others.iter().copied().map(set).collect(), sample)?;
             let outcome = |value| match others.iter().position(|&other| other == value) {
                 None => Ok(World { settings: set(value), ..as_written.clone() }),
-                Some(point) => probe.play(&ranges, point, sample, Against::SameRuns(&written)).map(|(world, _)| world),
+                Some(point) => player.play(&ranges, point, sample, Against::SameRuns(&written)).map(|(world, _)| world),
             };
             Ok::<_, Error>(factor.values.iter().map(|value| (set(value), outcome(value))).collect_vec())
         });
@@ -69,19 +70,19 @@ impl Scheme<'_> {
 
         // Worlds that are drawn have dice of their own, or one stroke of luck would lean them all the same way. Those
         // that are listed share theirs with the rules as written, which are among them.
-        let in_as_few = shares_dice.then(|| probe.play(&unchanged, 0, thrifty, Against::Nothing)).transpose()?;
+        let in_as_few = shares_dice.then(|| player.play(&unchanged, 0, thrifty, Against::Nothing)).transpose()?;
         let anchor = in_as_few.as_ref().map(|(_, few)| Anchor::new(&written, few));
-        let drawn = probe.compile(draws.clone(), sample)?;
+        let drawn = player.compile(draws.clone(), sample)?;
         let together = one_a_thread(&draws.iter().enumerate().collect_vec(), |&(number, settings)| {
             let own = (Sample { seed: sample.seed.wrapping_add(1 + number as u64), ..thrifty }, Against::Nothing);
             let (sample, against) = anchor.as_ref().map_or(own, |anchor| (thrifty, Against::OtherRuns(anchor)));
-            (settings.clone(), probe.play(&drawn, number, sample, against).map(|(world, _)| world))
+            (settings.clone(), player.play(&drawn, number, sample, against).map(|(world, _)| world))
         });
         let worlds = together.into_iter().filter_map(playable).collect();
         Ok(Sensitivity {
-            margins: probe.metrics.iter().map(|metric| base.margin(metric, margin)).collect(),
+            margins: player.metrics.iter().map(|metric| base.margin(metric, margin)).collect(),
             against: against.map(|variant| variant.variant().to_owned()),
-            metrics: probe.metrics,
+            metrics: player.metrics,
             runs_a_world,
             base,
             as_written,
@@ -139,13 +140,13 @@ enum Against<'a> {
 }
 
 /// Plays the scenario, and the variant if there is one, under other settings.
-struct Probe<'a> {
+struct SettingsPlayer<'a> {
     scenario: &'a Scenario,
     against: Option<&'a Scenario>,
     metrics: Vec<Metric>,
 }
 
-impl Probe<'_> {
+impl SettingsPlayer<'_> {
     /// The points of the scenario, and then those of the variant.
     fn compile(&self, settings: Vec<Settings>, sample: Sample) -> Result<Vec<Points>, Error> {
         let of_variant = self.against.map(|variant| {
@@ -168,7 +169,7 @@ impl Probe<'_> {
     ) -> Result<(World, Results), Error> {
         let pairs = (1..ranges.len()).map(|variant| (0, variant)).collect_vec();
         let is_followed = |metric: &Metric| self.metrics.iter().any(|own| own.key() == metric.key());
-        let play = |entries: &[Entry]| play_together(entries, &pairs, is_followed, sample);
+        let play = |entries: &[MeasuredGame]| play_together(entries, &pairs, is_followed, sample);
         let mut trial = play_point(ranges, point, Depth::needed_for(&self.metrics), sample, play)?;
         let mut results = trial.results.swap_remove(0);
         if let Against::OtherRuns(anchor) = against {
