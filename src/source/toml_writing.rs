@@ -1,13 +1,18 @@
 //! A tree as TOML text.
 
-use toml_edit::{DocumentMut, Item, Table, Value};
+use toml_edit::{DocumentMut, Item, Key, Table, Value};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
-use super::{Node, NodeValue};
+use super::{Node, NodeValue, join_key};
 
 /// Text in double quotes and on one line, as the manual writes it. Left alone, `toml_edit` picks among four forms.
 pub(super) fn quote(text: &str) -> String {
     TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
+/// A key in the same quotes as messages give it.
+fn toml_key(key: &str) -> Key {
+    join_key("", key).parse().unwrap_or_else(|_| key.into())
 }
 
 impl Node {
@@ -25,7 +30,7 @@ impl Node {
     pub fn to_toml_value(&self) -> Value {
         // A value that `toml_edit` has parsed keeps its spelling, and so a decimal keeps all its digits.
         match &self.value {
-            NodeValue::Table(table) => table.iter().map(|(key, node)| (key.value, node.to_toml_value())).collect(),
+            NodeValue::Table(table) => table.iter().map(|(key, node)| (toml_key(&key), node.to_toml_value())).collect(),
             NodeValue::Array(items) => items.iter().map(Node::to_toml_value).collect(),
             NodeValue::Text(text) => quote(text).parse().unwrap_or_else(|_| text.into()),
             NodeValue::Number(number) => {
@@ -36,7 +41,7 @@ impl Node {
     }
 
     fn to_section(&self) -> Table {
-        let mut section: Table = self.entries().map(|(key, node)| (key.value, node.to_item())).collect();
+        let mut section: Table = self.entries().map(|(key, node)| (toml_key(&key), node.to_item())).collect();
         // A table of nothing but tables needs no header of its own.
         section.set_implicit(!section.is_empty());
         section

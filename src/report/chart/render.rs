@@ -1,7 +1,7 @@
 //! Drawing a canvas with plotters, as SVG.
 
 use super::canvas::{Canvas, Mark, Point, TextAnchor};
-use super::colour::PAPER;
+use super::colour::{INK, PAPER};
 use super::text::{FAMILIES, Style};
 use crate::report::table::one_line;
 use crate::source::Error;
@@ -9,27 +9,57 @@ use maud::{PreEscaped, html};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use quick_xml::events::{BytesStart, BytesText, Event};
+use quick_xml::{Reader, Writer};
 
 /// Plotters takes whole-number positions, which would make a curve wobble, so it draws in quarters of a pixel.
 const UNITS_PER_PIXEL: f64 = 4.0;
 /// Plotters' font size is the height of a line, which it takes to be this many times the size that CSS means.
 const LINE_PER_EM: f64 = 1.24;
 
+const SVG_DEFAULTS: [(&str, &str); 3] = [("opacity", "1"), ("stroke", "none"), ("text-anchor", "start")];
+
 pub fn svg(canvas: &Canvas, title: &str) -> Result<String, Error> {
     let (width, height) = (units(canvas.width()) as u32, units(canvas.height()) as u32);
     let mut drawn = String::new();
     draw(canvas, SVGBackend::with_string(&mut drawn, (width, height)))?;
-    // Plotters' picture lies untouched inside one that gives it its size on the page, its name and its font.
+    let font_size = (Style::LABEL.size * UNITS_PER_PIXEL).to_string();
+    let ink = format!("#{:02X}{:02X}{:02X}", INK.0, INK.1, INK.2);
+    let inherited = [("font-family", FAMILIES), ("font-size", &font_size), ("fill", &ink)];
     let picture = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(canvas.width()) height=(canvas.height())
             viewBox={ "0 0 " (width) " " (height) } role="img" style="max-width:100%;height:auto"
-            font-family=(FAMILIES) stroke-linejoin="round"
+            font-family=(FAMILIES) font-size=(font_size) fill=(ink) stroke-linejoin="round"
         {
-            title { (one_line(title)) }
-            (PreEscaped(drawn))
+            "\n" title { (one_line(title)) } "\n"
+            (PreEscaped(shapes(&drawn, &[inherited, SVG_DEFAULTS].concat()).map_err(undrawable)?))
         }
     };
     Ok(picture.into_string() + "\n")
+}
+
+/// The elements inside plotters' root, one to a line. It gives each every attribute, which would make a page a third
+/// larger, so those that go without saying are left out.
+fn shapes(drawn: &str, implied: &[(&str, &str)]) -> Result<String, Box<dyn std::error::Error>> {
+    let lean = |tag: &BytesStart| {
+        let needed = tag.attributes().flatten().filter(|own| !implied.contains(&(own.key.as_ref(), &own.value)));
+        BytesStart::new(tag.name().as_ref().to_owned()).with_attributes(needed)
+    };
+    let (mut reader, mut writer) = (Reader::from_str(drawn), Writer::new(Vec::new()));
+    let _root = reader.read_event()?;
+    loop {
+        let event = match reader.read_event()? {
+            Event::Start(tag) => Event::Start(lean(&tag)),
+            Event::Empty(tag) => Event::Empty(lean(&tag)),
+            Event::Text(text) => Event::Text(BytesText::from_escaped(text.trim_matches('\n').to_owned())),
+            Event::End(tag) if tag.name().as_ref() == "svg" => return Ok(String::from_utf8(writer.into_inner())?),
+            Event::Eof => return Err("its SVG has no end".into()),
+            other => other,
+        };
+        let ends_shape = matches!(event, Event::Empty(_) | Event::End(_));
+        writer.write_event(event)?;
+        writer.get_mut().extend(ends_shape.then_some(b'\n'));
+    }
 }
 
 fn units(pixels: f64) -> i32 {
@@ -77,7 +107,7 @@ fn lettering(style: Style, anchor: TextAnchor) -> TextStyle<'static> {
         TextAnchor::Middle => HPos::Center,
         TextAnchor::End => HPos::Right,
     };
-    let font = FontDesc::new(FontFamily::Name("inherit"), style.size * UNITS_PER_PIXEL * LINE_PER_EM, weight);
+    let font = FontDesc::new(FontFamily::Name(FAMILIES), style.size * UNITS_PER_PIXEL * LINE_PER_EM, weight);
     font.color(&style.colour).pos(Pos::new(across, VPos::Center))
 }
 
