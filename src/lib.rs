@@ -121,3 +121,6 @@ pub mod parts {
         simulate::Distribution,
     };
 }
+
+#[cfg(test)]
+mod tests;

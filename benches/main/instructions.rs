@@ -42,6 +42,7 @@ fn in_any_width(width: Width) -> Vec<(&'static str, Instruction)> {
         ("select", Select { test: Relation::Less, width, out, a, b, yes: C, no: a }),
         ("sum of 8", Sum { width, out, items: items.iter().map(|item| item.0).collect() }),
         ("least of 8", Least { width, out, items: items.clone() }),
+        ("gather of 8", Gather { width, out, index: a, items: items.iter().map(|item| item.0).collect() }),
         ("1 total of 8", SumWhere(totals(1).into())),
         ("8 totals of 8", SumWhere(totals(8).into())),
         ("varying die", Die { out, key: DieKey::default(), sides: Sides::Varying(width, a) }),

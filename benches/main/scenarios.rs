@@ -50,3 +50,14 @@ pub fn scaling(criterion: &mut Criterion) {
         }
     }
 }
+
+/// Battles by rounds in which each unit aims at the weakest enemy, among more and more sides.
+pub fn sides(criterion: &mut Criterion) {
+    let (mut group, two) = (criterion.benchmark_group("sides"), open("rounds"));
+    let army = two.document().get("sides.blue").unwrap().to_toml();
+    for sides in [2, 4, 8] {
+        let more = (2..sides).map(|side| (format!("sides.side_{side}"), army.clone()));
+        let settings: Vec<_> = more.chain([("policies.merge_early.target".into(), "-target.hits".into())]).collect();
+        play(&mut group, &sides.to_string(), &two.with_settings(&settings).unwrap(), 100_000);
+    }
+}

@@ -1,6 +1,6 @@
 //! What a house rule can do. An action changes only the side that takes it.
 
-use super::{Field, Holder, Table, Unit, Usage, View};
+use super::{Holder, OwnTable, StateField, Unit, Usage, View};
 use crate::formula::{Expr, Formula, Kind, Scope};
 use crate::program::{Bool, Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
 use crate::source::Diagnostic;
@@ -67,7 +67,7 @@ impl<'a> View<'a> {
                 return Err(Diagnostic::error(format!("`{text}` cannot be changed")).at(target.span).mend(mend));
             }
         };
-        let can_change = |name: &&str| !matches!(state.field(name), Some(Field::Shown(_)));
+        let can_change = |name: &&str| !matches!(state.field(name), Some(StateField::Shown(_)));
         let number = |now: Int| formula.whole(&view) + if is_change { now } else { Int::ZERO };
         let field = state.field(name).filter(|_| can_change(&name)).ok_or_else(|| {
             let unknown = Diagnostic::unknown(
@@ -85,15 +85,15 @@ impl<'a> View<'a> {
         })?;
         let before = field.value().number().top;
         match field {
-            Field::Mistaken => drop(formula.value(&view)),
-            Field::Number(cell) => cell.set(number(cell.get())),
-            Field::Ruled(cell, put) => put(view, name, *cell, number(cell.get()), formula.span),
-            Field::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
-            Field::Held(cell) | Field::Word(cell, _) => {
+            StateField::Mistaken => drop(formula.value(&view)),
+            StateField::Number(cell) => cell.set(number(cell.get())),
+            StateField::Ruled(cell, put) => put(view, name, *cell, number(cell.get()), formula.span),
+            StateField::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
+            StateField::Held(cell) | StateField::Word(cell, _) => {
                 cell.set(number(cell.get()).clamp(cell.declared().low, cell.declared().high))
             }
-            Field::Flag(flag) if !is_change => flag.set(formula.truth(&view)),
-            Field::Flag(_) | Field::Shown(_) => {
+            StateField::Flag(flag) if !is_change => flag.set(formula.truth(&view)),
+            StateField::Flag(_) | StateField::Shown(_) => {
                 return Err(
                     Diagnostic::error(format!("`{text}` is a yes or no")).mend(format!("write `set({text}, true)`"))
                 );
@@ -241,7 +241,7 @@ impl<'a> Call<'a> {
     fn roll(&self, name: &Expr) -> Result<(), Diagnostic> {
         let (view, tables) = (self.view, &self.view.world.library.tables);
         let place = self.named("table", name, tables.names())?;
-        let Some((name, Table::Actions(table))) = tables.iter().nth(place) else {
+        let Some((name, OwnTable::Actions(table))) = tables.iter().nth(place) else {
             let mend = "use it by its name inside a formula, as in `lose(NAME)`";
             return Err(Diagnostic::error("the rows of this table are numbers, not actions").at(name.span).mend(mend));
         };

@@ -5,7 +5,7 @@ mod list;
 use itertools::Itertools;
 
 pub use self::list::Actions;
-use super::{Field, Lasts, Side, State, View};
+use super::{Lasts, Side, State, StateField, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Claim, Flag, Int, Range, check, die, key_of, keyed, repeat_while, report, share_out, when};
 use crate::source::{Diagnostic, Named, Node, Problems, Read, Span, Spanned, keywords, settings};
@@ -36,7 +36,7 @@ keywords! {
 
 settings! {
     /// Actions, with who takes them and when.
-    pub struct Terms {
+    pub struct BlockTerms {
         /// Whether each unit acts, or the side. Left out, it is the side; in a list of actions, whoever takes that
         /// list.
         each: Option<Each>,
@@ -64,14 +64,14 @@ settings! {
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    terms: Terms,
+    terms: BlockTerms,
     /// Its dotted key, less that of any side, which keys its dice and names its count of times.
     path: String,
 }
 
 impl Read for Block {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Block> {
-        let terms = Terms::read(node, path, problems)?;
+        let terms = BlockTerms::read(node, path, problems)?;
         if let Some(pick) = terms.pick.as_ref().filter(|_| terms.each != Some(Each::Unit)) {
             problems.push(Diagnostic::error("`pick` chooses among units").at(pick.span).mend("add `each = \"unit\"`"));
         }
@@ -85,7 +85,7 @@ impl Read for Block {
     }
 
     fn schema() -> serde_json::Value {
-        Terms::schema()
+        BlockTerms::schema()
     }
 }
 
@@ -99,12 +99,12 @@ impl Block {
         if self.terms.times.is_some() {
             for state in side.units.iter_mut().map(|unit| &mut unit.state).chain([&mut side.state]) {
                 let count = state.cell(Lasts::Campaign, 0, 0..=i64::from(i16::MAX));
-                state.name(&self.counter_name(), Field::Held(count));
+                state.name(&self.counter_name(), StateField::Held(count));
             }
         }
         if (self.terms.repeat.is_some() || self.terms.repeat_while.is_some()) && side.state.field(REPEATS).is_none() {
             let count = side.state.cell(Lasts::Battle, 0, 0..=MOST_REPEATS_IN_A_TURN);
-            side.state.name(REPEATS, Field::Held(count));
+            side.state.name(REPEATS, StateField::Held(count));
         }
         self.terms.r#do.declare(side);
     }
@@ -152,7 +152,7 @@ impl Block {
 
     /// Whether a named roll has a say in who acts or how often, and so must be made before that is settled.
     fn asks_of_its_rolls(&self, view: View) -> bool {
-        let Terms { when, pick, prefer, times, repeat, repeat_while, rolls, .. } = &self.terms;
+        let BlockTerms { when, pick, prefer, times, repeat, repeat_while, rolls, .. } = &self.terms;
         let terms = [when, pick, prefer, times, repeat, repeat_while].into_iter().flatten();
         terms.cartesian_product(rolls.names()).any(|(term, roll)| term.expr.draws_on(roll, &view))
     }
@@ -197,7 +197,7 @@ impl Block {
     fn counted(&self, purpose: &str, view: View, act: impl FnOnce()) {
         let Some(times) = &self.terms.times else { return act() };
         let state: &State = view.unit.map_or(&view.side.state, |unit| &unit.state);
-        let Some(&Field::Held(count)) = state.field(&self.counter_name()) else {
+        let Some(&StateField::Held(count)) = state.field(&self.counter_name()) else {
             return report(Diagnostic::error("`times` cannot be used here").at(times.span).mend("use a house rule"));
         };
         let below_zero =
@@ -211,7 +211,7 @@ impl Block {
     }
 
     fn repeated(&self, purpose: &str, view: View, act: impl FnOnce()) {
-        let Terms { repeat, repeat_while: test, span, .. } = &self.terms;
+        let BlockTerms { repeat, repeat_while: test, span, .. } = &self.terms;
         if repeat.is_none() && test.is_none() {
             return act();
         }
@@ -256,7 +256,7 @@ fn dice_for_ties(purpose: &str, view: View, claims: &[Claim], picked: &[Int]) ->
 }
 
 fn count_repeat(side: &Side, span: Span) {
-    let Some(&Field::Held(count)) = side.state.field(REPEATS) else { return };
+    let Some(&StateField::Held(count)) = side.state.field(REPEATS) else { return };
     check(count.get().below(MOST_REPEATS_IN_A_TURN), |_| {
         let mend = format!("the limit is {MOST_REPEATS_IN_A_TURN} repeats for a side, counting repeats inside repeats");
         Diagnostic::error("the rules repeat too often in one turn").at(span).mend(mend)

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Side, SideId, Unit, View, World};
+use super::{GameWorld, Side, SideId, Unit, View};
 use crate::program::{Bool, Selectable, guarded};
 
 /// One of something for each side.
@@ -68,7 +68,7 @@ impl<T> IndexMut<&Unit> for BySlot<T> {
 /// The sides that are fighting. What is worked out for any other means nothing.
 #[derive(Clone, Copy)]
 pub struct Engaged<'a> {
-    pub world: &'a World<'a>,
+    pub world: &'a GameWorld<'a>,
     pub sides: &'a BySide<Bool>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Engaged<'a> {
 
     /// `work_out` must change no cell of a side that is not engaged.
     pub fn by_side<T>(self, work_out: impl Fn(View<'a>) -> T) -> BySide<T> {
-        self.world.views().map(|view| guarded(self.sides[view.side], || work_out(view))).collect()
+        self.world.seated(|| self.world.views().map(|view| guarded(self.sides[view.side], || work_out(view))).collect())
     }
 
     pub fn by_slot<T>(self, work_out: impl Fn(&'a Unit, View<'a>) -> T) -> BySlot<T> {

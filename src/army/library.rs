@@ -16,7 +16,7 @@ settings! {
         /// Questions of your own for the policies, each with its default answer. They are used like terms.
         decisions: Named<Formula> = "{}",
         /// Dice tables. One whose rows are formulas is used by its name; one whose rows are actions, by `roll(NAME)`.
-        tables: Named<Table> = "{}",
+        tables: Named<OwnTable> = "{}",
         /// Named options, each a list of actions, that `choose(NAME)` puts to the policy. The first is the default.
         choices: Named<Named<Actions>> = "{}",
         /// Scripted players: an answer to each decision that the rules leave open.
@@ -39,20 +39,20 @@ settings! {
 }
 
 #[derive(Clone, Debug)]
-pub enum Table {
+pub enum OwnTable {
     Values(DiceTable<Formula>),
     Actions(DiceTable<Actions>),
 }
 
-impl Read for Table {
-    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Table> {
+impl Read for OwnTable {
+    fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<OwnTable> {
         let mut rows = node.as_table().into_iter().flat_map(|table| table.iter());
         if rows.any(|(_, row)| matches!(row.value, NodeValue::Array(_))) {
             let ActionRows { roll, rows, .. } = Read::read(node, path, problems)?;
-            Some(Table::Actions(DiceTable::new(path, roll, &rows, problems)))
+            Some(OwnTable::Actions(DiceTable::new(path, roll, &rows, problems)))
         } else {
             let ValueRows { roll, rows, .. } = Read::read(node, path, problems)?;
-            Some(Table::Values(DiceTable::new(path, roll, &rows, problems)))
+            Some(OwnTable::Values(DiceTable::new(path, roll, &rows, problems)))
         }
     }
 
@@ -73,7 +73,7 @@ impl Library {
         let tables = self
             .tables
             .iter()
-            .filter_map(|(_, table)| if let Table::Actions(table) = table { Some(table) } else { None });
+            .filter_map(|(_, table)| if let OwnTable::Actions(table) = table { Some(table) } else { None });
         let options = self.choices.iter().flat_map(|(_, options)| options.iter().map(|(_, actions)| actions));
         tables.flat_map(DiceTable::rows).chain(options)
     }

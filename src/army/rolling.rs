@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::library::check_spelling;
-use super::{Actions, Library, Table, View};
+use super::{Actions, Library, OwnTable, View};
 use crate::formula::{DiceTable, Formula, IT, Kind, MOST_ROLLS, Rolls, Scope, endless, name_is_taken};
 use crate::program::{Cell, deeper, key_of, keyed, note, repeat_while, report, when};
 use crate::source::{Diagnostic, Named, Problems};
@@ -24,7 +24,7 @@ impl Library {
         let (mut waiting, mut reached) = (table.rows().collect::<Vec<_>>(), BTreeSet::new());
         while let Some(actions) = waiting.pop() {
             for next in actions.calls().into_iter().filter_map(leads_to).filter(|&next| reached.insert(next)) {
-                if let Some(Table::Actions(table)) = self.tables.get(next) {
+                if let Some(OwnTable::Actions(table)) = self.tables.get(next) {
                     waiting.extend(table.rows());
                 }
                 waiting.extend(self.choices.get(next).into_iter().flat_map(Named::iter).map(|(_, option)| option));

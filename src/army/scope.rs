@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Field, Holder, SIDE_NAMES, SideId, Target, UNIT_NAMES, Unit, Usage, View};
+use super::{Holder, SIDE_NAMES, SideId, StateField, TargetUnit, UNIT_NAMES, Unit, Usage, View};
 use crate::formula::{DiceTable, Formula, Members, Mistakes, Rolls, Scope, Value};
-use crate::program::{Fraction, Int, Lookup};
+use crate::program::{Bool, Fraction, Int, Lookup};
 use crate::source::Span;
+
+/// Whether a unit counts in a total. No formula can spell this name.
+const COUNTS: &str = "counts now";
 
 impl<'a> View<'a> {
     /// Lets the survey know that a field has a bearing on play.
@@ -18,11 +21,14 @@ impl<'a> View<'a> {
         self.world.survey(|survey| survey.changed.insert(holder.field(name), span));
     }
 
-    fn read(self, field: &Field) -> Value {
-        if matches!(field, Field::Mistaken) { self.mistakes().meet() } else { field.value() }
+    fn read(self, field: &StateField) -> Value {
+        if matches!(field, StateField::Mistaken) { self.mistakes().meet() } else { field.value() }
     }
 
-    fn unit_value(self, unit: &Unit, name: &str) -> Option<Value> {
+    pub(super) fn unit_value(self, unit: &Unit, name: &str) -> Option<Value> {
+        if name == COUNTS {
+            return Some(self.counts(unit).into());
+        }
         self.reads(Holder::Unit, name);
         if name == "fielded" {
             return Some((self.world.sides[unit.side.0].fights.get() & unit.is_fielded()).into());
@@ -31,46 +37,38 @@ impl<'a> View<'a> {
         standard.or_else(|| Some(self.read(unit.state.field(name)?)))
     }
 
-    fn side_value(self, side: SideId, name: &str) -> Option<Value> {
+    pub(super) fn side_value(self, side: SideId, name: &str) -> Option<Value> {
         self.reads(Holder::Side, name);
         let view = self.world.view(side);
         let standard = SIDE_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(view));
         standard.or_else(|| Some(self.read(view.side.state.field(name)?)))
     }
 
-    /// A value of whichever side is met, provided that every one that can be met has it.
-    fn enemy_value(self, value: impl Fn(SideId) -> Option<Value>) -> Option<Value> {
-        let values: Vec<_> =
-            self.side.start.opponents.iter().map(|&other| Some((other, value(other)?))).collect::<Option<_>>()?;
-        Some(
-            self.world.of_enemy(self.side, |met| {
-                values.iter().find(|(other, _)| *other == met).unwrap_or(&values[0]).1.clone()
-            }),
-        )
+    fn target_value(self, name: &str) -> Option<Value> {
+        let (aim, places) = match self.target? {
+            TargetUnit::Slot(slot) => return self.enemy_unit_value(slot, name),
+            TargetUnit::InLine { aim, facing } => (aim, &facing[self.side]),
+        };
+        let values = self.enemy_values(Holder::Unit, name)?;
+        let of_target = |part: fn(Fraction) -> Int| {
+            let parts = values.iter().map(|value| part(value.number()));
+            parts.clone().all_equal_value().unwrap_or_else(|_| Lookup::new(places.iter().copied().zip(parts)).get(aim))
+        };
+        let top = of_target(|number| number.top);
+        Some(match values.first()? {
+            Value::Number(_) => Fraction::new(top, of_target(|number| number.bottom).max(1)).into(),
+            Value::Truth(_) => top.above(0).into(),
+            Value::Word(_, words) => Value::Word(top, words.clone()),
+        })
     }
 
-    fn target_value(self, name: &str) -> Option<Value> {
-        let (aim, lines) = match self.target? {
-            Target::Unit(unit) => return self.unit_value(unit, name),
-            Target::InLine { aim, lines } => (aim, lines),
-        };
-        self.enemy_value(|enemy| {
-            let units = &self.world.sides[enemy.0].units;
-            let values: Vec<_> = units.iter().map(|unit| self.unit_value(unit, name)).collect::<Option<_>>()?;
-            let of_target = |part: fn(Fraction) -> Int| {
-                let parts = values.iter().map(|value| part(value.number()));
-                parts
-                    .clone()
-                    .all_equal_value()
-                    .unwrap_or_else(|_| Lookup::new(lines[enemy].iter().copied().zip(parts)).get(aim))
-            };
-            let top = of_target(|number| number.top);
-            Some(match values.first()? {
-                Value::Number(_) => Fraction::new(top, of_target(|number| number.bottom).max(1)).into(),
-                Value::Truth(_) => top.above(0).into(),
-                Value::Word(_, words) => Value::Word(top, words.clone()),
-            })
-        })
+    fn visit_enemy_units(self, visit: &mut Members) {
+        let counts = self.enemy_values(Holder::Unit, COUNTS).unwrap_or_default();
+        for (unit, counts) in self.world.enemy_units(self.side).zip(counts.iter()) {
+            let is_there =
+                self.world.of_enemy(self.side, |enemy| Bool::from(unit.place < self.world.sides[enemy.0].units.len()));
+            visit(is_there & counts.number().top.above(0), unit.who.key, &View { is_of_enemy: true, ..self.of(unit) });
+        }
     }
 
     fn side_named(self, name: &str) -> Option<SideId> {
@@ -91,9 +89,10 @@ impl Scope for View<'_> {
             [only] if only == "turn" => Some(self.world.turn.get().into()),
             [only] => self.world.values.get(only).inspect(|_| self.note_use(only)),
             [owner, name] => match owner.as_str() {
+                "unit" if self.is_of_enemy => self.enemy_unit_value(self.unit?.place, name),
                 "unit" => self.unit_value(self.unit?, name),
                 "side" => self.side_value(self.side.id, name),
-                "enemy" => self.enemy_value(|enemy| self.side_value(enemy, name)),
+                "enemy" => self.enemy_values(Holder::Side, name)?.first().cloned(),
                 "target" => self.target_value(name),
                 "battle" => Some(self.side.battle.field(name)?.value()),
                 other => self.side_value(self.side_named(other)?, name),
@@ -173,19 +172,19 @@ impl Scope for View<'_> {
     }
 
     fn members(&self, owner: &[String], visit: &mut Members) -> bool {
-        let sides = match owner {
-            [] => vec![self.side.id],
-            [owner] if owner == "enemy" => self.side.start.opponents.clone(),
-            [owner] => self.side_named(owner).into_iter().collect(),
-            _ => Vec::new(),
-        };
         self.reads(Holder::Unit, "hits");
-        for &side in &sides {
-            let met = self.side.opponent.get().equals(side.0 as i64) | (sides.len() == 1).into();
-            for unit in &self.world.sides[side.0].units {
-                visit(met & self.counts(unit), unit.who.key, &self.of(unit));
+        let side = match owner {
+            [] => Some(self.side.id),
+            [owner] if owner == "enemy" => {
+                self.visit_enemy_units(visit);
+                return true;
             }
+            [owner] => self.side_named(owner),
+            _ => None,
+        };
+        for unit in side.iter().flat_map(|side| &self.world.sides[side.0].units) {
+            visit(self.counts(unit), unit.who.key, &self.of(unit));
         }
-        !sides.is_empty()
+        side.is_some()
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use super::{BattleResult, Field, Lasts, Policy, Recruit, SideId, State, SupplyLine, Survey, Unit, View};
+use super::{BattleResult, Lasts, Policy, Recruit, SideId, State, StateField, SupplyLine, Survey, Unit, View};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
 use crate::source::{Diagnostic, Problems, Spanned};
@@ -52,13 +52,13 @@ pub struct Side<'a> {
     /// Its depots and how it stands to them, if it is on a route.
     pub line: Option<SupplyLine>,
     /// Fields that the designer has named, until the rules have named theirs.
-    own_names: Vec<(Spanned<String>, Field)>,
+    own_names: Vec<(Spanned<String>, StateField)>,
 }
 
-type Reading = fn(View) -> Value;
+type SideReader = fn(View) -> Value;
 
 /// What a formula can read as `side.NAME` or `enemy.NAME`, besides the fields that its state names.
-pub const SIDE_NAMES: [(&str, Reading); 14] = [
+pub const SIDE_NAMES: [(&str, SideReader); 14] = [
     ("hits", |view| view.total(|unit| unit.hits.get()).into()),
     ("stands", |view| view.total(Unit::stands).into()),
     ("men", |view| view.total(Unit::strength).into()),
@@ -108,7 +108,7 @@ impl<'a> Side<'a> {
         let met = start.opponents.iter().map(|side| side.0 as i64);
         let (first, last) = (met.clone().min().unwrap_or_default(), met.max().unwrap_or_default());
         let fights = battle.flag(Lasts::Battle, false);
-        battle.name("fought", Field::shown(move || fights.get()));
+        battle.name("fought", StateField::shown(move || fights.get()));
         let record = start.record.map(|already| state.cell(Lasts::Campaign, already, already..=already + turns));
         Side {
             id,
@@ -135,7 +135,7 @@ impl<'a> Side<'a> {
     }
 
     /// Gives a field a name that the designer chose, once [`Side::settle_own_names`] is called.
-    pub fn name_own(&mut self, name: &Spanned<String>, field: Field) {
+    pub fn name_own(&mut self, name: &Spanned<String>, field: StateField) {
         self.own_names.push((name.clone(), field));
     }
 

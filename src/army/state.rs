@@ -20,7 +20,7 @@ pub enum Lasts {
 
 /// What stands behind a name.
 #[derive(Clone)]
-pub enum Field {
+pub enum StateField {
     /// An action that takes it out of its range is a fault.
     Number(Cell),
     /// An action that would take it out of its range leaves it at the limit.
@@ -35,18 +35,18 @@ pub enum Field {
     Mistaken,
 }
 
-impl Field {
-    pub fn shown<T: Into<Value>>(work_out: impl Fn() -> T + 'static) -> Field {
-        Field::Shown(Rc::new(move || work_out().into()))
+impl StateField {
+    pub fn shown<T: Into<Value>>(work_out: impl Fn() -> T + 'static) -> StateField {
+        StateField::Shown(Rc::new(move || work_out().into()))
     }
 
     pub fn value(&self) -> Value {
         match self {
-            Field::Number(cell) | Field::Held(cell) | Field::Ruled(cell, _) => cell.get().into(),
-            Field::Flag(flag) => flag.get().into(),
-            Field::Word(cell, words) => Value::Word(cell.get(), words.clone()),
-            Field::Shown(work_out) => work_out(),
-            Field::Mistaken => Mistakes::STAND_IN,
+            StateField::Number(cell) | StateField::Held(cell) | StateField::Ruled(cell, _) => cell.get().into(),
+            StateField::Flag(flag) => flag.get().into(),
+            StateField::Word(cell, words) => Value::Word(cell.get(), words.clone()),
+            StateField::Shown(work_out) => work_out(),
+            StateField::Mistaken => Mistakes::STAND_IN,
         }
     }
 }
@@ -54,7 +54,7 @@ impl Field {
 #[derive(Default)]
 pub struct State {
     kept: Vec<(Cell, i64, Lasts)>,
-    fields: IndexMap<String, Field>,
+    fields: IndexMap<String, StateField>,
 }
 
 impl State {
@@ -70,11 +70,11 @@ impl State {
 
     /// Lets formulas and actions use a field, as `unit.NAME`, `side.NAME` or `battle.NAME`. One whose name has a
     /// space in it is hidden, as no formula can spell that.
-    pub fn name(&mut self, name: &str, field: Field) {
+    pub fn name(&mut self, name: &str, field: StateField) {
         self.fields.insert(name.into(), field);
     }
 
-    pub fn field(&self, name: &str) -> Option<&Field> {
+    pub fn field(&self, name: &str) -> Option<&StateField> {
         self.fields.get(name)
     }
 

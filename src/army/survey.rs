@@ -19,6 +19,8 @@ pub struct Survey {
     pub longest_wait: i64,
     /// The fields that the rules read.
     pub read: BTreeSet<FieldName>,
+    /// Those among them that they read of the enemy.
+    pub read_of_enemy: BTreeSet<FieldName>,
     /// Those that they change, and where.
     pub changed: BTreeMap<FieldName, Span>,
     /// The terms, decisions, tables and choices that the rules use.
@@ -47,7 +49,7 @@ keywords! {
 }
 
 /// A field of every side or of every unit, such as `unit.morale`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FieldName {
     pub holder: Holder,
     pub name: String,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::roster::{Attribute, LARGEST};
-use super::{Field, Lasts, MeasureId, Recruit, Side, State, UNIT_NAMES, Values, View};
+use super::{Lasts, MeasureId, Recruit, Side, State, StateField, UNIT_NAMES, Values, View};
 use crate::formula::{Formula, Scope, Value};
 use crate::program::{Flag, Int, exhausted, report};
 use crate::source::{Diagnostic, Either, Named, Problems, keywords, settings};
@@ -72,7 +72,7 @@ impl Track {
     }
 
     /// Makes its cell. `given` is where one unit starts, if that unit's attributes say.
-    fn field(&self, state: &mut State, given: Option<&Attribute>, values: &Values) -> Field {
+    fn field(&self, state: &mut State, given: Option<&Attribute>, values: &Values) -> StateField {
         let lasts = if self.lasts == Keeps::Turn { Lasts::Battle } else { Lasts::Campaign };
         let options = self.options.as_deref().filter(|options| !options.is_empty());
         let limit = |limit: &Option<Formula>, key, range| values.try_fixed(limit.as_ref()?, key, range);
@@ -81,7 +81,7 @@ impl Track {
         let is_word = |start: &Formula| start.expr.word().is_some_and(|word| values.get(word).is_none());
         let is_truth = |start: &Formula| matches!(start.value(values), Value::Truth(_));
         let is_flag = values.mistakes().unless_met(|| options.is_none() && self.start.as_ref().is_some_and(is_truth));
-        let Some(is_flag) = is_flag else { return Field::Mistaken };
+        let Some(is_flag) = is_flag else { return StateField::Mistaken };
         let (low, high) = match options {
             Some(options) => (0, options.len() as i64 - 1),
             None if is_flag => (0, 1),
@@ -103,10 +103,10 @@ impl Track {
         }
         let cell = state.cell(lasts, start, low..=high);
         match options {
-            Some(options) => Field::Word(cell, Arc::from(options)),
-            None if is_flag => Field::Flag(Flag(cell)),
-            None if self.min.is_some() || self.max.is_some() => Field::Held(cell),
-            None => Field::Number(cell),
+            Some(options) => StateField::Word(cell, Arc::from(options)),
+            None if is_flag => StateField::Flag(Flag(cell)),
+            None if self.min.is_some() || self.max.is_some() => StateField::Held(cell),
+            None => StateField::Number(cell),
         }
     }
 }
@@ -149,7 +149,7 @@ impl Tracks {
                     Some(track) => track.field(&mut unit.state, given, values),
                     None => {
                         let start = given.map_or(0, |(_, start)| *start);
-                        Field::Number(unit.state.cell(Lasts::Campaign, start, -LARGEST..=LARGEST))
+                        StateField::Number(unit.state.cell(Lasts::Campaign, start, -LARGEST..=LARGEST))
                     }
                 };
                 let is_standard = name.value == "fielded" || UNIT_NAMES.iter().any(|(known, _)| *known == name.value);

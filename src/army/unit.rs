@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::roster::{LARGEST, MOST_HITS};
-use super::{Arm, Field, Lasts, Recruit, SideId, State};
+use super::{Arm, Lasts, Recruit, SideId, State, StateField};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Fraction, Int, Range, Who, key_of};
 
@@ -65,10 +65,10 @@ pub struct Unit {
     pub(super) unit_names: Arc<[String]>,
 }
 
-type Reading = fn(&Unit) -> Value;
+type UnitReader = fn(&Unit) -> Value;
 
 /// What a formula can read as `unit.NAME`, besides the fields that its state names.
-pub const UNIT_NAMES: [(&str, Reading); 14] = [
+pub const UNIT_NAMES: [(&str, UnitReader); 14] = [
     ("hits", |unit| unit.hits.get().into()),
     ("stands", |unit| unit.stands().into()),
     ("full", |unit| unit.full().into()),
@@ -134,13 +134,13 @@ impl Unit {
             unit.hits.will_hold(Range::new(0, recruit.hits));
             unit.alive.0.will_hold(Range::BOOL);
         }
-        unit.state.name("size", Field::Held(unit.size));
-        unit.state.name("morale", Field::Number(unit.morale));
-        unit.state.name("reserve", Field::Flag(unit.reserve));
-        unit.state.name("delay", Field::Held(unit.delay));
-        unit.state.name("detached", Field::Held(unit.detached));
+        unit.state.name("size", StateField::Held(unit.size));
+        unit.state.name("morale", StateField::Number(unit.morale));
+        unit.state.name("reserve", StateField::Flag(unit.reserve));
+        unit.state.name("delay", StateField::Held(unit.delay));
+        unit.state.name("detached", StateField::Held(unit.detached));
         let sitting_out = unit.sitting_out;
-        unit.state.name("sitting_out", Field::shown(move || sitting_out.get()));
+        unit.state.name("sitting_out", StateField::shown(move || sitting_out.get()));
         unit
     }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Library, Table};
+use super::{Library, OwnTable};
 use crate::formula::{DiceTable, Formula, Kind, Mistakes, Scope, Value};
 use crate::program::{Bool, Fraction, Mode, NoteKind, Who, deeper, guarded, key_of, mode, report, rolling, write_note};
 use crate::source::Diagnostic;
@@ -138,8 +138,8 @@ impl Scope for Values<'_> {
 
     fn table(&self, name: &str) -> Option<&DiceTable<Formula>> {
         match self.library.tables.get(name)? {
-            Table::Values(table) => Some(table),
-            Table::Actions(_) => None,
+            OwnTable::Values(table) => Some(table),
+            OwnTable::Actions(_) => None,
         }
     }
 }

@@ -1,27 +1,27 @@
 //! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
 
 use super::rolling::OpenTable;
-use super::{BySlot, Decision, Label, MeasureId, Role, RuleMeasure, Scale, Side, Unit, World};
+use super::{BySlot, Decision, GameWorld, Label, MeasureId, Role, RuleMeasure, Scale, Side, Unit};
 use crate::formula::{Formula, Rolls, Value};
 use crate::program::{Bool, Fraction, Int, Who, needed_if, rolling, when};
 
 /// The enemy unit that formulas read as `target.NAME`.
 #[derive(Clone, Copy)]
-pub enum Target<'a> {
-    Unit(&'a Unit),
-    /// The one whose place in the enemy's line is `aim`. `lines` gives each side's places, with 0 for none.
-    InLine {
-        aim: Int,
-        lines: &'a BySlot<Int>,
-    },
+pub enum TargetUnit<'a> {
+    /// The one in this slot.
+    Slot(usize),
+    /// The one whose place in the enemy's line is `aim`. `facing` gives each side the places of its enemy's slots, with 0 for none.
+    InLine { aim: Int, facing: &'a BySlot<Int> },
 }
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub world: &'a World<'a>,
+    pub world: &'a GameWorld<'a>,
     pub side: &'a Side<'a>,
     pub unit: Option<&'a Unit>,
-    pub target: Option<Target<'a>>,
+    /// Whether `unit` only stands for whichever of the enemy's units is in its slot.
+    pub is_of_enemy: bool,
+    pub target: Option<TargetUnit<'a>>,
     /// Names that only the formula in hand can use, each written in full: `battle.remainder`.
     pub locals: &'a [(&'a str, Value)],
     pub rolls: Rolls<'a>,
@@ -33,10 +33,10 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn of(self, unit: &'a Unit) -> View<'a> {
-        View { unit: Some(unit), ..self }
+        View { unit: Some(unit), is_of_enemy: false, ..self }
     }
 
-    pub fn against(self, target: Target<'a>) -> View<'a> {
+    pub fn against(self, target: TargetUnit<'a>) -> View<'a> {
         View { target: Some(target), ..self }
     }
 

@@ -1,18 +1,21 @@
 //! Everything that a campaign keeps track of.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Usage, Values, View, Wanted};
-use crate::formula::Rolls;
-use crate::program::{
-    Bool, Cell, Int, Mode, NoteKind, Selectable, Who, choose, mode, simultaneously, when, write_note,
+use super::enemy::Seats;
+use super::{
+    FieldName, Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Unit, Usage, Values, View,
+    Wanted,
 };
+use crate::formula::Rolls;
+use crate::program::{Bool, Cell, Int, Mode, NoteKind, Who, mode, simultaneously, when, write_note};
 
-pub struct World<'a> {
+pub struct GameWorld<'a> {
     pub library: &'a Library,
     /// A fresh unit of each of the troops.
     pub kinds: &'a [Recruit],
@@ -20,13 +23,15 @@ pub struct World<'a> {
     pub sides: Vec<Side<'a>>,
     pub turn: Cell,
     pub ledger: Ledger,
+    pub(super) seats: Seats,
+    pub(super) read_of_enemy: BTreeSet<FieldName>,
     /// What has been found out so far, while inspecting; otherwise what inspecting found.
     survey: RefCell<Survey>,
     /// Whether the steps now being written are inside a battle.
     in_battle: std::cell::Cell<bool>,
 }
 
-impl<'a> World<'a> {
+impl<'a> GameWorld<'a> {
     pub fn new(
         library: &'a Library,
         kinds: &'a [Recruit],
@@ -34,7 +39,7 @@ impl<'a> World<'a> {
         turns: RangeInclusive<i64>,
         survey: &Survey,
         wanted: Wanted,
-    ) -> World<'a> {
+    ) -> GameWorld<'a> {
         let count = turns.end() - turns.start() + 1;
         let mut sides = starts
             .iter()
@@ -47,7 +52,7 @@ impl<'a> World<'a> {
         for unit in sides.iter_mut().flat_map(|side| &mut side.units) {
             (unit.troop_names, unit.unit_names) = (troop_names.clone(), unit_names.clone());
         }
-        World {
+        GameWorld {
             library,
             kinds,
             sides,
@@ -56,12 +61,24 @@ impl<'a> World<'a> {
             ledger: Ledger::new(survey, count as usize, wanted),
             survey: RefCell::new(if mode() == Mode::Inspecting { survey.clone() } else { Survey::default() }),
             in_battle: false.into(),
+            seats: Seats::default(),
+            read_of_enemy: survey.read_of_enemy.clone(),
         }
     }
 
     pub fn view(&'a self, side: SideId) -> View<'a> {
         let (side, rolls) = (&self.sides[side.0], Rolls::default());
-        View { world: self, side, unit: None, target: None, locals: &[], rolls, open_table: None, is_quiet: false }
+        View {
+            world: self,
+            side,
+            unit: None,
+            is_of_enemy: false,
+            target: None,
+            locals: &[],
+            rolls,
+            open_table: None,
+            is_quiet: false,
+        }
     }
 
     pub fn views(&'a self) -> impl Iterator<Item = View<'a>> + Clone {
@@ -70,18 +87,17 @@ impl<'a> World<'a> {
 
     /// Plays a step for each side for which `takes_part` holds, all from the same starting state.
     pub fn each_side(&'a self, takes_part: impl Fn(&Side) -> Bool, mut play: impl FnMut(View<'a>)) {
-        simultaneously(self.views(), |view| when(takes_part(view.side), || play(view)));
+        self.seated(|| simultaneously(self.views(), |view| when(takes_part(view.side), || play(view))));
+    }
+
+    /// Plays a step for every slot of every side, all from the same starting state.
+    pub fn each_slot(&'a self, mut play: impl FnMut(&'a Unit, View<'a>)) {
+        self.seated(|| simultaneously(self.views().flat_map(View::units), |(unit, view)| play(unit, view)));
     }
 
     /// Whether a side is still in a campaign that is still going on. With two sides, both are.
     pub fn is_playing(&self, side: &Side) -> Bool {
         if self.sides.len() == 2 { Bool::YES } else { side.alive.get() }
-    }
-
-    /// Something about the side that this one meets.
-    pub fn of_enemy<T: Selectable>(&self, side: &Side, work_out: impl Fn(SideId) -> T) -> T {
-        let opponents = side.start.opponents.iter().map(|&other| (side.opponent.get().equals(other.0 as i64), other));
-        choose(&opponents.collect_vec(), &|&other| work_out(other)).expect("every side has an opponent")
     }
 
     /// Adds to what is known of the scenario. It does nothing unless inspecting.

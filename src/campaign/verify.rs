@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::play::survey;
 use super::scenario::Scenario;
-use crate::army::{Table, Target};
+use crate::army::{OwnTable, TargetUnit};
 use crate::formula::Formula;
 use crate::rulebook::SideSummary;
 use crate::source::{Error, Node, Span, join_key};
@@ -40,8 +40,8 @@ impl Scenario {
         let library = &self.setup().library;
         let terms = library.terms.names().chain(library.decisions.names()).map(|name| (name, name.to_owned(), false));
         let tables = library.tables.iter().map(|(name, table)| match table {
-            Table::Values(_) => (name.as_str(), name.to_string(), false),
-            Table::Actions(_) => (name.as_str(), format!("roll({name})"), true),
+            OwnTable::Values(_) => (name.as_str(), name.to_string(), false),
+            OwnTable::Actions(_) => (name.as_str(), format!("roll({name})"), true),
         });
         let choices = library.choices.names().map(|name| (name, format!("choose({name})"), true));
         terms
@@ -54,7 +54,7 @@ impl Scenario {
     fn try_out(&self, (usage, is_action): &(String, bool), side: usize) -> Result<(), Error> {
         let formula = Formula::parse(usage, Span::default())?;
         let (_, found) = survey(self.setup(), |play| {
-            let (unit, view) = play
+            let (_, view) = play
                 .campaign
                 .world
                 .views()
@@ -63,7 +63,7 @@ impl Scenario {
                 .flat_map(|view| view.units())
                 .next()
                 .expect("every side has a slot");
-            let view = view.against(Target::Unit(unit));
+            let view = view.against(TargetUnit::Slot(0));
             if *is_action { view.take(&formula) } else { drop(formula.value(&view)) }
         });
         if found.iter().any(|problem| problem.is_error) { Err(self.refuse(found)) } else { Ok(()) }

@@ -34,7 +34,7 @@ use crate::source::{Diagnostic, Error};
 #[command(name = "musterroll", version)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Command,
+    command: Request,
 
     /// Print one JSON document, for a program to read, with any errors and warnings inside it
     #[arg(long, global = true, display_order = 101)]
@@ -42,7 +42,7 @@ struct CommandLine {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Request {
     /// How does my campaign go?
     Run(run::RunArguments),
     /// What does this house rule change?
@@ -91,7 +91,7 @@ pub fn main() -> ExitCode {
     let is_json = words.iter().any(|word| word == "--json");
     let terminal = if is_json {
         let first = words.iter().find(|word| *word != "--json").and_then(|word| word.to_str());
-        Terminal::for_programs(first.filter(|word| Command::has_subcommand(word)).map(str::to_owned))
+        Terminal::for_programs(first.filter(|word| Request::has_subcommand(word)).map(str::to_owned))
     } else {
         Terminal::for_people()
     };
@@ -104,23 +104,23 @@ pub fn main() -> ExitCode {
     terminal.finish(end).into()
 }
 
-impl Command {
+impl Request {
     fn execute(self, terminal: &Terminal) -> Result<Finish, Error> {
         match self {
-            Command::Run(arguments) => arguments.execute(terminal),
-            Command::Compare(arguments) => arguments.execute(terminal),
-            Command::Sweep(arguments) => arguments.execute(terminal),
-            Command::Tune(arguments) => arguments.execute(terminal),
-            Command::Sensitivity(arguments) => arguments.execute(terminal),
-            Command::Policies(arguments) => arguments.execute(terminal),
-            Command::Report(arguments) => arguments.execute(terminal),
-            Command::Trace(arguments) => arguments.execute(terminal),
-            Command::Check(arguments) => arguments.execute(terminal),
-            Command::Fit(arguments) => arguments.execute(terminal),
-            Command::New(arguments) => arguments.execute(terminal),
-            Command::List => list::execute(terminal),
-            Command::Schema => schema::execute(terminal),
-            Command::Completions { shell } => {
+            Request::Run(arguments) => arguments.execute(terminal),
+            Request::Compare(arguments) => arguments.execute(terminal),
+            Request::Sweep(arguments) => arguments.execute(terminal),
+            Request::Tune(arguments) => arguments.execute(terminal),
+            Request::Sensitivity(arguments) => arguments.execute(terminal),
+            Request::Policies(arguments) => arguments.execute(terminal),
+            Request::Report(arguments) => arguments.execute(terminal),
+            Request::Trace(arguments) => arguments.execute(terminal),
+            Request::Check(arguments) => arguments.execute(terminal),
+            Request::Fit(arguments) => arguments.execute(terminal),
+            Request::New(arguments) => arguments.execute(terminal),
+            Request::List => list::execute(terminal),
+            Request::Schema => schema::execute(terminal),
+            Request::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut CommandLine::command(), "musterroll", &mut script);
                 give_text(&String::from_utf8_lossy(&script), terminal)

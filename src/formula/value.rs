@@ -58,6 +58,19 @@ impl Selectable for Value {
             (yes, no) => Value::Number(Fraction::select(condition, yes.number(), no.number())),
         }
     }
+
+    fn one_of(values: &[Value], pick: &dyn Fn(Vec<Int>) -> Int) -> Option<Value> {
+        let number = Fraction::one_of(&values.iter().map(Value::number).collect::<Vec<_>>(), pick)?;
+        let is_like = |first: &Value, other: &Value| match (first, other) {
+            (Value::Word(_, words), Value::Word(_, others)) => words == others,
+            _ => matches!(other, Value::Truth(_)) && matches!(first, Value::Truth(_)),
+        };
+        Some(match values.first().filter(|first| values.iter().all(|other| is_like(first, other))) {
+            Some(Value::Word(_, words)) => Value::Word(number.top, words.clone()),
+            Some(_) => Value::Truth(number.top.above(0)),
+            None => Value::Number(number),
+        })
+    }
 }
 
 /// For use in notes.

@@ -96,6 +96,9 @@ impl<'a, S: Simd> Batch<'a, S> {
             Widen { from, out, a } => kernel!(registers, arithmetic::widen(registers, from, out, a)),
             Narrow { to, out, a } => kernel!(registers, arithmetic::narrow(registers, to, out, a)),
             Least { width, out, ref items } => kernel!(registers, width, lists::least(registers, out, items)),
+            Gather { width, out, index, ref items } => {
+                kernel!(registers, width, lists::gather(registers, out, index, items))
+            }
             SumWhere(ref totals) => kernel!(registers, totals.width, lists::sum_where(registers, totals)),
             Die { out, key, sides: Sides::Varying(width, sides) } => {
                 dice::roll_large(registers, cup, key, width, [out, sides])

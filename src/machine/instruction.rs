@@ -103,6 +103,13 @@ pub enum Instruction {
         items: RegisterPairs,
     },
     SumWhere(Box<KeyedTotals>),
+    /// The item whose place, from 0, is `index`; or the first, if there is no such place.
+    Gather {
+        width: Width,
+        out: Register,
+        index: Register,
+        items: Box<[Register]>,
+    },
     /// A face from 1 up, as wide as its `sides`.
     Die {
         out: Register,
@@ -172,6 +179,7 @@ impl Instruction {
             Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(visit),
             Lookup { table, .. } => table.registers().for_each(visit),
             Sum { items, .. } => items.iter_mut().for_each(visit),
+            Gather { index, items, .. } => items.iter_mut().chain([index]).for_each(visit),
             Least { items, .. } => items.iter_mut().flat_map(|(a, b)| [a, b]).for_each(visit),
             SumWhere(totals) => {
                 totals.items.iter_mut().flat_map(|(a, b)| [a, b]).chain(&mut totals.keys).for_each(visit)
@@ -197,6 +205,7 @@ impl Instruction {
             | Lookup { out, .. }
             | Sum { out, .. }
             | Least { out, .. }
+            | Gather { out, .. }
             | Die { out, .. }
             | Successes { out, .. }
             | Iteration { out, .. } => slice::from_mut(out),

@@ -25,6 +25,40 @@ pub(super) fn least<S: Simd, V: Vector<S>>(registers: Registers<S>, out: Registe
     }
 }
 
+/// Where all lanes want one item, as they do under a fixed schedule, that is a copy.
+#[inline(always)]
+pub(super) fn gather<S: Simd, V: Vector<S>>(
+    registers: Registers<S>,
+    out: Register,
+    index: Register,
+    items: &[Register],
+) {
+    const N: usize = 8;
+    let (simd, indexes) = (registers.simd, registers.of::<V>(index));
+    let first = V::whole(V::load(simd, &indexes[0]).as_slice()[0]);
+    let mut differences = V::all(simd, 0);
+    for chunk in indexes {
+        differences |= V::load(simd, chunk) ^ V::all(simd, first);
+    }
+    let only = items.get(first as usize).filter(|_| differences.simd_eq(V::all(simd, 0)).all_true());
+    if let Some(&only) = only {
+        for pass in 0..V::CHUNKS / N {
+            registers.store::<V, N>(out, pass, registers.load(only, pass));
+        }
+        return;
+    }
+    for pass in 0..V::CHUNKS / N {
+        let (index, mut found): ([V; N], [V; N]) = (registers.load(index, pass), registers.load(items[0], pass));
+        for (&item, place) in items[1..].iter().zip(1..) {
+            let (item, place): ([V; N], V) = (registers.load(item, pass), V::all(simd, place));
+            for part in 0..N {
+                found[part] = index[part].simd_eq(place).select(item[part], found[part]);
+            }
+        }
+        registers.store(out, pass, found);
+    }
+}
+
 /// Each pass down the list serves as many keys as leave their totals in the processor's own registers.
 #[inline(always)]
 pub(super) fn sum_where<S: Simd, V: Vector<S>>(registers: Registers<S>, wanted: &KeyedTotals) {

@@ -1,6 +1,7 @@
 //! Conditions and loops. Every lane goes through every step; a mask decides whose cells change.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::builder::{Builder, Mode, with};
@@ -152,13 +153,22 @@ pub fn guarded<T>(condition: Bool, body: impl FnOnce() -> T) -> T {
 }
 
 /// Something that can be chosen lane by lane.
-pub trait Selectable {
+pub trait Selectable: Clone {
     fn select(condition: Bool, yes: Self, no: Self) -> Self;
+
+    /// One of some values, if they differ only in one whole number each. `pick` chooses among those numbers.
+    fn one_of(_values: &[Self], _pick: &dyn Fn(Vec<Int>) -> Int) -> Option<Self> {
+        None
+    }
 }
 
 impl Selectable for Int {
     fn select(condition: Bool, yes: Int, no: Int) -> Int {
         condition.select(yes, no)
+    }
+
+    fn one_of(values: &[Self], pick: &dyn Fn(Vec<Int>) -> Int) -> Option<Self> {
+        Some(pick(values.into()))
     }
 }
 
@@ -166,11 +176,20 @@ impl Selectable for Bool {
     fn select(condition: Bool, yes: Bool, no: Bool) -> Bool {
         condition.either(yes, no)
     }
+
+    fn one_of(values: &[Self], pick: &dyn Fn(Vec<Int>) -> Int) -> Option<Self> {
+        Some(Bool(pick(values.iter().map(|truth| truth.0).collect())))
+    }
 }
 
 impl Selectable for Fraction {
     fn select(condition: Bool, yes: Fraction, no: Fraction) -> Fraction {
         Fraction::select(condition, yes, no)
+    }
+
+    fn one_of(values: &[Self], pick: &dyn Fn(Vec<Int>) -> Int) -> Option<Self> {
+        let bottom = values.iter().map(|fraction| fraction.bottom).all_equal_value().ok()?;
+        Some(Fraction { top: pick(values.iter().map(|fraction| fraction.top).collect()), bottom })
     }
 }
 

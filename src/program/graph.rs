@@ -43,6 +43,10 @@ pub(super) enum Op {
     },
     Sum(Rc<[Id]>),
     Least(Rc<[(Id, Id)]>),
+    Gather {
+        index: Id,
+        items: Rc<[Id]>,
+    },
     SumWhere {
         test: Relation,
         key: Id,
@@ -88,6 +92,7 @@ impl Op {
             }
             Op::Select { a, b, yes, no, .. } => [a, b, yes, no].into_iter().for_each(visit),
             Op::Lookup { inputs: ref items, .. } | Op::Sum(ref items) => items.iter().copied().for_each(visit),
+            Op::Gather { index, ref items } => items.iter().copied().chain([index]).for_each(visit),
             Op::Least(ref items) => items.iter().flat_map(|&(a, b)| [a, b]).for_each(visit),
             Op::SumWhere { key, ref items, .. } => items.iter().flat_map(|&(a, b)| [a, b]).chain([key]).for_each(visit),
         }

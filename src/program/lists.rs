@@ -116,6 +116,27 @@ pub fn choose<O, T: Selectable>(options: &[(Bool, O)], value: &impl Fn(&O) -> T)
     }
 }
 
+/// Of some values, each with its own number from 0 to 126, the one whose number is `index`. It must be one of them.
+pub fn gather<T: Selectable>(index: Int, options: impl IntoIterator<Item = (usize, T)>) -> Option<T> {
+    let (numbers, values): (Vec<usize>, Vec<T>) = options.into_iter().unzip();
+    let in_one_step = |parts: Vec<Int>| {
+        let mut items = vec![parts[0]; numbers.iter().max().map_or(0, |most| most + 1)];
+        numbers.iter().zip(parts).for_each(|(&number, part)| items[number] = part);
+        items.iter().copied().all_equal_value().unwrap_or_else(|_| {
+            let range = items.iter().map(|item| item.range()).fold(items[0].range(), Range::hull);
+            Int(with(|builder| {
+                builder.work += items.len() / 8;
+                builder.compute(Op::Gather { index: index.0, items: items.iter().map(|item| item.0).collect() }, range)
+            }))
+        })
+    };
+    let is_worth_a_step = values.len() > 2 && index.constant().is_none();
+    is_worth_a_step.then(|| T::one_of(&values, &in_one_step)).flatten().or_else(|| {
+        let options = numbers.iter().zip(&values).map(|(&number, value)| (index.equals(number as i64), value));
+        choose(&options.collect_vec(), &|&value| value.clone())
+    })
+}
+
 /// Of the `(eligible, rank)` candidates, marks the eligible one with the lowest rank; the first on a tie.
 pub fn least(candidates: &[(Bool, Int)]) -> Vec<Bool> {
     Choice::least(candidates).marks

@@ -239,6 +239,10 @@ impl Lowering<'_> {
                 Instruction::Sum { width, out, items: items.iter().map(|&id| self.get(id, width)).collect() }
             }
             Op::Least(ref items) => Instruction::Least { width, out, items: self.pairs(items, width) },
+            Op::Gather { index, ref items } => {
+                let items = items.iter().map(|&id| self.get(id, width)).collect();
+                Instruction::Gather { width, out, index: self.get(index, width), items }
+            }
             Op::SumWhere { test, key, ref items } => return self.sum_where(id, test, key, items),
             Op::Die { key, sides, .. } => match graph.range(sides).constant() {
                 Some(sides) if width == Width::I8 => Instruction::Die { out, key, sides: Sides::Fixed(sides as u8) },

@@ -46,7 +46,7 @@ pub use dice::{
 };
 pub use fraction::Fraction;
 pub use int::Int;
-pub use lists::{Choice, Claim, Lookup, choose, has_another_as_low, highest, in_queues, least, share_out};
+pub use lists::{Choice, Claim, Lookup, choose, gather, has_another_as_low, highest, in_queues, least, share_out};
 pub(crate) use notes::note;
 pub use notes::{Event, NoteKind, write_note};
 pub use parameters::{agree_on_rolls_from, any_changed};
@@ -54,4 +54,4 @@ pub use points::{ByPoint, across};
 pub use range::Range;
 pub use sum::{Sum, sum_of};
 pub use total::Total;
-pub use work::{TOO_LARGE, work_on};
+pub use work::work_on;

@@ -35,7 +35,7 @@ fn cost(op: &Op) -> usize {
         Op::Binary(operation, ..) if operation.is_slow() => WORTH_SKIPPING,
         Op::Die { .. } => 3,
         Op::Successes { .. } => 10,
-        Op::Sum(items) => items.len(),
+        Op::Sum(items) | Op::Gather { items, .. } => items.len(),
         Op::Least(items) | Op::SumWhere { items, .. } => items.len(),
         _ => 1,
     }

@@ -23,6 +23,8 @@ enum RandomExpr {
     Divided(Box<RandomExpr>, i64),
     Select(Box<[RandomExpr; 4]>),
     Sum(Vec<RandomExpr>),
+    /// The item in the place that the first number leaves when divided by how many there are.
+    Gather(Box<RandomExpr>, Vec<RandomExpr>),
     /// How many of some dice, each with a bonus, pass a target in one of four ways.
     Successes {
         key: u64,
@@ -61,6 +63,7 @@ fn number() -> impl Strategy<Value = RandomExpr> {
             2 => (boxed(), prop_oneof![1..40i64, 100..1000i64]).prop_map(|(a, by)| RandomExpr::Divided(a, by)),
             2 => prop::array::uniform4(inner.clone()).prop_map(|parts| RandomExpr::Select(parts.into())),
             1 => prop::collection::vec(inner.clone(), 0..6).prop_map(RandomExpr::Sum),
+            2 => (boxed(), prop::collection::vec(inner.clone(), 1..7)).prop_map(|(at, items)| RandomExpr::Gather(at, items)),
             2 => prop::array::uniform2(inner.clone()).prop_map(|parts| RandomExpr::OnlyWhere(parts.into())),
             1 => prop::collection::vec(inner.clone(), 0..4).prop_map(RandomExpr::Any),
             1 => (any::<u64>(), boxed()).prop_map(|(key, sides)| RandomExpr::VaryingDie(key, sides)),
@@ -124,6 +127,9 @@ fn symbolic(number: &RandomExpr, cells: &[Cell]) -> Int {
         RandomExpr::Divided(a, by) => of(a).div_floor(*by),
         RandomExpr::Select(parts) => branch(of(&parts[0]).at_most(of(&parts[1])), || of(&parts[2]), || of(&parts[3])),
         RandomExpr::Sum(items) => items.iter().map(of).sum(),
+        RandomExpr::Gather(at, items) => {
+            gather(of(at).remainder(items.len() as i64), items.iter().map(of).enumerate()).unwrap()
+        }
         RandomExpr::Successes { key, way, parts } => {
             let [count, bonus, target] =
                 [0, 1, 2].map(|part| of(&parts[part]).remainder(if part == 0 { 15 } else { 7 }));
@@ -204,6 +210,7 @@ impl Lane<'_> {
             },
             RandomExpr::Divided(a, by) => of(a).div_euclid(*by),
             RandomExpr::Select(parts) => of(&parts[if of(&parts[0]) <= of(&parts[1]) { 2 } else { 3 }]),
+            RandomExpr::Gather(at, items) => of(&items[of(at).rem_euclid(items.len() as i64) as usize]),
             RandomExpr::Sum(items) => items.iter().map(of).sum(),
             RandomExpr::Successes { key, way, parts } => {
                 let [count, bonus, target] =

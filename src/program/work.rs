@@ -4,13 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::builder::with;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, DiagnosticKind, Span};
 
 /// The most operations that writing one program may take.
 pub const MOST_WORK: usize = 10_000_000;
-
-/// How the message for a program past the limit begins.
-pub const TOO_LARGE: &str = "the rules are too large to play";
 
 /// Work shared among things, of which one is in hand at a time.
 #[derive(Default)]
@@ -52,8 +49,12 @@ impl Spending {
     pub fn blame(&mut self, work: usize) -> Diagnostic {
         let step = self.steps.chief(work).filter(|step| !step.is_empty());
         let step = step.map(|step| format!(", most of them in the step `{step}`")).unwrap_or_default();
-        let message = format!("{TOO_LARGE}: they pass the limit of {} million operations{step}", MOST_WORK / 1_000_000);
-        Diagnostic::error(message).at(self.formulas.chief(work).copied().unwrap_or_default())
+        let message = format!(
+            "the rules are too large to play: they pass the limit of {} million operations{step}",
+            MOST_WORK / 1_000_000
+        );
+        let error = Diagnostic { kind: Some(DiagnosticKind::TooLarge), ..Diagnostic::error(message) };
+        error.at(self.formulas.chief(work).copied().unwrap_or_default())
     }
 }
 

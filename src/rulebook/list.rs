@@ -10,7 +10,7 @@ macro_rules! rules {
         $($(#[$only])? pub mod $key;)*
 
         /// A rule that is in the list.
-        pub trait Listed: Rule + Sized + 'static {
+        pub trait ListedRule: Rule + Sized + 'static {
             fn of(rules: &Rulebook) -> &Switch<Self>;
 
             /// `None` if the side does not play it.
@@ -28,7 +28,7 @@ macro_rules! rules {
             $($(#[$only])? pub $key: Option<<$key::$rule as Rule>::State<'a>>,)*
         }
 
-        $($(#[$only])? impl Listed for $key::$rule {
+        $($(#[$only])? impl ListedRule for $key::$rule {
             fn of(rules: &Rulebook) -> &Switch<Self> {
                 &rules.$key
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::army::{Arm, Field, Ladder, Lasts, Scale, Side, Unit, View};
+use crate::army::{Arm, Ladder, Lasts, Scale, Side, StateField, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Int, branch, needed_if, note, only_where, when};
 use crate::rulebook::{Outset, Rule};
@@ -85,10 +85,10 @@ impl Rule for Cohesion {
         let declare = |unit: &mut Unit| {
             let lost = unit.state.cell(Lasts::Battle, 0, 0..=broken);
             unit.cohesion = Some(Ladder { lost, broken });
-            unit.state.name("cohesion", Field::Word(lost, levels.clone()));
-            unit.state.name("cohesion_lost", Field::Held(lost));
+            unit.state.name("cohesion", StateField::Word(lost, levels.clone()));
+            unit.state.name("cohesion_lost", StateField::Held(lost));
             let routed = unit.state.flag(Lasts::Battle, false);
-            unit.state.name("routed", Field::shown(move || routed.get()));
+            unit.state.name("routed", StateField::shown(move || routed.get()));
             Flight { rounds: unit.state.cell(Lasts::Battle, 0, 0..=LONGEST_FLIGHT), routed }
         };
         let flights = side.units.iter_mut().map(declare).collect();

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use crate::army::{
-    Actions, BattleResult, Decision, Field, Label, Lasts, MeasureId, RuleMeasure, Scale, Side, Unit, View,
+    Actions, BattleResult, Decision, Label, Lasts, MeasureId, RuleMeasure, Scale, Side, StateField, Unit, View,
 };
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Claim, Flag, Int, least, note, share_out, when};
@@ -112,17 +112,17 @@ impl Rule for Command {
         let post = |(name, commander): (&'a Spanned<String>, &'a Commander)| {
             let start = values.fixed(&commander.value, "value", 0..=MOST_COMMAND);
             let value = side.state.cell(Lasts::Campaign, start, 0..=MOST_COMMAND);
-            side.name_own(name, Field::Held(value));
+            side.name_own(name, StateField::Held(value));
             Posting { name, commander, value, gained: count(side), restorable: count(side) }
         };
         let posts = self.commanders.iter().map(post).collect_vec();
         let (all, defeats_running) = (posts.iter().map(|post| post.value).collect_vec(), count(side));
-        side.state.name("command", Field::shown(move || all.iter().map(|value| value.get()).sum::<Int>()));
-        side.state.name("defeats_running", Field::shown(move || defeats_running.get()));
+        side.state.name("command", StateField::shown(move || all.iter().map(|value| value.get()).sum::<Int>()));
+        side.state.name("defeats_running", StateField::shown(move || defeats_running.get()));
         self.in_hand.declare(side);
         let flag = |unit: &mut Unit| {
             let flag = unit.state.flag(Lasts::Battle, false);
-            unit.state.name("in_hand", Field::shown(move || flag.get()));
+            unit.state.name("in_hand", StateField::shown(move || flag.get()));
             flag
         };
         let in_hand = side.units.iter_mut().map(flag).collect();

@@ -24,15 +24,14 @@ settings! {
 pub const CHARGE: Decision =
     Decision { name: "charge", about: "whether a unit that can charge its target does so", default: "true" };
 
-/// For each charger that is the first to reach its target, its own place filed under that target's.
-/// `charges` has the target of each slot's charge, or 0.
-pub fn first_to_reach(charges: &[Int], places: &[Int]) -> Lookup {
+/// For each slot, its own place if it is the first to reach the target of its charge, or else 0. `charges` has the
+/// target of each slot's charge, or 0.
+pub fn first_to_reach(charges: &[Int], places: &[Int]) -> Vec<Int> {
     let is_first = |slot: usize| {
         let earlier = Lookup::new(charges[..slot].iter().map(|&target| (target, target.above(0).into())));
-        charges[slot].above(0) & earlier.total(charges[slot]).equals(0)
+        charges[slot].above(0).and_then(|| earlier.total(charges[slot]).equals(0))
     };
-    let possible = (0..charges.len()).filter(|&slot| charges[slot] != Int::ZERO);
-    Lookup::new(possible.map(|slot| (charges[slot], places[slot].only_if(is_first(slot)))))
+    (0..charges.len()).map(|slot| places[slot].only_if(is_first(slot))).collect()
 }
 
 /// What one unit lost in a melee.

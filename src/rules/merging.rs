@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{Decision, Field, Holder, Lasts, Pool, Scale, Side, Unit, View};
+use crate::army::{Decision, Holder, Lasts, Pool, Scale, Side, StateField, Unit, View};
 use crate::program::{Bool, Choice, Claim, Int, has_another_as_low, note, share_out, when};
 use crate::rulebook::{Outset, Rule, TurnStep};
 use crate::source::{keywords, settings};
@@ -56,7 +56,7 @@ impl Rule for Merging {
         };
         let kinds = side.units.iter().map(kind).unique().map(gather).collect_vec();
         let pools = kinds.iter().map(|alike| alike.pool.clone()).collect_vec();
-        side.state.name("pool", Field::shown(move || pools.iter().flat_map(Pool::hits).sum::<Int>()));
+        side.state.name("pool", StateField::shown(move || pools.iter().flat_map(Pool::hits).sum::<Int>()));
         kinds
     }
 }

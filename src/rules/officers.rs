@@ -1,6 +1,6 @@
 //! Officers: a unit's officer may risk a wound to save a figure. One who is out of wound markers is lost.
 
-use crate::army::{Decision, Field, Lasts, Scale, Side, Toll, Unit, View};
+use crate::army::{Decision, Lasts, Scale, Side, StateField, Toll, Unit, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, die, note, when};
 use crate::rulebook::{Forecast, Outset, Rule, TurnStep};
@@ -72,8 +72,8 @@ impl Rule for Officers {
         let officer = |unit: &mut Unit| {
             let wounds = unit.state.cell(Lasts::Campaign, 0, 0..=MOST_WOUNDS);
             let lost = unit.state.flag(Lasts::Campaign, false);
-            unit.state.name("wounds", Field::shown(move || wounds.get()));
-            unit.state.name("leaderless", Field::Flag(lost));
+            unit.state.name("wounds", StateField::shown(move || wounds.get()));
+            unit.state.name("leaderless", StateField::Flag(lost));
             Officer { wounds, lost }
         };
         OfficersState { rule: self, officers: side.units.iter_mut().map(officer).collect() }

@@ -8,7 +8,7 @@ mod recruits;
 
 use itertools::Itertools;
 
-use crate::army::{Decision, Field, Holder, Lasts, Scale, Side, Unit, View, played};
+use crate::army::{Decision, Holder, Lasts, Scale, Side, StateField, Unit, View, played};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Int, note, report, when};
 use crate::rulebook::{Outset, Rule, TurnStep};
@@ -100,9 +100,9 @@ impl Rule for Promotion {
         let careers = side.units.iter_mut().map(|unit| Career::declare(unit, turns, wait)).collect_vec();
         let due = side.units.iter().zip(&careers).map(|(unit, career)| (unit.alive, career.is_due)).collect_vec();
         let promotions_due = move || Bool::count(due.iter().map(|(alive, is_due)| alive.get() & is_due.get()));
-        side.state.name("promotions_due", Field::shown(promotions_due));
+        side.state.name("promotions_due", StateField::shown(promotions_due));
         let recruited = side.state.cell(Lasts::Campaign, 0, 0..=turns);
-        side.state.name("recruited", Field::shown(move || recruited.get()));
+        side.state.name("recruited", StateField::shown(move || recruited.get()));
         self.recruits.settings.iter().for_each(|recruits| recruits.declare(side));
         PromotionState { rule: self, careers, recruited, owes: side.state.flag(Lasts::Campaign, false), turns }
     }
@@ -112,7 +112,7 @@ impl Promotion {
     /// The cell of each attribute. A name that is not one is reported.
     fn attributes_of(&self, unit: &Unit) -> Vec<Cell> {
         let cell = |name: &str| match unit.state.field(name) {
-            Some(&(Field::Number(cell) | Field::Held(cell))) if name != "size" => Some(cell),
+            Some(&(StateField::Number(cell) | StateField::Held(cell))) if name != "size" => Some(cell),
             _ => None,
         };
         let known = || unit.state.names().filter(|name| cell(name).is_some());

@@ -6,7 +6,7 @@ mod reorganising;
 
 use std::sync::Arc;
 
-use crate::army::{BattleResult, Decision, Field, Lasts, RuleMeasure, Scale, Side, Unit, View, played};
+use crate::army::{BattleResult, Decision, Lasts, RuleMeasure, Scale, Side, StateField, Unit, View, played};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, note, when};
 use crate::prose::listed;
@@ -98,12 +98,12 @@ impl Rule for Rest {
     fn declare<'a>(&'a self, side: &mut Side, Outset { turns, .. }: Outset<Self>) -> RestState<'a> {
         let is_resting = side.state.flag(Lasts::Battle, false);
         let days_running = side.state.cell(Lasts::Campaign, 0, 0..=turns);
-        side.state.name("resting", Field::shown(move || is_resting.get()));
-        side.state.name("days_rested", Field::shown(move || days_running.get()));
+        side.state.name("resting", StateField::shown(move || is_resting.get()));
+        side.state.name("days_rested", StateField::shown(move || days_running.get()));
         let words: Arc<[String]> = Condition::ALL.map(|condition| condition.to_string()).into();
         let declare = |unit: &mut Unit| {
             let condition = unit.state.cell(Lasts::Campaign, Condition::Formed as i64, 0..=Condition::Routed as i64);
-            unit.state.name("condition", Field::Word(condition, words.clone()));
+            unit.state.name("condition", StateField::Word(condition, words.clone()));
             condition
         };
         RestState { rule: self, is_resting, days_running, conditions: side.units.iter_mut().map(declare).collect() }

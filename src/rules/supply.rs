@@ -16,7 +16,7 @@ use crate::formula::Value;
 use crate::program::Int;
 use crate::rulebook::{Concern, Judgement, Lever, Outcome, Outset, Rule, SideFigure, TurnStep};
 use crate::source::{Diagnostic, Named, Problems, Switch, join_key, keywords, settings};
-use depots::{Drawing, Wagons};
+use depots::{DepotDrawing, DepotsInReach};
 use foraging::{FORAGE, FORAGE_FOR, FORAGER, Foragers, Foraging};
 use limits::{MOST_STOCK, amount};
 use rations::{EXTRA_RATION, Ration, RationsGiven};
@@ -52,7 +52,7 @@ settings! {
         /// Sending stands out to add to a store.
         foraging: Switch<Foraging>,
         /// Filling a store from the depots of a `[route]`.
-        depots: Switch<Drawing>,
+        depots: Switch<DepotDrawing>,
     }
 }
 
@@ -63,7 +63,7 @@ pub struct SupplyState<'a> {
     names: Arc<[String]>,
     issue: RationsGiven<'a>,
     pub foragers: Option<Foragers<'a>>,
-    wagons: Option<Wagons<'a>>,
+    wagons: Option<DepotsInReach<'a>>,
 }
 
 const HAND_OUT: TurnStep<Supply> =

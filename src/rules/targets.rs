@@ -1,11 +1,10 @@
 //! Targets: each unit in action picks one enemy unit in action. There is no geometry, so any can reach any.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 
-use crate::army::{BySide, BySlot, Decision, Target, Unit, View};
-use crate::program::{Bool, Fraction, Int, Lookup, die, keyed, when};
+use crate::army::{BySide, BySlot, Decision, GameWorld, TargetUnit, Unit, View};
+use crate::formula::Formula;
+use crate::program::{Bool, Fraction, Int, Lookup, die, guarded, highest, keyed, when};
 
 pub const TARGET: Decision = Decision {
     name: "target",
@@ -17,6 +16,15 @@ pub const TARGET: Decision = Decision {
 pub struct Lines {
     pub places: BySlot<Int>,
     pub lengths: BySide<Int>,
+    /// For each side, the places of its enemy's slots, and the length of that line.
+    facing: BySlot<Int>,
+    lengths_faced: BySide<Int>,
+}
+
+/// The enemy units that appeal most to an attacker: how many they are, and their places by their numbers from 1.
+pub struct Shortlist {
+    count: Int,
+    places: Lookup,
 }
 
 /// Each marked item's number among those marked, and how many there are.
@@ -27,15 +35,16 @@ fn number(marked: impl Iterator<Item = Bool>) -> (Vec<Int>, Int) {
 }
 
 impl Lines {
-    pub fn new(in_action: &BySlot<Bool>) -> Lines {
+    pub fn new<'a>(world: &'a GameWorld<'a>, in_action: &BySlot<Bool>) -> Lines {
         let lines = in_action.map(|side| number(side.iter().copied()));
-        Lines { places: lines.map(|(places, _)| places.clone()), lengths: lines.map(|&(_, length)| length) }
+        let (places, lengths) = (lines.map(|(places, _)| places.clone()), lines.map(|&(_, length)| length));
+        let lengths_faced = world.views().map(|view| lengths.of_enemy(view)).collect();
+        Lines { facing: world.across(&places), places, lengths, lengths_faced }
     }
 
-    /// Files each slot's amount under its place.
-    pub fn file(&self, amounts: &BySlot<Int>) -> BySide<Lookup> {
-        let sides = self.places.iter().zip(amounts.iter());
-        sides.map(|(places, amounts)| Lookup::new(places.iter().copied().zip(amounts.iter().copied()))).collect()
+    /// For each side, the amounts of its enemy's slots, filed under their places.
+    pub fn of_enemies(&self, world: &GameWorld, amounts: &BySlot<Int>) -> BySide<Lookup> {
+        file(&self.facing, &world.across(amounts))
     }
 
     /// For the trace: the enemy unit in this place.
@@ -48,43 +57,55 @@ impl Lines {
         slot.named(["nobody".into()].into_iter().chain(sides.iter().flat_map(|side| &side.units).map(Unit::to_string)))
     }
 
-    pub fn at(&self, aim: Int) -> Target<'_> {
-        Target::InLine { aim, lines: &self.places }
+    pub fn at(&self, aim: Int) -> TargetUnit<'_> {
+        TargetUnit::InLine { aim, facing: &self.facing }
+    }
+
+    /// The shortlist of all a side's units, if its policy has a preference that is the same for each.
+    pub fn common_shortlist(&self, view: View) -> Option<Shortlist> {
+        let is_common = |rank: &&Formula| !rank.expr.draws_on("unit", &view) && !rank.rolls_dice(&view);
+        let preference = view.policy_answer(TARGET.name).filter(is_common)?;
+        Some(guarded(self.lengths[view.side].above(0), || self.shortlist(view, preference)))
+    }
+
+    fn shortlist(&self, view: View, preference: &Formula) -> Shortlist {
+        let places = &self.facing[view.side];
+        let appeal = |(target, place): (&Unit, &Int)| {
+            let (mut appeal, view) = (Int::ZERO.into(), view.against(TargetUnit::Slot(target.place)));
+            when(place.above(0), || appeal = keyed(target.who.key, || view.number(TARGET.name, preference)));
+            appeal
+        };
+        let ranks = Fraction::ranks(&view.world.enemy_units(view.side).zip(places).map(appeal).collect_vec());
+        let best = highest(&places.iter().map(|place| place.above(0)).zip(ranks).collect_vec());
+        let (numbers, count) = number(best.into_iter());
+        Shortlist { count, places: Lookup::new(numbers.into_iter().zip(places.iter().copied())) }
     }
 
     /// The place in the enemy's line that the view's unit attacks.
-    pub fn aim(&self, view: View) -> Int {
+    pub fn aim(&self, view: View, common: Option<&Shortlist>) -> Int {
         let pick_among = |count: Int| view.rolling("battle.target", || die(count));
-        let Some(preference) = view.policy_answer(TARGET.name) else {
-            return pick_among(self.lengths.of_enemy(view));
-        };
-        view.world.of_enemy(view.side, |enemy| {
-            let places = &self.places[enemy];
-            let appeal = |(target, place): (&Unit, &Int)| {
-                let mut appeal = Int::ZERO.into();
-                let view = view.against(Target::Unit(target));
-                when(place.above(0), || appeal = keyed(target.who.key, || view.number(TARGET.name, preference)));
-                appeal
-            };
-            let ranks = Fraction::ranks(&view.world.sides[enemy.0].units.iter().zip(places).map(appeal).collect_vec());
-            let lowest = ranks.iter().map(|rank| rank.range().low).min().unwrap_or_default();
-            let best = ranks
-                .iter()
-                .zip(places)
-                .fold(Int::from(lowest), |best, (&rank, place)| best.max(place.above(0).select(rank, lowest)));
-            let (shortlist, count) =
-                number(ranks.iter().zip(places).map(|(rank, place)| place.above(0) & rank.equals(best)));
-            // Against an empty line the aim must not be 0, which is the place of every unit that is out of action.
-            Lookup::new(shortlist.into_iter().zip(places.iter().copied())).get(pick_among(count)).max(1)
-        })
+        // Against an empty line the aim must not be 0, which is the place of every unit that is out of action.
+        let pick_from = |best: &Shortlist| best.places.get(pick_among(best.count)).max(1);
+        match (common, view.policy_answer(TARGET.name)) {
+            (Some(common), _) => pick_from(common),
+            (None, Some(preference)) => pick_from(&self.shortlist(view, preference)),
+            (None, None) => pick_among(self.lengths_faced[view.side]),
+        }
     }
 
-    /// What lands on each of a side's slots. `blows` has, for each side, the `(aim, amount)` of each of its slots.
-    pub fn landing_on(&self, view: View, blows: &BySide<Lookup>) -> Vec<Int> {
-        let places = &self.places[view.side];
-        let from_each: HashMap<_, _> =
-            view.side.start.opponents.iter().map(|&enemy| (enemy, blows[enemy].totals(places))).collect();
-        let landing = |slot: usize| view.world.of_enemy(view.side, |enemy| from_each[&enemy][slot]);
-        (0..places.len()).map(|slot| if places[slot] == Int::ZERO { Int::ZERO } else { landing(slot) }).collect()
+    /// What lands on each slot, given the aim and the amount of each slot's blow.
+    pub fn landing(&self, world: &GameWorld, aims: &BySlot<Int>, amounts: &BySlot<Int>) -> BySlot<Int> {
+        let blows = file(aims, amounts);
+        let dealt = self.facing.iter().zip(blows.iter()).map(|(places, blows)| blows.totals(places)).collect();
+        let on_side = |(places, received): (&Vec<Int>, &Vec<Int>)| {
+            places.iter().zip(received).map(|(&place, &hits)| if place == Int::ZERO { place } else { hits }).collect()
+        };
+        self.places.iter().zip(world.across(&dealt).iter()).map(on_side).collect()
     }
+}
+
+/// Files each slot's amount under its key.
+pub fn file(keys: &BySlot<Int>, amounts: &BySlot<Int>) -> BySide<Lookup> {
+    let sides = keys.iter().zip(amounts.iter());
+    sides.map(|(keys, amounts)| Lookup::new(keys.iter().copied().zip(amounts.iter().copied()))).collect()
 }

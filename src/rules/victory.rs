@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{Label, MeasureId, Side, View, World};
+use crate::army::{GameWorld, Label, MeasureId, Side, View};
 use crate::formula::Formula;
 use crate::program::{Bool, Cell, Flag, Fraction, Int, NoteKind, Who, guarded, note, report, when, write_note};
 use crate::rulebook::RuleEnding;
@@ -60,7 +60,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Eliminates sides with no unit left, and ends the campaign if that or a named ending says so.
-    pub fn end_turn(&self, world: &World) {
+    pub fn end_turn(&self, world: &GameWorld) {
         for (side, contends) in world.sides.iter().zip(&self.contenders).filter(|(side, _)| !side.start.afresh) {
             let has_units = Bool::any(side.units.iter().map(|unit| unit.is_alive()));
             note!(if side.alive.get() & !has_units, side, "{side} has no unit left, and is eliminated");
@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
         self.ending.set(ending as i64);
     }
 
-    pub fn test_endings(&self, world: &World, now: Tested) {
+    pub fn test_endings(&self, world: &GameWorld, now: Tested) {
         for (place, (name, ending)) in self.endings.iter().enumerate().filter(|(_, (_, ending))| ending.at == now) {
             when(!self.is_over.get(), || {
                 let (holds, favoured) = ending.test(name, world);
@@ -102,12 +102,12 @@ impl<'a> Judge<'a> {
 
     /// Which surviving sides have most points so far. Points need mean nothing until the end (a side may have no
     /// battles to divide by yet), so nothing in their formula is a fault here.
-    pub fn leaders(&self, world: &World) -> Vec<Bool> {
+    pub fn leaders(&self, world: &GameWorld) -> Vec<Bool> {
         guarded(Bool::NO, || self.ahead(world, &world.sides.iter().map(|side| side.alive.get()).collect_vec()))
     }
 
     /// Which of the given sides have most points. Points are worked out only for them, and not for one alone.
-    fn ahead(&self, world: &World, among: &[Bool]) -> Vec<Bool> {
+    fn ahead(&self, world: &GameWorld, among: &[Bool]) -> Vec<Bool> {
         let is_contested = Bool::count(among.iter().copied()).above(1);
         let points = world.views().zip(among).zip(&self.points).map(|((view, &is_among), points)| {
             guarded(is_among & is_contested, || {
@@ -127,7 +127,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The side that wins, or those that share a draw.
-    pub fn winners(&self, world: &World) -> Vec<Bool> {
+    pub fn winners(&self, world: &GameWorld) -> Vec<Bool> {
         let contenders = self.contenders.iter().map(|contends| contends.get()).collect_vec();
         let nobody_left = !Bool::any(contenders.iter().copied());
         let ahead = self.ahead(world, &contenders);
@@ -138,7 +138,7 @@ impl<'a> Judge<'a> {
             .collect()
     }
 
-    pub fn measure(&self, world: &World) {
+    pub fn measure(&self, world: &GameWorld) {
         let named = |(name, ending): (&Spanned<String>, &Ending)| {
             Label::new(MeasureId::NamedEnding(name.to_string())).worded(ending.words(name))
         };
@@ -163,7 +163,7 @@ impl Ending {
     }
 
     /// Whether it has come about, and which sides it favours.
-    fn test(&self, name: &Spanned<String>, world: &World) -> (Bool, Vec<Bool>) {
+    fn test(&self, name: &Spanned<String>, world: &GameWorld) -> (Bool, Vec<Bool>) {
         if ["elimination", "points"].contains(&name.as_str()) {
             report(
                 Diagnostic::error(format!("`{name}` is already an ending")).at(name.span).mend("choose another name"),

@@ -14,6 +14,8 @@ pub struct Diagnostic {
     pub is_error: bool,
     /// Whether the rules could be played as written, though not as meant. A stored run that has it still plays.
     pub is_slip: bool,
+    /// Which of the few that are explained further it is, if any.
+    pub kind: Option<DiagnosticKind>,
     /// What is wrong.
     pub message: String,
     /// The offending text.
@@ -22,10 +24,19 @@ pub struct Diagnostic {
     pub mend: Option<String>,
 }
 
+/// A problem whose cause is known only to a layer above the one that finds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DiagnosticKind {
+    /// A name that is not among those known.
+    Unknown,
+    /// Rules that take too much work to compile.
+    TooLarge,
+}
+
 impl Diagnostic {
     /// Something that stops the scenario from being played.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { is_error: true, is_slip: false, message: message.into(), span: Span::default(), mend: None }
+        Self { is_error: true, is_slip: false, kind: None, message: message.into(), span: Span::default(), mend: None }
     }
 
     /// An error for something that could be played, but is surely not what was meant.
@@ -41,7 +52,7 @@ impl Diagnostic {
     /// An error for a name that is not among `known`, which suggests the nearest or else lists them.
     pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let known = known.into_iter().collect_vec();
-        let error = Self::error(format!("unknown {what} `{name}`"));
+        let error = Self { kind: Some(DiagnosticKind::Unknown), ..Self::error(format!("unknown {what} `{name}`")) };
         if let Some(near) = closest(name, &known) {
             return error.mend(format!("did you mean `{}`?", near.as_ref()));
         }

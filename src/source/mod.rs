@@ -24,7 +24,7 @@ mod toml_text;
 mod toml_writing;
 
 pub(crate) use diagnostic::fold_name;
-pub use diagnostic::{Diagnostic, Problems, closest};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Problems, closest};
 pub use document::Document;
 pub use error::{Error, LocatedDiagnostic, Location, Severity};
 pub use file_system::{Disk, FileSystem, MemoryFiles};

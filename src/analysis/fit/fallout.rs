@@ -23,8 +23,14 @@ fn entries<'a>(scenario: &'a Scenario, key: &'a str) -> impl Iterator<Item = (St
     scenario.document().root.entries_at(key).map(move |(name, node)| (join_key(key, &name), node))
 }
 
+/// The keys of the rules that would take the fitted losses for something other than hits.
+fn recounting_rules(scenario: &Scenario) -> Vec<&'static str> {
+    scenario.rules(None).into_iter().filter(|(_, rule)| rule.recounts_losses()).map(|(key, _)| key).collect()
+}
+
 /// Gives the fitted battle to the sides that override the old one, and stops losses being taken for men.
 pub fn overrule(overlay: &mut Overlay, odds: &FittedOdds, scenario: &Scenario) {
+    let recounting = recounting_rules(scenario);
     for (side, rules) in entries(scenario, "sides") {
         let overrides = |keys: &[&str]| keys.iter().any(|key| rules.at(key).is_some());
         if overrides(&["battle.model", "battle.roll", "battle.draw_within"]) {
@@ -33,12 +39,12 @@ pub fn overrule(overlay: &mut Overlay, odds: &FittedOdds, scenario: &Scenario) {
         if overrides(&["battle.losses"]) {
             overlay.losses(&format!("{side}.battle"));
         }
-        if overrides(&["casualties"]) {
-            overlay.set(format!("{side}.casualties.enabled"), false);
+        for rule in recounting.iter().filter(|rule| overrides(&[rule])) {
+            overlay.set(format!("{side}.{rule}.enabled"), false);
         }
     }
-    if scenario.document().get("casualties").is_some() {
-        overlay.set("casualties.enabled", false);
+    for rule in recounting.iter().filter(|rule| scenario.document().get(rule).is_some()) {
+        overlay.set(format!("{rule}.enabled"), false);
     }
 }
 
@@ -77,8 +83,8 @@ pub fn retire(overlay: &mut Overlay, scenario: &Scenario, fitted: &Scenario) -> 
         let is_idle = match assumption.key.split('.').collect_vec()[..] {
             ["values" | "terms" | "tables", name, ..] => scenario.uses(name) && !fitted.uses(name),
             ["battle", key, ..] | ["sides", _, "battle", key, ..] => !["when", "fields"].contains(&key),
-            ["casualties", ..] => true,
-            _ => false,
+            [rule, ..] => recounting_rules(scenario).contains(&rule),
+            [] => false,
         };
         if is_idle {
             overlay.set(join_key("assumptions", &assumption.key) + ".enabled", false);

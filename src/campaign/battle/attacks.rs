@@ -1,13 +1,11 @@
 //! The attacks of a round: each unit fires on its target or charges it, and the blows land together.
 
 use super::fight::Fight;
-use crate::army::{BySide, BySlot, Unit, View, played};
+use crate::army::{BySlot, Unit, View, played};
 use crate::formula::Formula;
-use crate::program::{
-    Bool, Int, Lookup, Mode, branch, key_of, keyed, mode, needed_if, note, only_where, simultaneously, when,
-};
+use crate::program::{Bool, Int, Mode, branch, key_of, keyed, mode, needed_if, note, only_where, simultaneously, when};
 use crate::rules::melee::{self, Melee, MeleeLoss};
-use crate::rules::targets::Lines;
+use crate::rules::targets::{self, Lines};
 
 /// What a unit does with its round.
 #[derive(Clone, Copy)]
@@ -26,11 +24,12 @@ impl Fight<'_, '_> {
             Bool::from(view.side.units.iter().any(|unit| unit.is_awaited.get() != Bool::NO))
                 & lines.lengths[view.side].equals(0)
         });
+        let shortlists = self.engaged.by_side(|view| lines.common_shortlist(view));
         self.engaged.by_slot(|unit, view| {
             let acts = in_action[unit] & !may_be_empty.of_enemy(view);
             let mut order = Attack { aim: Int::ZERO, fire: Int::ZERO, charges: Bool::NO };
             when(acts, || {
-                let aim = needed_if(|| self.may_attack(unit, view), || lines.aim(view));
+                let aim = needed_if(|| self.may_attack(unit, view), || lines.aim(view, shortlists[view.side].as_ref()));
                 let view = view.against(lines.at(aim));
                 let melee = played(&self.terms[view.side].melee);
                 let charges = melee.map_or(Bool::NO, |melee| melee.charges(view));
@@ -79,20 +78,18 @@ impl Fight<'_, '_> {
     /// Returns the hits that each slot loses.
     pub fn land_fire(self, orders: &BySlot<Attack>, lines: &Lines) -> BySlot<Int> {
         self.phase("Losses to fire");
-        let blows = self.engaged.by_slot(|unit, _| (orders[unit].aim, orders[unit].fire));
+        let blows = self.engaged.by_slot(|unit, _| [orders[unit].aim, orders[unit].fire]);
         let tallies = self.land(&blows, lines, false);
         self.engaged.by_slot(|unit, _| tallies[unit].lost)
     }
 
-    /// Lands every `(aim, amount)` together.
-    fn land(self, blows: &BySlot<(Int, Int)>, lines: &Lines, in_melee: bool) -> BySlot<MeleeLoss> {
-        let blows = blows.map(|blows| Lookup::new(blows.iter().copied()));
-        let landing = self.engaged.by_side(|view| lines.landing_on(view, &blows));
+    /// Lands every `[aim, amount]` together.
+    fn land(self, blows: &BySlot<[Int; 2]>, lines: &Lines, in_melee: bool) -> BySlot<MeleeLoss> {
+        let [aims, amounts] = [0, 1].map(|part| blows.map(|blows| blows.iter().map(|blow| blow[part]).collect()));
+        let landing = lines.landing(self.campaign.world, &aims, &amounts);
         let mut tallies = self.engaged.by_slot(|_, _| MeleeLoss { lost: Int::ZERO, saved: None });
         // A slot that is not in a line has nothing landing on it, so this needs no mask.
-        simultaneously(self.campaign.world.views().flat_map(View::units), |(unit, view)| {
-            tallies[unit] = self.suffer(unit, view, landing[unit], in_melee);
-        });
+        self.campaign.world.each_slot(|unit, view| tallies[unit] = self.suffer(unit, view, landing[unit], in_melee));
         tallies
     }
 
@@ -117,17 +114,17 @@ impl Fight<'_, '_> {
                     blow
                 })
             };
-            (foe, rule(view).map_or(Int::ZERO, strike))
+            [foe, rule(view).map_or(Int::ZERO, strike)]
         });
         // A unit may roll for a remainder after both fire and melee, and must not get the same die twice.
         let tallies = keyed(key_of("melee"), || self.land(&blows, lines, true));
         let lost = engaged.by_slot(|unit, _| tallies[unit].lost);
-        let lost_by_place = lines.file(&lost);
+        let lost_by_place = lines.of_enemies(engaged.world, &lost);
         engaged.each_side(|view| {
             let Some(melee) = rule(view) else { return };
             simultaneously(view.units(), |(unit, view)| {
                 let foe = foes[unit];
-                let foe_lost = || of_foe(view, foe, &lost_by_place);
+                let foe_lost = || lost_by_place[view.side].get(foe);
                 when(foe.above(0), || melee.settle(unit, view.against(lines.at(foe)), tallies[unit], foe_lost()));
             });
         });
@@ -136,22 +133,19 @@ impl Fight<'_, '_> {
 
     /// The place of the unit that each slot strikes in melee, or 0. A charge fails if fire has wiped out either unit.
     fn foes(self, orders: &BySlot<Attack>, lines: &Lines) -> BySlot<Int> {
-        let standing = lines.file(&self.engaged.by_slot(|unit, _| unit.hits.get().above(0).into()));
+        let world = self.engaged.world;
+        let standing = lines.of_enemies(world, &self.engaged.by_slot(|unit, _| unit.hits.get().above(0).into()));
         let charges = self.engaged.by_slot(|unit, view| {
             let Attack { aim, charges, .. } = orders[unit];
             let can_close = charges & unit.hits.get().above(0);
-            let has_foe = of_foe(view, aim, &standing).above(0);
+            let has_foe = standing[view.side].get(aim).above(0);
             note!(if can_close & !has_foe, unit, "{unit} finds nobody left to strike");
             aim.only_if(can_close & has_foe)
         });
         let first = self.engaged.by_side(|view| melee::first_to_reach(&charges[view.side], &lines.places[view.side]));
+        let first = targets::file(&world.across(&charges), &world.across(&first));
         self.engaged.by_slot(|unit, view| {
-            charges[unit].above(0).select(charges[unit], of_foe(view, lines.places[unit], &first))
+            charges[unit].above(0).select(charges[unit], first[view.side].get(lines.places[unit]))
         })
     }
-}
-
-/// What the enemy has filed under a place.
-fn of_foe(view: View, place: Int, filed: &BySide<Lookup>) -> Int {
-    view.world.of_enemy(view.side, |enemy| filed[enemy].get(place))
 }

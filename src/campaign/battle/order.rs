@@ -10,7 +10,7 @@ use crate::campaign::figures::Figures;
 use crate::campaign::file::{Battle, Model};
 use crate::campaign::state::Campaign;
 use crate::formula::Formula;
-use crate::program::{Bool, NoteKind, Who, note, rolling, when, write_note};
+use crate::program::{Bool, NoteKind, Who, choose, note, rolling, when, write_note};
 
 /// This turn's battles.
 #[derive(Clone, Copy)]
@@ -22,11 +22,14 @@ pub struct Battles<'a, 'd> {
 
 /// Both sides of a pair see the same faces, or a chance would be had twice.
 fn test_on_shared_dice(view: View, purpose: &str, formula: &Formula) -> Bool {
-    let own = &view.side.who;
-    view.world.of_enemy(view.side, |enemy| {
+    let (own, opponent) = (&view.side.who, view.side.opponent.get());
+    let test = |&enemy: &SideId| {
         let pair = Who { key: own.key.wrapping_add(view.world.sides[enemy.0].who.key), name: own.name.clone() };
         rolling(purpose, &pair, || formula.truth(&view.meets(Role::Other, purpose, formula)))
-    })
+    };
+    // With no dice, it is the same test whoever the enemy is.
+    let enemies = view.side.start.opponents.iter().take(if formula.rolls_dice(&view) { usize::MAX } else { 1 });
+    choose(&enemies.map(|&enemy| (opponent.equals(enemy.0 as i64), enemy)).collect_vec(), &test).unwrap_or(Bool::NO)
 }
 
 impl Battles<'_, '_> {

@@ -3,7 +3,7 @@
 use super::fight::Fight;
 use crate::army::{BySide, BySlot, Engaged, Unit, View};
 use crate::campaign::file::MOST_ROUNDS;
-use crate::program::{Bool, Int, note, repeat_while_any, simultaneously, when};
+use crate::program::{Bool, Int, note, repeat_while_any, when};
 use crate::rules::breaking::{self, ArmyInBattle};
 use crate::rules::house_rules::Moment;
 use crate::rules::targets::Lines;
@@ -38,7 +38,7 @@ impl Fight<'_, '_> {
             campaign.house_rules_for(Moment::RoundStart, |side| engaged.sides[side]);
             let on_table = self.bring_on(round, arrivals, away);
             let in_action = engaged.by_slot(|unit, _| on_table[unit] & !unit.is_broken());
-            let lines = Lines::new(&in_action);
+            let lines = Lines::new(campaign.world, &in_action);
             self.count_remnants(&in_action);
             let orders = self.give_orders(&in_action, &lines);
             (on_table, self.land_fire(&orders, &lines), self.melee(&orders, &lines))
@@ -110,7 +110,7 @@ impl Fight<'_, '_> {
 
     fn test_morale(self, on_table: &BySlot<Bool>, hits_lost: impl Fn(&Unit) -> Int) {
         self.phase("Morale");
-        simultaneously(self.campaign.world.views().flat_map(View::units), |(unit, view)| {
+        self.campaign.world.each_slot(|unit, view| {
             let Some(rule) = &self.rules(view).cohesion else { return };
             when(on_table[unit] & unit.hits.get().above(0), || rule.test_or_rally(unit, view, hits_lost(unit)));
         });

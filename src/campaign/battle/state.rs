@@ -1,6 +1,6 @@
 //! What each side keeps track of in a battle.
 
-use crate::army::{BattleResult, Field, Lasts, Side, Unit};
+use crate::army::{BattleResult, Lasts, Side, StateField, Unit};
 use crate::campaign::file::{MOST_ROUNDS, Setup};
 use crate::formula::Value;
 use crate::program::{Cell, Int};
@@ -28,17 +28,17 @@ impl BattleState {
             move || record.iter().map(|count| count.get()).sum::<Int>() + result.get().equals(BattleResult::NONE);
         battle.name(
             "kind",
-            Field::shown({
+            StateField::shown({
                 let kinds: std::sync::Arc<[String]> = kinds.collect();
                 move || Value::Word(kind.get(), kinds.clone())
             }),
         );
-        battle.name("margin", Field::shown(move || margin.get()));
-        battle.name("round", Field::shown(move || round.get()));
-        battle.name("number", Field::shown(number));
+        battle.name("margin", StateField::shown(move || margin.get()));
+        battle.name("round", StateField::shown(move || round.get()));
+        battle.name("number", StateField::shown(number));
         let volleys = |unit: &mut Unit| {
             let fired = unit.state.cell(Lasts::Battle, 0, 0..=MOST_ROUNDS);
-            unit.state.name("volleys_fired", Field::shown(move || fired.get()));
+            unit.state.name("volleys_fired", StateField::shown(move || fired.get()));
             fired
         };
         let volleys_fired = side.units.iter_mut().map(volleys).collect();

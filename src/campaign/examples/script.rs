@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{SideId, Unit, View, World};
+use crate::army::{GameWorld, SideId, Unit, View};
 use crate::campaign::file::{Example, Script};
 use crate::campaign::play::Play;
 use crate::campaign::state::Director;
@@ -66,7 +66,7 @@ fn entries<'a>(node: &'a Node, path: Vec<Spanned<&'a str>>) -> Vec<(Vec<Spanned<
     table.iter().flat_map(|(key, node)| entries(node, path.iter().copied().chain([key]).collect())).collect()
 }
 
-fn side_named(world: &World, name: &str, span: Span) -> Option<SideId> {
+fn side_named(world: &GameWorld, name: &str, span: Span) -> Option<SideId> {
     let side = world.sides.iter().find(|side| side.start.name == name).map(|side| side.id);
     if side.is_none() {
         report(Diagnostic::unknown("side", name, world.sides.iter().map(|side| &side.start.name)).at(span));
@@ -75,7 +75,7 @@ fn side_named(world: &World, name: &str, span: Span) -> Option<SideId> {
 }
 
 /// Calls `visit` with the view, the name and the formula of each entry of a `start` or an `expect`.
-fn each_entry(world: &World, tree: &Node, mut visit: impl FnMut(View, Formula, &Formula)) {
+fn each_entry(world: &GameWorld, tree: &Node, mut visit: impl FnMut(View, Formula, &Formula)) {
     for (path, node) in entries(tree, Vec::new()) {
         let [side, name @ .., last] = &path[..] else {
             let mend = "write `SIDE.side.NAME = 3`, or `SIDE.unit.NAME = [1, 2, 3]`";
@@ -129,7 +129,7 @@ impl Director for Scripted<'_> {
         self.script.play.as_ref().is_none_or(|steps| steps.iter().any(|listed| listed.value == step))
     }
 
-    fn dictate_battle(&self, world: &World) -> bool {
+    fn dictate_battle(&self, world: &GameWorld) -> bool {
         let has_result = !self.script.result.is_empty();
         if has_result {
             self.foresight.dictate(|| self.settle_battle(world));
@@ -139,7 +139,7 @@ impl Director for Scripted<'_> {
 }
 
 impl Scripted<'_> {
-    fn settle_battle(&self, world: &World) {
+    fn settle_battle(&self, world: &GameWorld) {
         world.sides.iter().for_each(|side| side.fights.set(false));
         for (name, result) in self.script.result.iter() {
             let Some(side) = side_named(world, name, name.span).map(|side| &world.sides[side.0]) else { continue };

@@ -5,7 +5,7 @@ use num_integer::Integer;
 
 use super::regained::{self, Unregained};
 use crate::army::MeasureId::*;
-use crate::army::{Arm, BattleRecord, BattleResult, BySide, BySlot, Label, Race, Side, View, World};
+use crate::army::{Arm, BattleRecord, BattleResult, BySide, BySlot, GameWorld, Label, Race, Side, View};
 use crate::campaign::file::Setup;
 use crate::campaign::state::{Campaign, Plan};
 use crate::program::{Bool, Cell, Fraction, Int, Lookup, NoteKind, Who, emit, note, when, work_on, write_note};
@@ -16,7 +16,7 @@ use crate::rules::victory::Judge;
 /// What is kept from turn to turn only in order to be measured.
 pub struct Figures<'a> {
     setup: &'a Setup,
-    world: &'a World<'a>,
+    world: &'a GameWorld<'a>,
     in_play: &'a BySide<RulesInPlay<'a>>,
     plan: Plan,
     /// For each side: the result of its first battle, and the strengths that it and its enemy took into its last.

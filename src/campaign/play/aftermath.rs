@@ -1,11 +1,11 @@
 //! Who leaves and who comes back once a battle is over.
 
-use crate::army::{Cause, World};
+use crate::army::{Cause, GameWorld};
 use crate::campaign::state::Campaign;
 use crate::program::{Int, note, when};
 
 /// Hits that are detached miss the battle, and rejoin their units when it is over.
-pub fn without_detachments(world: &World, battle: impl FnOnce()) {
+pub fn without_detachments(world: &GameWorld, battle: impl FnOnce()) {
     let units = world.sides.iter().flat_map(|side| &side.units);
     let away: Vec<_> = units
         .filter(|unit| unit.detached.get() != Int::ZERO)
@@ -15,7 +15,7 @@ pub fn without_detachments(world: &World, battle: impl FnOnce()) {
     away.into_iter().for_each(|(unit, hits)| _ = unit.restore(hits.only_if(unit.is_alive())));
 }
 
-pub fn dismiss_temporary_units<'a>(world: &'a World<'a>) {
+pub fn dismiss_temporary_units<'a>(world: &'a GameWorld<'a>) {
     world.each_side(
         |side| side.fights.get(),
         |view| {
@@ -51,7 +51,7 @@ pub fn receive_hits_due(campaign: Campaign) {
 
 /// A unit at 0 with nothing due back is destroyed. Who lives follows from that alone, so burying again as each
 /// turn opens, and at the end, spares the program from carrying it.
-pub fn bury(world: &World) {
+pub fn bury(world: &GameWorld) {
     for unit in world.sides.iter().flat_map(|side| &side.units) {
         let lives = unit.has_life_in_it();
         note!(if unit.is_alive() & !lives, unit, "{unit} is destroyed");

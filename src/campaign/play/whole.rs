@@ -2,7 +2,7 @@
 
 use super::aftermath::bury;
 use super::{opening, turn};
-use crate::army::{BySide, Outputs, Side, Survey, Wanted, World};
+use crate::army::{BySide, GameWorld, Outputs, Side, Survey, Wanted};
 use crate::campaign::battle::{BattleState, Battles};
 use crate::campaign::figures::Figures;
 use crate::campaign::file::Setup;
@@ -32,9 +32,9 @@ pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Play) -> T) -> T
     let Setup { library, kinds, starts, survey, .. } = setup;
     overlook_slips(setup.is_stored);
     let wanted = if plan.usage { Wanted::All } else { Wanted::Usual };
-    let mut world = World::new(library, kinds, starts, setup.turns.clone(), survey, wanted);
+    let mut world = GameWorld::new(library, kinds, starts, setup.turns.clone(), survey, wanted);
     let battles = world.sides.iter_mut().map(|side| BattleState::declare(side, setup)).collect();
-    let World { sides, values, .. } = &mut world;
+    let GameWorld { sides, values, .. } = &mut world;
     let declare = |side: &mut Side| {
         let (rules, enemy) = (&setup.rules[side.id.0], &setup.rules[side.start.opponents[0].0]);
         let in_play = rules.listed.declare(side, &enemy.listed, setup.turn_count(), values);

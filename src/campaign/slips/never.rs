@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::bounds::Bounds;
 use super::written::{Written, has_part, text};
-use crate::army::{Arm, Table, Values};
+use crate::army::{Arm, OwnTable, Values};
 use crate::campaign::file::Setup;
 use crate::formula::{DiceTable, Expr, Formula, Kind, Operator};
 use crate::program::{Bool, Range};
@@ -40,8 +40,8 @@ pub fn find(document: &Document, setup: &Setup, values: &Values, formulas: &[Wri
     }
     for (name, table) in setup.library.tables.iter() {
         warn(match table {
-            Table::Values(table) => row_out_of_reach(bounds, name, table),
-            Table::Actions(table) => row_out_of_reach(bounds, name, table),
+            OwnTable::Values(table) => row_out_of_reach(bounds, name, table),
+            OwnTable::Actions(table) => row_out_of_reach(bounds, name, table),
         });
     }
     let forecast = Forecast { turns: setup.turn_count(), reach: &|formula| reach(bounds, formula) };

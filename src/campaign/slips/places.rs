@@ -2,7 +2,7 @@
 
 use super::mentions::{Mentions, OF_FORMULAS};
 use crate::campaign::file::is_top_level;
-use crate::source::{Diagnostic, Document, Node, NodeValue, Problems, Spanned, join_key};
+use crate::source::{Diagnostic, DiagnosticKind, Document, Node, NodeValue, Problems, Spanned, join_key};
 
 /// The keys that no section has.
 const OF_THE_CAMPAIGN: [&str; 5] = ["turns", "first_turn", "turn_name", "schedule", "extends"];
@@ -63,7 +63,7 @@ pub fn explain_strays(document: &Document, problems: &mut Problems) {
     let strays = strays(&document.root);
     problems.amend(|problem| {
         let stray = strays.iter().find(|stray| stray.key.span == problem.span && stray.node.as_table().is_some());
-        if let Some(Stray { key, .. }) = stray.filter(|_| problem.message.starts_with("unknown ")) {
+        if let Some(Stray { key, .. }) = stray.filter(|_| problem.kind == Some(DiagnosticKind::Unknown)) {
             problem.mend = Some(format!("if this is the scenario's own [{key}], {MOVE}"));
         }
     });

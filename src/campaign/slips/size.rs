@@ -3,18 +3,17 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::army::{SideId, Table, spare_slots};
+use crate::army::{OwnTable, SideId, spare_slots};
 use crate::campaign::file::Setup;
 use crate::formula::{Formula, Kind, TOTALS};
-use crate::program::TOO_LARGE;
-use crate::source::{Diagnostic, Span, join_key};
+use crate::source::{Diagnostic, DiagnosticKind, Span, join_key};
 
 /// With fewer units than this on every side, their number is not what is wrong.
 const MANY_UNITS: usize = 30;
 
 /// Gives the error for too much work its cause and its mend. Any other passes through.
 pub fn explain_size(setup: &Setup, problem: Diagnostic) -> Diagnostic {
-    if !problem.message.starts_with(TOO_LARGE) {
+    if problem.kind != Some(DiagnosticKind::TooLarge) {
         return problem;
     }
     let fewer = fewer_units(setup);
@@ -67,7 +66,7 @@ fn has_total(setup: &Setup, formula: &Formula) -> bool {
             found |= matches!(&part.kind, Kind::Call(name, _) if TOTALS.contains(&name[name.len() - 1].as_str()));
             if let Some(name) = part.word().filter(|&name| seen.insert(name)) {
                 waiting.extend(library.terms.get(name).or(library.decisions.get(name)));
-                if let Some(Table::Values(table)) = library.tables.get(name) {
+                if let Some(OwnTable::Values(table)) = library.tables.get(name) {
                     waiting.extend(table.rows().chain([&table.roll]));
                 }
             }

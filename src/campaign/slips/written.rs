@@ -2,7 +2,7 @@
 
 use num_rational::Ratio;
 
-use crate::army::{Library, Role, Table};
+use crate::army::{Library, OwnTable, Role};
 use crate::campaign::file::Setup;
 use crate::formula::{Expr, Formula, Kind};
 use crate::source::Either;
@@ -50,7 +50,7 @@ pub fn all(setup: &Setup) -> Vec<Written> {
     units().flat_map(|unit| &unit.morale).for_each(&mut add);
     setup.rules.iter().flat_map(|rules| rules.tracks.formulas()).for_each(|formula| add(&formula));
     for (_, table) in tables.iter() {
-        if let Table::Values(table) = table {
+        if let OwnTable::Values(table) = table {
             table.rows().chain([&table.roll]).for_each(&mut add);
         }
     }

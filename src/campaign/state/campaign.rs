@@ -2,27 +2,27 @@
 
 use itertools::Itertools;
 
-use crate::army::{BySide, Cause, MeasureId, Side, StepOfTurn, View, World, played};
+use crate::army::{BySide, Cause, GameWorld, MeasureId, Side, StepOfTurn, View, played};
 use crate::campaign::file::{Setup, SideRules};
 use crate::program::{Bool, Int, NoteKind, any_changed, note, work_on, write_note};
 use crate::prose::title_of;
 use crate::rulebook::{Attendance, TurnStep};
 use crate::rules::house_rules::Moment;
-use crate::rules::{Listed, RulesInPlay};
+use crate::rules::{ListedRule, RulesInPlay};
 
 /// What a worked example dictates for one turn.
 pub trait Director {
     fn plays(&self, step: &str) -> bool;
 
     /// Gives the battles their results and losses, if it has any for them, and says whether it has.
-    fn dictate_battle(&self, world: &World) -> bool;
+    fn dictate_battle(&self, world: &GameWorld) -> bool;
 }
 
 /// A campaign whose program is being written.
 #[derive(Clone, Copy)]
 pub struct Campaign<'a, 'd> {
     pub setup: &'a Setup,
-    pub world: &'a World<'a>,
+    pub world: &'a GameWorld<'a>,
     pub in_play: &'a BySide<RulesInPlay<'a>>,
     pub director: Option<&'d dyn Director>,
 }
@@ -38,7 +38,7 @@ impl<'a> Campaign<'a, '_> {
     }
 
     /// Plays a step, all at once, for each side that has the rule.
-    pub fn step<R: Listed>(self, step: TurnStep<R>) {
+    pub fn step<R: ListedRule>(self, step: TurnStep<R>) {
         let state = |view: View| R::state(&self.in_play[view.side]).filter(|state| (step.is_wanted)(state));
         if self.world.views().all(|view| state(view).is_none())
             || !self.begin(step.name, step.words, |rules| R::of(&rules.listed).enabled)
@@ -55,7 +55,10 @@ impl<'a> Campaign<'a, '_> {
     }
 
     /// Plays a step that the sides which have a rule take together. It is given a way to [`begin`](Self::begin).
-    pub fn together<R: Listed, T>(self, play: fn(&[(View<'a>, &R::State<'a>)], &dyn Fn(&str, &str) -> bool) -> T) -> T {
+    pub fn together<R: ListedRule, T>(
+        self,
+        play: fn(&[(View<'a>, &R::State<'a>)], &dyn Fn(&str, &str) -> bool) -> T,
+    ) -> T {
         let sides = self.world.views().filter_map(|view| Some((view, R::state(&self.in_play[view.side])?)));
         play(&sides.collect_vec(), &|name, words| self.begin(name, words, |rules| R::of(&rules.listed).enabled))
     }

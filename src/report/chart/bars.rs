@@ -1,6 +1,6 @@
 //! Level bars, side by side or stacked: endings, losses by cause, units' fates.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, Extent, is_drawable};
 use super::canvas::{Canvas, Stretch, TextAnchor};
 use super::colour::{Colour, LegendEntry, PAPER, legible_on};
@@ -111,7 +111,7 @@ impl Bars {
     }
 }
 
-impl Figure for Bars {
+impl Drawable for Bars {
     fn draw(&self, canvas: &mut Canvas) {
         canvas.key_of_blocks(&self.series);
         let bars = self.rows.iter().map(|row| self.bars(row)).collect_vec();

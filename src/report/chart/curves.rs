@@ -1,6 +1,6 @@
 //! Lines with bands: attrition, sweeps, comebacks, tracks.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, AxisUnit, Extent, is_drawable};
 use super::canvas::{Canvas, Point, Stretch, Swatch, TextAnchor};
 use super::colour::{Colour, INK, MUTED, SHADE};
@@ -181,7 +181,7 @@ impl Curves {
     }
 }
 
-impl Figure for Curves {
+impl Drawable for Curves {
     fn draw(&self, canvas: &mut Canvas) {
         self.draw_key(canvas);
         let panels = self.panels.iter().map(|panel| {

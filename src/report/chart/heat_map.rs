@@ -1,6 +1,6 @@
 //! A grid of coloured cells: a sweep over two keys, or every policy against every other.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, Extent, is_drawable};
 use super::canvas::{Canvas, Stretch, TextAnchor};
 use super::colour::{MUTED, PAPER, diverging, legible_on, sequential};
@@ -84,7 +84,7 @@ impl HeatMap {
     }
 }
 
-impl Figure for HeatMap {
+impl Drawable for HeatMap {
     fn draw(&self, canvas: &mut Canvas) {
         let extent = self.extent();
         self.draw_colour_bar(canvas, extent);

@@ -1,6 +1,6 @@
 //! How often each whole number came up, with a panel for each side.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, AxisUnit, Extent, is_drawable};
 use super::canvas::{Canvas, Stretch};
 use super::colour::Colour;
@@ -74,7 +74,7 @@ impl Histograms {
     }
 }
 
-impl Figure for Histograms {
+impl Drawable for Histograms {
     fn draw(&self, canvas: &mut Canvas) {
         let bins = self.bins();
         let heights = self.panels.iter().map(|panel| bins.heights(panel)).collect_vec();

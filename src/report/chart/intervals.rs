@@ -1,6 +1,6 @@
 //! Differences with their intervals, against zero and the margin that a player would notice.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, is_drawable};
 use super::canvas::{Canvas, Stretch, Swatch, TextAnchor};
 use super::colour::{Colour, GRID, SHADE};
@@ -90,7 +90,7 @@ impl Intervals {
     }
 }
 
-impl Figure for Intervals {
+impl Drawable for Intervals {
     fn draw(&self, canvas: &mut Canvas) {
         let interval = ("95% interval", Swatch::Line { colour: Colour::Baseline.rgb(), dashed: false });
         let has_margin = self.panels.iter().any(|panel| panel.margin > 0.0);

@@ -64,7 +64,7 @@ pub enum Plot {
 }
 
 /// What every kind of plot can do.
-trait Figure {
+trait Drawable {
     fn draw(&self, canvas: &mut Canvas);
     fn table(&self) -> Table;
 }
@@ -104,7 +104,7 @@ impl Chart {
         self.figure().table()
     }
 
-    fn figure(&self) -> &dyn Figure {
+    fn figure(&self) -> &dyn Drawable {
         match &self.plot {
             Plot::Curves(plot) => plot,
             Plot::Histograms(plot) => plot,

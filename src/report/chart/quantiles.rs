@@ -1,6 +1,6 @@
 //! Spreads set side by side, such as the losses in played games and in fitted ones.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, is_drawable};
 use super::canvas::{Canvas, Stretch};
 use super::colour::LegendEntry;
@@ -24,7 +24,7 @@ pub struct QuantileRow {
     pub percentiles: Vec<[f64; 5]>,
 }
 
-impl Figure for Quantiles {
+impl Drawable for Quantiles {
     fn draw(&self, canvas: &mut Canvas) {
         canvas.key_of_blocks(&self.series);
         let extent = self.axis.extent(self.rows.iter().flat_map(|row| row.percentiles.iter().flatten().copied()));

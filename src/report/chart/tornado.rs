@@ -1,6 +1,6 @@
 //! How far each setting can move a result, the most powerful first.
 
-use super::Figure;
+use super::Drawable;
 use super::axis::{Axis, is_drawable};
 use super::canvas::{Canvas, Stretch, Swatch};
 use super::colour::{Colour, INK};
@@ -65,7 +65,7 @@ impl Tornado {
     }
 }
 
-impl Figure for Tornado {
+impl Drawable for Tornado {
     fn draw(&self, canvas: &mut Canvas) {
         if !is_drawable(self.base) {
             return canvas.paragraph("The rules as written give no figure to compare with.", Style::LABEL, canvas.page);

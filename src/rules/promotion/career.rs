@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{Field, Lasts, Unit};
+use crate::army::{Lasts, StateField, Unit};
 use crate::program::{Bool, Cell, Flag, Int};
 
 pub struct Career {
@@ -27,11 +27,11 @@ impl Career {
         let promotions = state.cell(Lasts::Campaign, 0, 0..=turns);
         let lost = (0..=wait).map(|_| state.cell(Lasts::Campaign, 0, 0..=turns)).collect_vec();
         let all_lost = lost.clone();
-        state.name("promotion_due", Field::Flag(is_due));
-        state.name("promotions", Field::Held(promotions));
-        state.name("stands_lost", Field::shown(move || total(&all_lost)));
-        state.name("raw", Field::shown(move || is_raw.get()));
-        state.name("recruit", Field::shown(move || is_recruit.get()));
+        state.name("promotion_due", StateField::Flag(is_due));
+        state.name("promotions", StateField::Held(promotions));
+        state.name("stands_lost", StateField::shown(move || total(&all_lost)));
+        state.name("raw", StateField::shown(move || is_raw.get()));
+        state.name("recruit", StateField::shown(move || is_recruit.get()));
         Career { is_due, promotions, is_cut: state.flag(Lasts::Battle, false), is_raw, is_recruit, lost }
     }
 

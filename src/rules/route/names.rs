@@ -1,7 +1,7 @@
 //! What formulas can read of a corps, as `side.NAME` or `enemy.NAME`.
 
 use super::{Corps, Order};
-use crate::army::{Depot, Field, State, SupplyLine};
+use crate::army::{Depot, State, StateField, SupplyLine};
 use crate::formula::Value;
 use crate::program::{Bool, Int};
 
@@ -18,22 +18,22 @@ impl Corps<'_> {
     pub(super) fn name_fields(&self, state: &mut State) {
         let Corps { heading, starting_depth, gap, order, is_pursuing, giving_way, held_for, hold_for, .. } = *self;
         let SupplyLine { depth, has_halted, .. } = self.line;
-        state.name("square", Field::shown(move || heading.square_at(depth.get())));
-        state.name("gained", Field::shown(move || depth.get() - starting_depth));
-        state.name("gap", Field::shown(move || gap.get()));
-        state.name("in_contact", Field::shown(move || gap.get().equals(0)));
-        state.name("order", Field::shown(move || Value::word(order.get(), Order::ALL)));
-        state.name("halted", Field::shown(move || has_halted.get()));
-        state.name("pursuing", Field::shown(move || is_pursuing.get()));
-        state.name("beaten", Field::shown(move || giving_way.get().above(0)));
-        state.name("off_route", Field::shown(move || depth.get().equals(0)));
+        state.name("square", StateField::shown(move || heading.square_at(depth.get())));
+        state.name("gained", StateField::shown(move || depth.get() - starting_depth));
+        state.name("gap", StateField::shown(move || gap.get()));
+        state.name("in_contact", StateField::shown(move || gap.get().equals(0)));
+        state.name("order", StateField::shown(move || Value::word(order.get(), Order::ALL)));
+        state.name("halted", StateField::shown(move || has_halted.get()));
+        state.name("pursuing", StateField::shown(move || is_pursuing.get()));
+        state.name("beaten", StateField::shown(move || giving_way.get().above(0)));
+        state.name("off_route", StateField::shown(move || depth.get().equals(0)));
 
         let goal = self.objective.as_ref().map_or(heading.squares, |post| post.depot.depth);
-        state.name("to_objective", Field::shown(move || (Int::from(goal) - depth.get()).max(0)));
-        state.name("held_for", Field::shown(move || held_for.get()));
+        state.name("to_objective", StateField::shown(move || (Int::from(goal) - depth.get()).max(0)));
+        state.name("held_for", StateField::shown(move || held_for.get()));
         state.name(
             "objective_won",
-            Field::shown(move || held_for.get().at_least(hold_for) & giving_way.get().equals(0)),
+            StateField::shown(move || held_for.get().at_least(hold_for) & giving_way.get().equals(0)),
         );
         self.name_towns(state);
     }
@@ -41,7 +41,7 @@ impl Corps<'_> {
     fn name_towns(&self, state: &mut State) {
         let mut name = |name: &str, read: fn(&SupplyLine, i64) -> Int| {
             let (line, squares) = (self.line.clone(), self.heading.squares);
-            state.name(name, Field::shown(move || read(&line, squares)));
+            state.name(name, StateField::shown(move || read(&line, squares)));
         };
         name("towns", |line, _| Bool::count(line.depots.iter().map(|depot| holds(line, depot))));
         name("to_town", |line, none| distance_back(line, none, |depot| holds(line, depot)));
@@ -49,6 +49,9 @@ impl Corps<'_> {
         name("to_depot", |line, none| distance_back(line, none, |depot| depot.is_open.get()));
         name("depot_stock", |line, _| line.depots.iter().map(|depot| depot.stock.get()).sum());
         let (line, posts) = (self.line.clone(), self.posts.clone());
-        state.name("can_set_up_depot", Field::shown(move || Bool::any(posts.iter().map(|post| post.is_site(&line)))));
+        state.name(
+            "can_set_up_depot",
+            StateField::shown(move || Bool::any(posts.iter().map(|post| post.is_site(&line)))),
+        );
     }
 }

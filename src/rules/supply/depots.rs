@@ -1,14 +1,14 @@
 //! Depots: on a route, a corps that halts out of contact fills one of its stores from the depots in range.
 
 use super::{MOST_STOCK, RULE, Stock, Store, amount};
-use crate::army::{Field, Scale, Side, SupplyLine, Values, View};
+use crate::army::{Scale, Side, StateField, SupplyLine, Values, View};
 use crate::formula::Formula;
 use crate::program::{Int, note, report, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, settings};
 
 settings! {
     /// Filling a store from the depots of a `[route]`.
-    pub struct Drawing {
+    pub struct DepotDrawing {
         /// The store that depots hold.
         store: Spanned<String>,
         /// The most squares between a corps and a depot that it draws on.
@@ -21,35 +21,35 @@ settings! {
 }
 
 /// A side's rule for drawing, with the depots that it draws on.
-pub struct Wagons<'a> {
-    rule: &'a Drawing,
+pub struct DepotsInReach<'a> {
+    rule: &'a DepotDrawing,
     line: SupplyLine,
     range: i64,
 }
 
-impl Drawing {
+impl DepotDrawing {
     pub(super) fn check(&self, stores: &Named<Store>, problems: &mut Problems) {
         if stores.get(&self.store).is_none() {
             problems.push(Diagnostic::unknown("store", &self.store, stores.names()).at(self.store.span));
         }
     }
 
-    pub(super) fn declare<'a>(&'a self, side: &mut Side, values: &Values) -> Option<Wagons<'a>> {
+    pub(super) fn declare<'a>(&'a self, side: &mut Side, values: &Values) -> Option<DepotsInReach<'a>> {
         let Some(line) = side.line.clone() else {
             let error = Diagnostic::error("depots stand in the towns of a route, and this scenario has none");
             report(error.at(self.span).mend("add a [route], or fill the store by its `resupply`"));
-            side.state.name("stock_in_range", Field::Mistaken);
+            side.state.name("stock_in_range", StateField::Mistaken);
             return None;
         };
         let (range, seen) = (values.fixed(&self.range, "range", 0..=MOST_STOCK), line.clone());
         let in_range =
             move || seen.depots.iter().map(|depot| depot.stock.get().only_if(seen.reaches(depot, range))).sum::<Int>();
-        side.state.name("stock_in_range", Field::shown(in_range));
-        Some(Wagons { rule: self, line, range })
+        side.state.name("stock_in_range", StateField::shown(in_range));
+        Some(DepotsInReach { rule: self, line, range })
     }
 }
 
-impl Wagons<'_> {
+impl DepotsInReach<'_> {
     pub(super) fn serves(&self, stock: &Stock) -> bool {
         stock.name == *self.rule.store
     }

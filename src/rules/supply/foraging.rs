@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{RULE, Stock, amount};
-use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, State, Unit, View};
+use crate::army::{Actions, Decision, Lasts, Scale, Side, State, StateField, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Claim, Int, note, share_out, when};
 use crate::source::settings;
@@ -49,7 +49,7 @@ impl Foraging {
     pub fn declare<'a>(&'a self, side: &mut Side) -> Foragers<'a> {
         let count = |state: &mut State| {
             let stands = state.cell(Lasts::Campaign, 0, 0..=MOST_STANDS);
-            state.name("foraging", Field::shown(move || stands.get()));
+            state.name("foraging", StateField::shown(move || stands.get()));
             stands
         };
         self.r#do.declare(side);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{RULE, Stock, Store, amount};
-use crate::army::{Actions, Decision, Field, Lasts, Scale, Side, Unit, View, played};
+use crate::army::{Actions, Decision, Lasts, Scale, Side, StateField, Unit, View, played};
 use crate::formula::{Formula, Value};
 use crate::program::{Cell, note, when};
 use crate::source::{Diagnostic, Named, Problems, Spanned, Switch, settings};
@@ -54,7 +54,7 @@ impl<'a> RationsGiven<'a> {
         rations.iter().flat_map(|(_, ration)| &ration.settings).for_each(|ration| ration.r#do.declare(side));
         let declare = |unit: &mut Unit| {
             let (given, words) = (unit.state.cell(Lasts::Campaign, 0, 0..=rations.len() as i64), words.clone());
-            unit.state.name("ration", Field::shown(move || Value::Word(given.get(), words.clone())));
+            unit.state.name("ration", StateField::shown(move || Value::Word(given.get(), words.clone())));
             given
         };
         let given = side.units.iter_mut().filter(|_| !rations.is_empty()).map(declare).collect();

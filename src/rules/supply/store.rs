@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::limits::{foresee, put};
 use super::{
-    MOST_STOCK, Wagons, amount, {FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT, TURNS_SHORT},
+    DepotsInReach, MOST_STOCK, amount, {FIRST_TURN_SHORT, GOES_SHORT, NEED_MET, TURNS_OUT, TURNS_SHORT},
 };
-use crate::army::{Actions, Decision, Field, Lasts, Role, RuleMeasure, Scale, Side, State, Unit, Values, View};
+use crate::army::{Actions, Decision, Lasts, Role, RuleMeasure, Scale, Side, State, StateField, Unit, Values, View};
 use crate::formula::Formula;
 use crate::program::{Cell, Claim, Flag, Int, note, only_where, share_out, when};
 use crate::source::{Diagnostic, Span, Spanned, keywords, settings};
@@ -67,10 +67,10 @@ impl Store {
     pub(super) fn declare<'a>(&'a self, name: &'a Spanned<String>, side: &mut Side, values: &Values) -> Stock<'a> {
         let most = self.max.as_ref().map_or(MOST_STOCK, |most| values.fixed(most, "max", 0..=MOST_STOCK));
         let held = side.state.cell(Lasts::Campaign, values.fixed(&self.start, "start", 0..=most), 0..=most);
-        side.name_own(name, Field::Ruled(held, put));
+        side.name_own(name, StateField::Ruled(held, put));
         let flag = |state: &mut State, what: &str| {
             let flag = state.flag(Lasts::Campaign, false);
-            state.name(&format!("{what}_{name}"), Field::shown(move || flag.get()));
+            state.name(&format!("{what}_{name}"), StateField::shown(move || flag.get()));
             flag
         };
         [&self.unit_short, &self.side_short, &self.side_out].into_iter().for_each(|actions| actions.declare(side));
@@ -122,7 +122,7 @@ impl Stock<'_> {
         note!(if arrives.above(0), view, "{} receives {arrives} {}: now {}", view.side, self.words(), self.held.get());
     }
 
-    pub(super) fn consume(&self, view: View, wagons: Option<&Wagons>) {
+    pub(super) fn consume(&self, view: View, wagons: Option<&DepotsInReach>) {
         let for_side = self.amount(view, "side_uses", &self.store.side_uses);
         self.should_hold(for_side, self.store.side_uses.span);
         let want = |(unit, view): (&Unit, View)| {

@@ -18,9 +18,6 @@ const LAYERS: [&str; 13] = [
 /// The layers that must serve any rule alike.
 const BLIND_TO_RULES: [&str; 4] = ["cli", "report", "analysis", "simulate"];
 
-/// The modules under `rules` that are no rule, and that anything may use.
-const SHARED_BY_RULES: [&str; 0] = [];
-
 /// The folders within which no files or subfolders may import each other in a circle.
 const FREE_OF_CIRCLES: [&str; 1] = ["campaign"];
 
@@ -45,7 +42,7 @@ fn upward_imports(all: &Modules) -> Vec<String> {
 }
 
 fn rule_of(module: &Segments) -> Option<&String> {
-    module.get(1).filter(|name| module[0] == "rules" && !SHARED_BY_RULES.contains(&name.as_str()))
+    module.get(1).filter(|_| module[0] == "rules")
 }
 
 fn imports_between_rules(all: &Modules) -> Vec<String> {
@@ -109,19 +106,16 @@ fn rules_never_import_each_other() {
 }
 
 #[test]
-#[ignore = "not yet true"]
 fn the_upper_layers_know_no_particular_rule() {
     assert_none(&reaches_into_rules(&ours()));
 }
 
 #[test]
-#[ignore = "not yet true"]
 fn no_files_import_each_other_in_a_circle() {
     assert_none(&circles(&ours()));
 }
 
 #[test]
-#[ignore = "not yet true"]
 fn no_two_public_types_share_a_name() {
     assert_none(&shared_type_names(&ours()));
 }
