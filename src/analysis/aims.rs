@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::catalogue::Depth;
 use super::metric::Metric;
 use super::trial::MeasuredGame;
-use crate::campaign::{Aim, Scenario};
+use crate::army::MeasureId;
+use crate::campaign::Aim;
 use crate::source::{Diagnostic, Error};
 
 impl Metric {
@@ -15,13 +15,15 @@ impl Metric {
     }
 }
 
-/// Refuses an aim that names no measure, or no variant. Measures are known only once the rules are built.
-pub(super) fn check_aims(scenario: &Scenario) -> Result<(), Error> {
+/// Refuses an aim that names no measure, or no variant. `game` has the scenario's twins.
+pub(super) fn check_aims(game: &MeasuredGame) -> Result<(), Error> {
+    let scenario = &game.game().scenario;
     let aims = scenario.aims();
     if aims.is_empty() {
         return Ok(());
     }
-    let metrics = MeasuredGame::new(scenario, Depth::Balance)?.metrics();
+    let mut metrics = game.metrics();
+    metrics.retain(|metric| !matches!(metric.id, MeasureId::Used(_)));
     let measures = || metrics.iter().map(|metric| metric.name.clone()).chain(metrics.iter().map(Metric::full_name));
     let unmeasured = aims.iter().filter(|aim| !metrics.iter().any(|metric| metric.is_aimed_at(aim)));
     let unmeasured =

@@ -32,9 +32,10 @@ impl Checkup {
 /// Plays the worked examples, and some campaigns of the scenario and of each variant to bring out any fault.
 pub fn check(scenario: &Scenario, options: &Options) -> Result<Checkup, Error> {
     options.cancellable(|options| {
-        check_aims(scenario)?;
-        options.proceed()?;
-        StudyList::of(scenario, &MeasuredGame::new(scenario, Depth::Usage)?.metrics())?;
+        let game = MeasuredGame::new(scenario, Depth::Usage)?;
+        check_aims(&game)?;
+        StudyList::of(scenario, &game.metrics())?;
+        drop(game);
         let sample = options.sample_for_any_share()?;
         let variants = scenario
             .variants()

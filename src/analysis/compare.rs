@@ -72,13 +72,13 @@ pub fn compare(base: &Scenario, variants: &[Scenario], options: &Options) -> Res
             let error = Diagnostic::error("there is nothing to compare this scenario with");
             return Err(error.mend("add a `[variants.NAME]` section to it, or name a second file").into());
         }
-        check_aims(base)?;
         let scenarios = [base].into_iter().chain(variants).collect_vec();
         let entries: Vec<_> = scenarios
             .par_iter()
             .map(|scenario| options.proceed().and_then(|()| MeasuredGame::new(scenario, Depth::Courses)))
             .collect();
         let entries: Vec<MeasuredGame> = entries.into_iter().try_collect()?;
+        check_aims(&entries[0])?;
         let pairs = (1..entries.len()).map(|variant| (0, variant)).collect_vec();
         let sample = options.sample(|pilot| {
             let contrasts = play_together(&entries, &pairs, Metric::sets_precision, pilot)?.contrasts.concat();

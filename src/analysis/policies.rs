@@ -184,9 +184,9 @@ pub(super) fn policies_for_first(
         let error = Diagnostic::error("this scenario has no policies to try");
         return Err(error.mend("add a `[policies.NAME]` section for each way of playing").into());
     }
-    check_aims(scenario)?;
     options.proceed()?;
-    let known = MeasuredGame::new(scenario, Depth::Balance)?.metrics();
+    let known =
+        MeasuredGame::new(scenario, Depth::Balance).and_then(|game| check_aims(&game).map(|()| game.metrics()))?;
     let goals = select(&known, measure)?;
     let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));
     let table = Pairings { scenario, players: &players, policies: &policies, margin: options.margin };

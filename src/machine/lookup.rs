@@ -1,5 +1,7 @@
 //! Any function of a few small numbers, as a table read by byte shuffles.
 
+use std::sync::Arc;
+
 use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
 
 use super::Register;
@@ -29,23 +31,38 @@ pub struct LookupTable {
     entries: [u8; LookupTable::MOST_ENTRIES],
     length: usize,
     pub(super) inputs: Vec<Input>,
+    /// One set of entries after another, if there are several to choose from.
+    versions: Option<Arc<[i8]>>,
 }
 
 impl LookupTable {
     pub const MOST_ENTRIES: usize = 128;
 
     /// `inputs` are `(register, lowest value, number of values)`, and the last varies fastest in `entries`.
-    /// There is at least one.
+    /// There is at least one. More versions of the entries may follow the first.
     pub fn new(inputs: &[(Register, i8, u8)], entries: &[i8]) -> LookupTable {
-        let mut stride = entries.len() as u8;
+        let length: usize = inputs.iter().map(|&(.., size)| usize::from(size)).product();
+        let mut stride = length as u8;
         let scaled = |&(register, low, size): &(Register, i8, u8)| {
             stride /= size;
             Input { register, low: low as u8, last: size - 1, stride }
         };
         LookupTable {
-            entries: std::array::from_fn(|place| entries.get(place).map_or(0, |&entry| entry as u8)),
-            length: entries.len(),
+            entries: LookupTable::padded(&entries[..length]),
+            length,
             inputs: inputs.iter().map(scaled).collect(),
+            versions: (entries.len() > length).then(|| entries.into()),
+        }
+    }
+
+    fn padded(entries: &[i8]) -> [u8; LookupTable::MOST_ENTRIES] {
+        std::array::from_fn(|place| entries.get(place).map_or(0, |&entry| entry as u8))
+    }
+
+    /// Takes another version of its entries, if it has more than one.
+    pub fn turn_to(&mut self, version: usize) {
+        if let Some(versions) = &self.versions {
+            self.entries = LookupTable::padded(&versions[version * self.length..][..self.length]);
         }
     }
 

@@ -77,7 +77,7 @@ impl Builder {
     /// Widens a cell's guess to hold a store, at the points where that can be made.
     fn admit(&mut self, cell: usize, stored: &ByPoint<Range>) {
         let CellState { declared, guess_used, is_total, .. } = self.cells.states[cell];
-        if is_total {
+        if is_total || matches!(&self.cells.guesses[cell], ByPoint::Same(guess) if guess.range.covers(stored.hull())) {
             return;
         }
         let stored = stored.zip(&self.is_reached(), |stored, is_reached| is_reached.then(|| stored.clip(declared)));

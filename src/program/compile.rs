@@ -4,7 +4,7 @@ use super::builder::{Builder, Mode, with};
 use super::cell::Cells;
 use super::graph::GraphStep;
 use super::{ByPoint, Event, Int, Range, allocate, fuse, lower, points, schedule, skips, tabulate};
-use crate::machine::{Code, Shape};
+use crate::machine::{Code, Instruction, Shape};
 use crate::source::Diagnostic;
 
 #[derive(Clone, Debug)]
@@ -23,8 +23,13 @@ impl Program {
     /// The program with its parameters set for one point.
     pub fn at(&self, point: usize) -> Program {
         let mut program = self.clone();
-        let Code { constants, columns, .. } = &mut program.code;
+        let Code { instructions, constants, columns, .. } = &mut program.code;
         constants.iter_mut().zip(&self.constants).for_each(|(constant, numbers)| constant.2 = numbers.at(point));
+        for instruction in instructions {
+            if let Instruction::Lookup { table, .. } = instruction {
+                table.turn_to(point);
+            }
+        }
         *columns = shapes(&self.columns, point);
         program
     }

@@ -30,7 +30,7 @@ fn fuse_conditions(graph: &mut Graph) {
         };
         let comparison = |(condition, other): (Id, Id)| {
             let Op::Binary(Operation::Compare(test), a, b) = *graph.op(condition) else { return None };
-            let has_constant = [a, b].iter().any(|&side| graph.range(side).constant().is_some());
+            let has_constant = [a, b].iter().any(|&side| graph.is_fixed(side));
             let is_small = graph.range(a).hull(graph.range(b)).width() == Width::I8;
             (is_small && (has_constant || uses[condition.index()] == 1)).then_some((condition, other, test, a, b))
         };

@@ -37,6 +37,7 @@ pub(super) enum Op {
         yes: Id,
         no: Id,
     },
+    /// If its entries differ between points, it has those of each in turn.
     Lookup {
         inputs: Rc<[Id]>,
         entries: Rc<[i8]>,
@@ -158,6 +159,11 @@ impl Graph {
 
     pub fn range(&self, id: Id) -> Range {
         self.values[id.index()].range
+    }
+
+    /// Whether a value is a constant or a parameter.
+    pub fn is_fixed(&self, id: Id) -> bool {
+        matches!(self.op(id), Op::Parameter) || self.range(id).constant().is_some()
     }
 
     /// The value that holds the bits of `id`.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::graph::{Graph, Id, Op};
+use super::points::point_count;
 use crate::machine::{LookupTable, Operation, Width};
 
 const MOST_INPUTS: usize = 3;
@@ -50,7 +51,7 @@ fn cost(graph: &Graph, id: Id) -> Option<f32> {
     graph.op(id).inputs(|input| {
         let range = graph.range(input);
         widest = widest.max(range.width());
-        casts += usize::from(range.constant().is_none() && range.width() != own);
+        casts += usize::from(!graph.is_fixed(input) && range.width() != own);
     });
     let work = match graph.op(id) {
         Op::Within(..) => return Some(0.0),
@@ -71,7 +72,7 @@ pub(super) fn tabulate(graph: &mut Graph) {
     let mut tables = Vec::new();
     for id in (0..graph.values.len() as u32).map(Id).filter(|id| uses[id.index()] > 0) {
         let range = graph.range(id);
-        if range.constant().is_some() {
+        if graph.is_fixed(id) {
             cuts[id.index()] = [Cut { inputs: SmallVec::new(), entries: 1, saving: 0.0, steps: 0 }].into();
             continue;
         }
@@ -120,22 +121,29 @@ fn entries(graph: &Graph, id: Id, inputs: &[Id]) -> Vec<i8> {
         stride /= range.size() as i64;
         known.insert(input, (0..size).map(|entry| range.low + entry / stride % range.size() as i64).collect());
     }
-    evaluate(graph, id, size as usize, &mut known);
-    let range = graph.range(id);
-    known[&id].iter().map(|&value| value.clamp(range.low, range.high) as i8).collect()
+    let (range, mut entries) = (graph.range(id), Vec::new());
+    for point in 0.. {
+        evaluate(graph, id, size as usize, point, &mut known);
+        entries.extend(known[&id].iter().map(|&value| value.clamp(range.low, range.high) as i8));
+        if point + 1 >= point_count() || !known.keys().any(|&used| matches!(graph.op(used), Op::Parameter)) {
+            break;
+        }
+        known.retain(|used, _| inputs.contains(used));
+    }
+    entries
 }
 
-fn evaluate(graph: &Graph, id: Id, size: usize, known: &mut FxHashMap<Id, Vec<i64>>) {
+fn evaluate(graph: &Graph, id: Id, size: usize, point: usize, known: &mut FxHashMap<Id, Vec<i64>>) {
     if known.contains_key(&id) {
         return;
     }
-    if let Some(value) = graph.range(id).constant() {
-        known.insert(id, vec![value; size]);
+    if graph.is_fixed(id) {
+        known.insert(id, vec![graph.ranges(id).at(point).low; size]);
         return;
     }
     let mut inputs = SmallVec::<[Id; 6]>::new();
     graph.op(id).inputs(|input| inputs.push(input));
-    inputs.iter().for_each(|&input| evaluate(graph, input, size, known));
+    inputs.iter().for_each(|&input| evaluate(graph, input, size, point, known));
     let inputs: SmallVec<[&[i64]; 6]> = inputs.iter().map(|input| &known[input][..]).collect();
     let entry = |entry: usize| match *graph.op(id) {
         Op::Binary(operation, ..) => operation.apply(inputs[0][entry], inputs[1][entry]),

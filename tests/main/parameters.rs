@@ -153,6 +153,39 @@ fn a_number_that_does_not_shape_the_program_is_compiled_once() {
     assert_eq!(agrees(&diced, &dials(&["recovery.loser=40%..50%:2.5%"]), 1), Some(1));
 }
 
+/// Each formula is played as a roll, as a chance and as a measure, with `p` running through where it might fold.
+#[test]
+fn any_use_of_a_value_gives_what_compiling_each_value_does() {
+    let formulas = [
+        "side.hits * p",
+        "side.hits / (p + 7)",
+        "(side.hits - 30) / (2 * p - 3) + 1 / 7",
+        "mod(side.hits - 20, abs(p) + 1)",
+        "min(side.hits, p * 9) / 150",
+        "if turn > p then 1 / 7 else 3 / 20",
+        "if p > 1 then side.hits / enemy.starting_hits else 1 / 130",
+        "side.hits / max(1, side.wins * p)",
+        "successes(side.units, d6 >= 2 * p)",
+        "total(ceil(p), d6 * p / 3)",
+        "best(ceil(p), 3d6) / 11",
+        "reroll_until(d6 + p, it > 2)",
+        "highest(unit.hits * p / 5)",
+        "round(chance(clamp(p / 3, 0, 1)) * side.hits / 3)",
+    ];
+    let mut played = 0;
+    for (formula, range) in formulas.into_iter().cartesian_product(["values.p=-2..5", "values.p=0..2:0.25"]) {
+        let scenario = skirmish(&[
+            ("values.p", "1"),
+            ("terms.tried", formula),
+            ("battle.roll", "1d6 + floor(tried)"),
+            ("house_rules.sickness.when", "chance(clamp(tried, 0, 1))"),
+            ("measures.health", "tried"),
+        ]);
+        played += usize::from(agrees(&scenario, &dials(&[range]), 1).is_some());
+    }
+    assert!(played > 24, "only {played} could be played");
+}
+
 #[test]
 fn a_value_that_shapes_the_program_gets_its_own_and_the_other_key_still_shares() {
     assert_eq!(agrees(&skirmish(&[]), &dials(&["turns=2..4", "recovery.loser=30%..50%:5%"]), 1), Some(3));

@@ -90,9 +90,8 @@ impl Report {
 /// give the same report on any machine.
 pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
     options.cancellable(|options| {
-        check_aims(scenario)?;
-        options.proceed()?;
         let entry = MeasuredGame::new(scenario, Depth::Usage)?;
+        check_aims(&entry)?;
         let study_list = StudyList::of(scenario, &entry.metrics())?;
         let sample = options.sample(|pilot| Ok(entry.play(pilot)?.widest()))?;
         sample.announce(1);
