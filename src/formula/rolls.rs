@@ -154,8 +154,8 @@ impl Keeper {
         let held: Vec<_> =
             self.held.iter().zip(0..).map(|(cell, place)| (self.kept.above(place), cell.get())).collect();
         let total = self.faces_of(self.kept, held.iter().map(|&(is_kept, score)| score.only_if(is_kept)).sum());
-        let bounds = Range::of(Operation::Multiply, self.kept.range(), self.faces).clip(Range::ANY);
+        let bounds = self.kept.ranges().map(|kept| Range::of(Operation::Multiply, kept, self.faces).clip(Range::ANY));
         let dice = held.into_iter().map(|(is_kept, score)| (is_kept, self.faces_of(Int::ONE, score)));
-        Throw::new(total.assume(bounds), dice.collect())
+        Throw::new(total.assume_by_point(&bounds), dice.collect())
     }
 }

@@ -122,7 +122,8 @@ impl Int {
     /// What is left after [`Int::div_floor`].
     pub fn remainder(self, divisor: impl Into<Int>) -> Int {
         let divisor = divisor.into();
-        (self - self.div_floor(divisor) * divisor).assume(0..=(divisor.range().high - 1).max(0))
+        let bounds = divisor.ranges().map(|divisor| Range::new(0, (divisor.high - 1).max(0)));
+        (self - self.div_floor(divisor) * divisor).assume_by_point(&bounds)
     }
 
     /// Takes away a part that the caller knows to be from 0 to all of this number.
@@ -138,6 +139,17 @@ impl Int {
     /// States a range that the caller knows to hold in every live lane. Only a narrated program checks it.
     pub fn assume(self, bounds: impl Into<Range>) -> Int {
         Int(with(|builder| builder.assume_within(self.0, bounds.into())))
+    }
+
+    /// [`Int::assume`], for a range that may shrink to one number at some points, so that what rests on it folds there.
+    pub fn assume_by_point(self, bounds: &ByPoint<Range>) -> Int {
+        let within = self.assume(bounds.hull());
+        match bounds {
+            ByPoint::Each(each) if each.iter().any(|range| range.constant().is_some()) => {
+                within.clamp(bounds.map(|range| range.low), bounds.map(|range| range.high))
+            }
+            _ => within,
+        }
     }
 
     /// Stops the runs with a fault if the number leaves `bounds` in a live lane.

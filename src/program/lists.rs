@@ -130,7 +130,7 @@ pub fn gather<T: Selectable>(index: Int, options: impl IntoIterator<Item = (usiz
             }))
         })
     };
-    let is_worth_a_step = values.len() > 2 && index.constant().is_none();
+    let is_worth_a_step = values.len() > 2 && index.range().constant().is_none();
     is_worth_a_step.then(|| T::one_of(&values, &in_one_step)).flatten().or_else(|| {
         let options = numbers.iter().zip(&values).map(|(&number, value)| (index.equals(number as i64), value));
         choose(&options.collect_vec(), &|&value| value.clone())

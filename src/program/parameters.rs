@@ -97,6 +97,7 @@ impl Graph {
             Op::Die { sides, .. } => Range::new(1, range(sides).high),
             Op::Successes { sides, target, .. } if range(target).low > sides.into() => none,
             Op::Successes { count, target, .. } if range(target).high <= 1 => range(count),
+            Op::Gather { ref items, .. } => items.iter().map(|&item| range(item)).reduce(Range::hull)?,
             Op::Successes { count, .. } => Range::new(0, range(count).high),
             _ => return None,
         })
@@ -108,6 +109,7 @@ impl Graph {
         match *self.op(id) {
             Op::Select { a: condition, yes, no, .. } => Some(if range(condition).constant()? == 0 { no } else { yes }),
             Op::Binary(Operation::Add | Operation::Subtract, a, b) if range(b) == Range::only(0) => Some(a),
+            Op::Successes { count, target, .. } if range(target).high <= 1 => Some(count),
             Op::Binary(Operation::Add, a, b) if range(a) == Range::only(0) => Some(b),
             Op::Binary(operation @ (Operation::Min | Operation::Max), a, b) => {
                 let (less, more) = [(a, b), (b, a)].into_iter().find(|&(a, b)| range(a).high <= range(b).low)?;

@@ -237,8 +237,8 @@ fn tune_and_sensitivity_compile_once_for_a_setting() {
     let (_, without) = programs(Inquiry::default());
     let (study, with) =
         programs(Inquiry { dials: dials(&["sides.red.recovery.draw=10%..50%:5%"]), ..Inquiry::default() });
-    // One for its five values alone, and one for its nine worlds.
-    assert_eq!((study.worlds.len(), with - without), (9, 2));
+    // One for its five values alone, one for its nine worlds, and one for the rules as written beside those.
+    assert_eq!((study.worlds.len(), with - without), (9, 3));
     for world in study.swings.iter().flat_map(|swing| &swing.worlds) {
         let alone = scenario.for_sweeping().with_settings(&world.settings).unwrap();
         let alone = run_to_depth(&alone, Depth::Outcome, &options).unwrap();
