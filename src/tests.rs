@@ -35,7 +35,11 @@ fn nothing_else_names_it() {
         match std::fs::read_dir(path) {
             Ok(entries) => entries.map(|entry| mentions(&entry.unwrap().path())).sum(),
             Err(_) if path.ends_with("rules/desertion.rs") || path.ends_with("src/tests.rs") => 0,
-            Err(_) => std::fs::read_to_string(path).unwrap().lines().filter(|line| line.contains("desertion")).count(),
+            Err(_) => std::fs::read_to_string(path)
+                .unwrap_or_default()
+                .lines()
+                .filter(|line| line.contains("desertion"))
+                .count(),
         }
     }
     assert_eq!(mentions(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src")), 2);

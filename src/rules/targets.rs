@@ -97,8 +97,10 @@ impl Lines {
     pub fn landing(&self, world: &GameWorld, aims: &BySlot<Int>, amounts: &BySlot<Int>) -> BySlot<Int> {
         let blows = file(aims, amounts);
         let dealt = self.facing.iter().zip(blows.iter()).map(|(places, blows)| blows.totals(places)).collect();
+        // A side with a bye faces one that deals its blows to another.
+        let is_hit = |place: Int| if world.sides.len() == 2 { (place != Int::ZERO).into() } else { place.above(0) };
         let on_side = |(places, received): (&Vec<Int>, &Vec<Int>)| {
-            places.iter().zip(received).map(|(&place, &hits)| if place == Int::ZERO { place } else { hits }).collect()
+            places.iter().zip(received).map(|(&place, hits)| hits.only_if(is_hit(place))).collect()
         };
         self.places.iter().zip(world.across(&dealt).iter()).map(on_side).collect()
     }

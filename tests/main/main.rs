@@ -31,6 +31,7 @@ mod report_page;
 mod rosters;
 mod route;
 mod rulebook;
+mod seats;
 mod sections;
 mod slips;
 mod tree;

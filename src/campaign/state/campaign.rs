@@ -6,7 +6,7 @@ use crate::army::{BySide, Cause, GameWorld, MeasureId, Side, StepOfTurn, View, p
 use crate::campaign::file::{Setup, SideRules};
 use crate::program::{Bool, Int, NoteKind, any_changed, note, work_on, write_note};
 use crate::prose::title_of;
-use crate::rulebook::{Attendance, TurnStep};
+use crate::rulebook::{Attendance, Rule, TurnStep};
 use crate::rules::house_rules::Moment;
 use crate::rules::{ListedRule, RulesInPlay};
 
@@ -17,6 +17,9 @@ pub trait Director {
     /// Gives the battles their results and losses, if it has any for them, and says whether it has.
     fn dictate_battle(&self, world: &GameWorld) -> bool;
 }
+
+/// A step that is given each side which has a rule, and a way to [`begin`](Campaign::begin).
+type JointStep<'a, R, T> = fn(&[(View<'a>, &<R as Rule>::State<'a>)], &dyn Fn(&str, &str) -> bool) -> T;
 
 /// A campaign whose program is being written.
 #[derive(Clone, Copy)]
@@ -54,11 +57,8 @@ impl<'a> Campaign<'a, '_> {
         }
     }
 
-    /// Plays a step that the sides which have a rule take together. It is given a way to [`begin`](Self::begin).
-    pub fn together<R: ListedRule, T>(
-        self,
-        play: fn(&[(View<'a>, &R::State<'a>)], &dyn Fn(&str, &str) -> bool) -> T,
-    ) -> T {
+    /// Plays a step that the sides which have a rule take together.
+    pub fn together<R: ListedRule, T>(self, play: JointStep<'a, R, T>) -> T {
         let sides = self.world.views().filter_map(|view| Some((view, R::state(&self.in_play[view.side])?)));
         play(&sides.collect_vec(), &|name, words| self.begin(name, words, |rules| R::of(&rules.listed).enabled))
     }

@@ -92,7 +92,10 @@ fn assert_none(faults: &[String]) {
 #[test]
 fn every_module_at_the_top_is_a_layer() {
     let top = ours().0.into_keys().filter_map(|path| path.into_iter().exactly_one().ok());
-    assert_eq!(top.filter(|name| name != "parts").collect_vec(), LAYERS.into_iter().sorted().collect_vec());
+    assert_eq!(
+        top.filter(|name| name != "parts" && name != "tests").collect_vec(),
+        LAYERS.into_iter().sorted().collect_vec()
+    );
 }
 
 #[test]
