@@ -32,7 +32,9 @@ macro_rules! by_neighbours {
         type Narrow<S> = $small<S>;
         type Wide<S> = $large<S>;
         let pairs = $registers.of::<Wide<S>>($wide).as_chunks::<2>().0;
-        for ($narrow, $wide) in $registers.of::<Narrow<S>>($narrow).iter().zip(pairs) {
+        let singles = $registers.of::<Narrow<S>>($narrow);
+        for chunk in 0..<Narrow<S> as Vector<S>>::CHUNKS {
+            let ($narrow, $wide) = (&singles[chunk], &pairs[chunk]);
             $body
         }
     }};

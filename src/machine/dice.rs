@@ -63,8 +63,9 @@ impl RollHash {
         RollHash { a: hash as u16 | 1, c: (hash >> 16) as u16, b: (hash >> 32) as u16, low: (hash >> 48) as u16 }
     }
 
+    #[inline(always)]
     fn byte(self, keys: &PairKeys, lane: usize) -> u64 {
-        let [k0, k1] = keys.0.each_ref().map(|keys| keys[lane % 64 / 2]);
+        let (k0, k1) = (keys.0[0][lane % 64 / 2], keys.0[1][lane % 64 / 2]);
         let [low, high] =
             self.a.wrapping_mul(k0).wrapping_add(self.c.wrapping_mul(k1)).wrapping_add(self.b).to_le_bytes();
         u64::from(if lane % 2 == 1 { high } else { high ^ low })

@@ -49,8 +49,8 @@ pub(super) fn gather<S: Simd, V: Vector<S>>(
     }
     for pass in 0..V::CHUNKS / N {
         let (index, mut found): ([V; N], [V; N]) = (registers.load(index, pass), registers.load(items[0], pass));
-        for (&item, place) in items[1..].iter().zip(1..) {
-            let (item, place): ([V; N], V) = (registers.load(item, pass), V::all(simd, place));
+        for place in 1..items.len() {
+            let (item, place): ([V; N], V) = (registers.load(items[place], pass), V::all(simd, place as i64));
             for part in 0..N {
                 found[part] = index[part].simd_eq(place).select(item[part], found[part]);
             }
@@ -87,10 +87,10 @@ fn totals<S: Simd, V: Vector<S>, const KEYS: usize, const N: usize, const IS_EQU
     // An `out` may be an input, so nothing is stored until every key has been served.
     let mut found = [[zero; N]; KeyedTotals::MOST_KEYS];
     for pass in 0..V::CHUNKS / N {
-        for (keys, found) in keys.chunks(KEYS).zip(found.as_chunks_mut::<KEYS>().0) {
+        for group in 0..keys.len().div_ceil(KEYS) {
             let (mut wanted, mut totals) = ([[zero; N]; KEYS], [[zero; N]; KEYS]);
             for place in 0..KEYS {
-                wanted[place] = registers.load(keys[place.min(keys.len() - 1)], pass);
+                wanted[place] = registers.load(keys[(group * KEYS + place).min(keys.len() - 1)], pass);
             }
             for &(key, amount) in items {
                 let (key, amount): ([V; N], [V; N]) = (registers.load(key, pass), registers.load(amount, pass));
@@ -102,10 +102,10 @@ fn totals<S: Simd, V: Vector<S>, const KEYS: usize, const N: usize, const IS_EQU
                     }
                 }
             }
-            *found = totals;
+            found.as_chunks_mut::<KEYS>().0[group] = totals;
         }
-        for (&out, &total) in outs.iter().zip(&found) {
-            registers.store(out, pass, total);
+        for place in 0..outs.len() {
+            registers.store(outs[place], pass, found[place]);
         }
     }
 }

@@ -3,6 +3,10 @@
 //! It knows whole numbers only. Arithmetic wraps and nothing panics, because lanes that a program has masked off
 //! hold rubbish; the program proves or checks the ranges of the lanes that count.
 
+// Kernels loop by index. Whether `zip` is inlined into one depends on how the compiler happens to split the crate, and
+// where it is not, play takes a third longer.
+#![allow(clippy::needless_range_loop)]
+
 mod arithmetic;
 mod batch;
 mod column;

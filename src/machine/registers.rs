@@ -149,9 +149,11 @@ pub(super) fn copy_out<S: Simd, V: Vector<S>, T: Copy + 'static>(
 ) where
     i64: AsPrimitive<T>,
 {
-    for (chunk, lanes) in registers.of::<V>(from).iter().zip(lanes.chunks_exact_mut(V::LEN)) {
-        for (lane, &element) in lanes.iter_mut().zip(V::load(registers.simd, chunk).as_slice()) {
-            *lane = V::whole(element).as_();
+    let chunks = registers.of::<V>(from);
+    for chunk in 0..V::CHUNKS {
+        let vector = V::load(registers.simd, &chunks[chunk]);
+        for lane in 0..V::LEN {
+            lanes[chunk * V::LEN + lane] = V::whole(vector.as_slice()[lane]).as_();
         }
     }
 }
@@ -163,8 +165,9 @@ fn read_into<S: Simd, V: Vector<S>>(registers: Registers<S>, from: Register, lan
 
 #[inline(always)]
 fn copy_in<S: Simd, V: Vector<S>>(registers: Registers<S>, register: Register, lanes: &[i64; LANES]) {
-    for (chunk, lanes) in registers.of::<V>(register).iter().zip(lanes.chunks_exact(V::LEN)) {
-        V::from_fn(registers.simd, |lane| V::element(lanes[lane])).store(chunk);
+    let chunks = registers.of::<V>(register);
+    for chunk in 0..V::CHUNKS {
+        V::from_fn(registers.simd, |lane| V::element(lanes[chunk * V::LEN + lane])).store(&chunks[chunk]);
     }
 }
 

@@ -167,7 +167,8 @@ fn add_to<S: Simd, const N: usize>(
 #[inline(always)]
 fn narrow<S: Simd, const N: usize>(registers: Registers<S>, pass: usize, wide: Register) -> [i8x64<S>; N] {
     let mut small = [i8x64::splat(registers.simd, 0); N];
-    for (small, place) in small.iter_mut().zip(pass * N..) {
+    for part in 0..N {
+        let (small, place) = (&mut small[part], pass * N + part);
         let [front, back]: [i16x32<S>; 2] = registers.load(wide, place);
         *small = front.narrow(back);
     }
