@@ -114,9 +114,10 @@ pub(super) fn catalogue(sheet: &mut TallySheet, number: usize, game: &Game) -> C
     let given =
         outputs.measures.iter().map(|own| (own.label.clone(), Recipe::Statistic(Statistic::of(own, sheet, number))));
     let mut measures = given.collect_vec();
-    let sides = scenario.sides();
-    let ids = || (0..sides.len()).map(SideId);
-    let players = ids().filter(|side| sides[side.0].is_player);
+    let (sides, all) = (scenario.sides().len(), scenario.sides_and_teams());
+    let ids = || (0..sides).map(SideId);
+    let players = scenario.contestants().into_iter().filter(|contestant| contestant.is_player);
+    let players = players.filter_map(|player| all.iter().position(|known| known.name == player.name).map(SideId));
     let shares = players.filter_map(|side| statistic(Some(side), &WinShare)).collect_vec();
     if shares.len() > 1 {
         measures.push(listed(None, Evenness, Recipe::Evenness(shares)));
@@ -167,7 +168,7 @@ fn comebacks(sheet: &mut TallySheet, number: usize, race: &Race, first_turn: u32
 
 /// A house rule that has the name of another cause of losses or gains, such as `battle`, is named in full.
 fn named(measures: Vec<UnnamedMeasure>, scenario: &Scenario) -> Catalogue {
-    let sides = scenario.sides();
+    let sides = scenario.sides_and_teams();
     let metric = |(label, recipe): UnnamedMeasure| (Metric::of(&label, &sides, scenario.turn_noun()), recipe);
     let mut measures = measures.into_iter().map(metric).collect_vec();
     let flows = measures.iter().map(|(metric, _)| metric).filter(|metric| metric.scale == Scale::Strength);

@@ -300,6 +300,11 @@ fn with_policies<'a>(
 ) -> Result<Scenario, Error> {
     let mut document = scenario.document().clone();
     for (side, policy) in choices {
+        // One of a side's `players` may have no table of its own yet.
+        let sides = document.root.as_table_mut().and_then(|root| root.get_mut("sides")?.as_table_mut());
+        if let Some(sides) = sides.filter(|sides| sides.get(side).is_none()) {
+            sides.insert(side, Node::empty().span, Node::empty());
+        }
         let table =
             ["sides", side].into_iter().try_fold(&mut document.root, |node, key| node.as_table_mut()?.get_mut(key));
         let Some(table) = table.and_then(Node::as_table_mut) else { continue };

@@ -136,7 +136,12 @@ pub(super) fn is_contest<'a>(figures: impl Iterator<Item = &'a Figure>) -> bool 
 /// Every standard that applies to these results, for every player.
 pub(super) fn readings(results: &Results) -> Vec<Reading> {
     let players = results.scenario.players();
-    let is_players = |metric: &Metric| metric.side.iter().all(|name| players.iter().any(|side| side.name == *name));
+    let rivals = results.scenario.contestants().into_iter().filter(|contestant| contestant.is_player).collect_vec();
+    // Who wins is asked of teams, and all else of sides.
+    let is_players = |metric: &Metric| {
+        let among = if matches!(metric.id, MeasureId::WinShare | MeasureId::Draw) { &rivals } else { &players };
+        metric.side.iter().all(|name| among.iter().any(|side| side.name == *name))
+    };
     let rules = players.iter().map(|side| (side, results.scenario.rules(Some(&side.name)))).collect_vec();
     let of_rule = |metric: &Metric, value: f64| {
         let (side, rules) = rules.iter().find(|(side, _)| metric.side.as_ref() == Some(&side.name))?;
@@ -149,13 +154,13 @@ pub(super) fn readings(results: &Results) -> Vec<Reading> {
         let mut estimate = (*estimate)?;
         let (concern, low, high) = match metric.id {
             MeasureId::Evenness => (Concern::Fairness, 0.8, ANY),
-            MeasureId::WinShare if players.len() == 1 => (Concern::Difficulty, 1.0 - FOREGONE, FOREGONE),
+            MeasureId::WinShare if rivals.len() == 1 => (Concern::Difficulty, 1.0 - FOREGONE, FOREGONE),
             MeasureId::PlayersWinShare => (Concern::Difficulty, 1.0 - FOREGONE, FOREGONE),
             MeasureId::ToPlayForAtHalfway if is_contest(results.figures.iter()) => (Concern::Suspense, 0.3, ANY),
             MeasureId::Snowball => (Concern::Snowball, -ANY, 0.1),
             MeasureId::FirstBattleWorth => (Concern::LosingPays, 0.0, ANY),
             MeasureId::WornOut => (Concern::Strength, -ANY, 1.0 / 3.0),
-            MeasureId::Draw if players.len() > 1 => (Concern::Draws, -ANY, 0.25),
+            MeasureId::Draw if rivals.len() > 1 => (Concern::Draws, -ANY, 0.25),
             _ => return Some(Reading { standard: of_rule(metric, estimate.value)?, estimate }),
         };
         if concern == Concern::Difficulty && estimate.half_width() == 0.0 {

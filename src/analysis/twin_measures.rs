@@ -70,7 +70,7 @@ impl TwinMeasure {
     pub fn observe(self, twins: &Twins) -> Option<Observed> {
         match self {
             TwinMeasure::Worth(side) => {
-                let FirstBattle { seen, pairs, worth, .. } = &twins.first_battles[side.0];
+                let FirstBattle { seen, pairs, worth, .. } = twins.first_battles.get(side.0)?;
                 Some(Observed::new(
                     Grouped::ratio(worth, pairs)?.divided_by(twins.parts as f64),
                     *seen as f64,
@@ -78,7 +78,7 @@ impl TwinMeasure {
                     -1.0,
                 ))
             }
-            TwinMeasure::Score(side, after, battle) => score(&twins.first_battles[side.0], after, battle),
+            TwinMeasure::Score(side, after, battle) => score(twins.for_snowball(side)?, after, battle),
             TwinMeasure::ToPlayFor(turn) => to_play_for(&twins.future, turn.or(twins.future.halfway)?, twins.parts),
         }
     }

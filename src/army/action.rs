@@ -143,7 +143,7 @@ impl<'a> View<'a> {
             let mend = format!(
                 "it has room for {room} at a time; give it more with `room.{kind} = {}` under [sides.{}]",
                 2 * room.max(1),
-                side.start.name
+                side.start.tables[0]
             );
             Diagnostic::error(format!("{side} has no room for another raised unit of `{kind}`")).at(span).mend(mend)
         });

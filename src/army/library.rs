@@ -79,7 +79,8 @@ impl Library {
     }
 
     /// Checks that formulas can spell each name, that no two share one, and that policies answer real questions.
-    pub fn check(&self, asked_by_rules: &[&str], problems: &mut Problems) {
+    /// `reserved` are those of the rules' decisions that this scenario may ask.
+    pub fn check(&self, asked_by_rules: &[&str], reserved: &[&str], problems: &mut Problems) {
         fn names<'a, T>(section: &'a str, named: &'a Named<T>) -> impl Iterator<Item = (&'a str, &'a Spanned<String>)> {
             named.iter().map(move |(name, _)| (section, name))
         }
@@ -88,7 +89,7 @@ impl Library {
         let mut seen = std::collections::HashMap::from([("turn", "the formulas' own names")]);
         for (section, name) in all.chain(names("tables", &self.tables)).chain(names("choices", &self.choices)) {
             check_spelling(name, problems);
-            let is_asked = matches!(section, "decisions" | "choices") && asked_by_rules.contains(&name.as_str());
+            let is_asked = matches!(section, "decisions" | "choices") && reserved.contains(&name.as_str());
             if let Some(other) = seen.insert(name, section).or(is_asked.then_some("the rules' own decisions")) {
                 let error = Diagnostic::error(format!("`{name}` in [{section}] is already a name in {other}"));
                 problems.push(error.at(name.span).mend("give one of them another name"));

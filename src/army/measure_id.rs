@@ -25,6 +25,7 @@ pub enum MeasureId {
     NamedEnding(String),
     EndsByElimination,
     EndsOnPoints,
+    EndsInPlayoffs,
     Regained,
     RegainedAfter(BattleResult),
     RegainedByOtherRules,
@@ -139,6 +140,7 @@ impl MeasureId {
             NamedEnding(name) => is!("ending.{name}", "{}", Chance, Ending, spaced(name)),
             EndsByElimination => is("ending.elimination", "a side is wiped out", Chance, Ending),
             EndsOnPoints => is("ending.points", "decided on points after the last turn", Chance, Ending),
+            EndsInPlayoffs => is("ending.playoffs", "decided by the play-offs", Chance, Ending),
             Regained => is("effective_recovery", "battle losses regained", Share, Regains),
             RegainedAfter(result) => {
                 is!("effective_recovery_{result}", "losses regained after {}", Share, Regains, result.as_noun())

@@ -3,7 +3,7 @@
 use super::{BySide, Description, MeasureId};
 use crate::program::{ByPoint, ColumnId};
 
-/// A side, by its place in the file, from 0.
+/// A side, by its place in the file, from 0. In a measure, the named teams follow the sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SideId(pub usize);
 
@@ -82,7 +82,7 @@ pub struct Curve {
     pub spread: bool,
 }
 
-/// Who leads on points as the campaign goes on. Sides are numbered from 1, and 0 is nobody.
+/// Who leads on points as the campaign goes on. Teams are numbered from 1, and 0 is nobody.
 #[derive(Clone, Debug)]
 pub struct Race {
     /// After each turn: the one side with most points.
@@ -100,6 +100,10 @@ pub struct BattleRecord {
     pub results: BySide<Vec<ColumnId>>,
     /// For each turn, the battles that have been played by its end, counting each once for either side.
     pub fought: Vec<ColumnId>,
+    /// One side of each team, whose share of the win is the team's.
+    pub captains: Vec<SideId>,
+    /// Whether the schedule hides feedback, and gives way to random pairings when the luck is switched.
+    pub hides_feedback: bool,
 }
 
 #[derive(Clone, Debug, Default)]

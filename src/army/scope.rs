@@ -2,13 +2,19 @@
 
 use itertools::Itertools;
 
-use super::{Holder, SIDE_NAMES, SideId, StateField, TargetUnit, UNIT_NAMES, Unit, Usage, View};
+use super::{Holder, SIDE_NAMES, SideId, StateField, TargetUnit, Team, UNIT_NAMES, Unit, Usage, View};
 use crate::formula::{DiceTable, Formula, Members, Mistakes, Rolls, Scope, Value};
-use crate::program::{Bool, Fraction, Int, Lookup};
-use crate::source::Span;
+use crate::program::{Bool, Fraction, Int, Lookup, place, report};
+use crate::source::{Diagnostic, Span};
+
+const NOT_YET_PAIRED: &str = "play decides who meets whom, and the sides are not paired until after the house rules at \
+    \"turn_start\"; read it at \"before_battle\" or later";
 
 /// Whether a unit counts in a total. No formula can spell this name.
 const COUNTS: &str = "counts now";
+
+/// What a formula can also read as `side.NAME` or `enemy.NAME`, unless the designer has a field of that name.
+pub const LEAGUE_NAMES: [&str; 5] = ["rank", "byes", "attacks", "seed", "team"];
 
 impl<'a> View<'a> {
     /// Lets the survey know that a field has a bearing on play.
@@ -41,7 +47,43 @@ impl<'a> View<'a> {
         self.reads(Holder::Side, name);
         let view = self.world.view(side);
         let standard = SIDE_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(view));
-        standard.or_else(|| Some(self.read(view.side.state.field(name)?)))
+        standard.or_else(|| Some(self.read(view.side.state.field(name)?))).or_else(|| view.league_value(name))
+    }
+
+    fn league_value(self, name: &str) -> Option<Value> {
+        let (side, world) = (self.side, self.world);
+        Some(match name {
+            "rank" if !world.is_scoring() => world.rank(side.id).into(),
+            "byes" => side.byes.get().into(),
+            "attacks" if !world.awaits_pairing() => {
+                world.survey(|survey| survey.reads_attacks = true);
+                side.attacks.get().into()
+            }
+            "seed" => side.seed.get().into(),
+            "team" => {
+                let name = |team: &Team| team.name.clone().unwrap_or_else(|| "none".into());
+                let names = world.teams.iter().map(name).unique().collect_vec();
+                let place = names.iter().position(|known| *known == name(&world.teams[side.start.team]))?;
+                Value::word(place as i64, names)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The team that a formula means by `team`, or by its name.
+    fn team_named(self, name: &str) -> Option<&'a Team> {
+        let teams = self.world.teams;
+        let own = || (name == "team").then(|| &teams[self.side.start.team]);
+        teams.iter().find(|team| team.name.as_deref() == Some(name)).or_else(own)
+    }
+
+    /// The total of a field over a team's members, eliminated ones included; or as `sides`, how many are left.
+    fn team_value(self, team: &Team, name: &str) -> Option<Value> {
+        let number = |&member: &SideId| match (name, self.side_value(member, name)) {
+            ("sides", None) => Some(Int::from(self.world.sides[member.0].alive.get()).into()),
+            (_, value) => value.filter(|value| !matches!(value, Value::Word(..))).map(|value| value.number()),
+        };
+        team.members.iter().map(number).sum::<Option<Fraction>>().map(Value::Number)
     }
 
     fn target_value(self, name: &str) -> Option<Value> {
@@ -95,7 +137,10 @@ impl Scope for View<'_> {
                 "enemy" => self.enemy_values(Holder::Side, name)?.first().cloned(),
                 "target" => self.target_value(name),
                 "battle" => Some(self.side.battle.field(name)?.value()),
-                other => self.side_value(self.side_named(other)?, name),
+                other => match self.side_named(other) {
+                    Some(side) => self.side_value(side, name),
+                    None => self.team_value(self.team_named(other)?, name),
+                },
             },
             _ => None,
         }
@@ -126,8 +171,10 @@ impl Scope for View<'_> {
             }
         }
         let named = self.world.sides.iter().map(|side| (side.start.name.as_str(), side));
-        for (owner, side) in [("side", self.side), ("enemy", enemy)].into_iter().chain(named) {
-            add(owner, &mut SIDE_NAMES.iter().map(|(name, _)| *name).chain(side.state.names()));
+        for (owner, side) in
+            [("side", self.side), ("enemy", enemy)].into_iter().chain(named).chain([("team", self.side)])
+        {
+            add(owner, &mut SIDE_NAMES.iter().map(|(name, _)| *name).chain(LEAGUE_NAMES).chain(side.state.names()));
         }
         add("battle", &mut self.side.battle.names());
         names
@@ -139,6 +186,15 @@ impl Scope for View<'_> {
             "values" => self.world.values.excuse(name),
             "unit" | "side" | "enemy" if name.len() == 1 => {
                 Some(format!("say what of it, as in `{whole}.hits`; the number of units is `side.units`"))
+            }
+            _ if name.len() == 2 && name[1] == "rank" && self.world.is_scoring() => {
+                Some("a rank is worked out from the points, so the points cannot read it".into())
+            }
+            _ if self.world.awaits_pairing()
+                && self.enemy.is_none()
+                && (name[0] == "enemy" || whole == "side.attacks") =>
+            {
+                Some(NOT_YET_PAIRED.into())
             }
             "unit" if self.unit.is_none() => Some(format!(
                 "this is worked out for a whole side; add up its units with `sum({whole})`, \
@@ -175,6 +231,11 @@ impl Scope for View<'_> {
         self.reads(Holder::Unit, "hits");
         let side = match owner {
             [] => Some(self.side.id),
+            [owner] if owner == "enemy" && self.enemy.is_some() => self.enemy,
+            [owner] if owner == "enemy" && self.world.awaits_pairing() => {
+                report(Diagnostic::error("there is no `enemy` yet").at(place()).mend(NOT_YET_PAIRED));
+                return true;
+            }
             [owner] if owner == "enemy" => {
                 self.visit_enemy_units(visit);
                 return true;

@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::{BattleResult, Lasts, Policy, Recruit, SideId, State, StateField, SupplyLine, Survey, Unit, View};
-use crate::formula::Value;
+use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
-use crate::source::{Diagnostic, Problems, Spanned};
+use crate::source::{Diagnostic, Problems, Spanned, join_key};
+
+pub const MOST_SIDES: usize = 32;
 
 /// A side as the campaign finds it.
 #[derive(Clone, Debug)]
@@ -23,6 +25,19 @@ pub struct SideStart {
     pub record: [i64; 3],
     /// Every side that it ever meets.
     pub opponents: Vec<SideId>,
+    /// Its place among the teams.
+    pub team: usize,
+    /// What it scores. Later entries break ties.
+    pub points: Vec<Formula>,
+    /// The keys of the tables under `sides` that describe it. Each is laid over the one before.
+    pub tables: Vec<String>,
+}
+
+impl SideStart {
+    /// The dotted keys of its tables.
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = String> {
+        self.tables.iter().map(|table| join_key("sides", table))
+    }
 }
 
 pub struct Side<'a> {
@@ -32,8 +47,15 @@ pub struct Side<'a> {
     pub units: Vec<Unit>,
     /// False once it has been eliminated.
     pub alive: Flag,
-    /// Whom it meets this turn; on a bye, whom it meets next.
+    /// Whom it meets this turn. On a bye that is whom a fixed schedule has it meet next, or else means nothing.
     pub opponent: Cell,
+    /// Whether it has an opponent this turn, though they may not come to blows.
+    pub is_paired: Flag,
+    pub attacks: Flag,
+    /// The turns in which it has been left without an opponent.
+    pub byes: Cell,
+    /// Its seed in the play-offs, or 0.
+    pub seed: Cell,
     /// Whether it has a battle this turn.
     pub fights: Flag,
     /// A [`BattleResult`], or `NONE` until this turn's battle is over.
@@ -115,6 +137,10 @@ impl<'a> Side<'a> {
             units,
             alive: state.flag(Lasts::Campaign, true),
             opponent: battle.cell(Lasts::Battle, first, first..=last),
+            is_paired: battle.flag(Lasts::Battle, false),
+            attacks: battle.flag(Lasts::Battle, false),
+            byes: state.cell(Lasts::Campaign, 0, 0..=turns),
+            seed: state.cell(Lasts::Campaign, 0, 0..=MOST_SIDES as i64),
             fights,
             result: battle.cell(Lasts::Battle, BattleResult::NONE, 0..=BattleResult::NONE),
             last_result: state.cell(Lasts::Campaign, BattleResult::NONE, 0..=BattleResult::NONE),

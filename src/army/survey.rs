@@ -21,6 +21,9 @@ pub struct Survey {
     pub read: BTreeSet<FieldName>,
     /// Those among them that they read of the enemy.
     pub read_of_enemy: BTreeSet<FieldName>,
+    /// Whether they read `side.rank`, and `side.attacks`, which are worked out only if they do.
+    pub reads_rank: bool,
+    pub reads_attacks: bool,
     /// Those that they change, and where.
     pub changed: BTreeMap<FieldName, Span>,
     /// The terms, decisions, tables and choices that the rules use.

@@ -21,6 +21,11 @@ pub struct Values<'a> {
     mistakes: Mistakes,
 }
 
+/// Who rolls the dice that are no side's.
+pub fn the_campaign() -> Who {
+    Who { key: key_of("campaign"), name: "The campaign".into() }
+}
+
 fn purpose(name: &str) -> String {
     format!("values.{name}")
 }
@@ -44,7 +49,7 @@ impl<'a> Values<'a> {
         if let Some(value) = self.get(name) {
             return value;
         }
-        let campaign = Who { key: key_of("campaign"), name: "The campaign".into() };
+        let campaign = the_campaign();
         let roll = || rolling(&purpose(name), &campaign, || deeper(8, || formula.value(self)));
         let value = self.mistakes.unless_met(roll).flatten();
         if let Some(value) = value.as_ref().filter(|value| !value.number().is_settled()) {

@@ -1,7 +1,7 @@
 //! The campaign as one side, or one of its units, sees it. Rules work out their formulas through a view.
 
 use super::rolling::OpenTable;
-use super::{BySlot, Decision, GameWorld, Label, MeasureId, Role, RuleMeasure, Scale, Side, Unit};
+use super::{BySlot, Decision, GameWorld, Label, MeasureId, Role, RuleMeasure, Scale, Side, SideId, Unit};
 use crate::formula::{Formula, Rolls, Value};
 use crate::program::{Bool, Fraction, Int, Who, needed_if, rolling, when};
 
@@ -21,6 +21,8 @@ pub struct View<'a> {
     pub unit: Option<&'a Unit>,
     /// Whether `unit` only stands for whichever of the enemy's units is in its slot.
     pub is_of_enemy: bool,
+    /// The side that formulas read as `enemy`, if one is being weighed that is not yet its opponent.
+    pub enemy: Option<SideId>,
     pub target: Option<TargetUnit<'a>>,
     /// Names that only the formula in hand can use, each written in full: `battle.remainder`.
     pub locals: &'a [(&'a str, Value)],
@@ -38,6 +40,10 @@ impl<'a> View<'a> {
 
     pub fn against(self, target: TargetUnit<'a>) -> View<'a> {
         View { target: Some(target), ..self }
+    }
+
+    pub fn weighing(self, enemy: SideId) -> View<'a> {
+        View { enemy: Some(enemy), ..self }
     }
 
     pub fn knowing(self, locals: &'a [(&'a str, Value)]) -> View<'a> {

@@ -1,7 +1,6 @@
 //! Everything that a campaign keeps track of.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use itertools::Itertools;
 
 use super::enemy::Seats;
 use super::{
-    FieldName, Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Unit, Usage, Values, View,
+    Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Team, Unit, Usage, Values, View,
     Wanted,
 };
 use crate::formula::Rolls;
@@ -21,10 +20,17 @@ pub struct GameWorld<'a> {
     pub kinds: &'a [Recruit],
     pub values: Values<'a>,
     pub sides: Vec<Side<'a>>,
+    pub teams: &'a [Team],
     pub turn: Cell,
+    /// Whether play decides the pairs. If so, there is no enemy to read until the sides are paired.
+    pub is_paired_by_play: bool,
+    awaits_pairing: std::cell::Cell<bool>,
+    /// Whether a side's points are being worked out.
+    is_scoring: std::cell::Cell<bool>,
     pub ledger: Ledger,
     pub(super) seats: Seats,
-    pub(super) read_of_enemy: BTreeSet<FieldName>,
+    /// What an earlier inspection found.
+    pub known: &'a Survey,
     /// What has been found out so far, while inspecting; otherwise what inspecting found.
     survey: RefCell<Survey>,
     /// Whether the steps now being written are inside a battle.
@@ -36,8 +42,9 @@ impl<'a> GameWorld<'a> {
         library: &'a Library,
         kinds: &'a [Recruit],
         starts: &'a [SideStart],
+        teams: &'a [Team],
         turns: RangeInclusive<i64>,
-        survey: &Survey,
+        survey: &'a Survey,
         wanted: Wanted,
     ) -> GameWorld<'a> {
         let count = turns.end() - turns.start() + 1;
@@ -62,7 +69,11 @@ impl<'a> GameWorld<'a> {
             survey: RefCell::new(if mode() == Mode::Inspecting { survey.clone() } else { Survey::default() }),
             in_battle: false.into(),
             seats: Seats::default(),
-            read_of_enemy: survey.read_of_enemy.clone(),
+            known: survey,
+            teams,
+            is_paired_by_play: false,
+            awaits_pairing: false.into(),
+            is_scoring: false.into(),
         }
     }
 
@@ -73,6 +84,7 @@ impl<'a> GameWorld<'a> {
             side,
             unit: None,
             is_of_enemy: false,
+            enemy: None,
             target: None,
             locals: &[],
             rolls,
@@ -116,6 +128,28 @@ impl<'a> GameWorld<'a> {
         self.in_battle.set(true);
         steps();
         self.in_battle.set(false);
+    }
+
+    /// Says whether the steps that follow come before the sides are paired.
+    pub fn set_awaiting_pairs(&self, awaits: bool) {
+        self.awaits_pairing.set(awaits && self.is_paired_by_play);
+    }
+
+    pub(super) fn awaits_pairing(&self) -> bool {
+        self.awaits_pairing.get()
+    }
+
+    /// Works out points, which count a side's whole army even in the midst of a battle.
+    pub(super) fn while_scoring<T>(&self, work_out: impl FnOnce() -> T) -> T {
+        let outer = (self.is_scoring.replace(true), self.in_battle.replace(false));
+        let points = work_out();
+        self.is_scoring.set(outer.0);
+        self.in_battle.set(outer.1);
+        points
+    }
+
+    pub(super) fn is_scoring(&self) -> bool {
+        self.is_scoring.get()
     }
 
     pub fn is_in_battle(&self) -> bool {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::file::{Aim, QuotedGuess, ReportChoices, SideRules};
+use super::file::{Aim, QuotedGuess, ReportChoices, Schedule, SideRules};
 use super::scenario::Scenario;
-use crate::army::{SideId, SideStart};
+use crate::army::{SideId, SideStart, Team};
 use crate::rulebook::{Rule, SideSummary};
 use crate::source::{Node, Steps, join_key};
 
@@ -30,7 +30,7 @@ impl Scenario {
         &self.setup().outline.about
     }
 
-    /// How many turns are played.
+    /// The most turns that are played, play-offs included.
     pub fn turns(&self) -> u32 {
         self.setup().turn_count() as u32
     }
@@ -63,8 +63,38 @@ impl Scenario {
             title: side.title.clone(),
             policy,
             is_player: !side.afresh || self.setup().starts.iter().all(|side| side.afresh),
+            group: side.tables.iter().exactly_one().ok().filter(|&table| *table != side.name).cloned(),
+            team: self.setup().teams[side.team].name.clone(),
         };
         self.setup().starts.iter().zip(policies).map(summary).collect()
+    }
+
+    /// Those that can win: each team, and each side that is in none.
+    pub fn contestants(&self) -> Vec<SideSummary> {
+        let sides = self.sides();
+        let summary = |Team { name, title, members }: &Team| match name {
+            Some(name) => SideSummary {
+                name: name.clone(),
+                title: title.clone(),
+                policy: None,
+                is_player: members.iter().any(|member| sides[member.0].is_player),
+                group: None,
+                team: Some(name.clone()),
+            },
+            None => sides[members[0].0].clone(),
+        };
+        self.setup().teams.iter().map(summary).collect()
+    }
+
+    /// All that can have a measure: the sides, and then the teams.
+    pub fn sides_and_teams(&self) -> Vec<SideSummary> {
+        let teams = self.contestants().into_iter().filter(|team| team.team.is_some());
+        self.sides().into_iter().chain(teams).collect()
+    }
+
+    /// Whether its sides are paired by the Swiss system. Its snowball is then measured with random pairings.
+    pub fn is_swiss(&self) -> bool {
+        matches!(*self.setup().outline.schedule, Schedule::Swiss)
     }
 
     /// The sides that somebody plays. There is always one.
@@ -137,14 +167,18 @@ impl Scenario {
     /// The key that decides a setting of a rule for a side: its own if it has one, or else the general one.
     pub(crate) fn key_for(&self, side: Option<&str>, rule: &str, setting: &str) -> String {
         let (has, general) = (|key: &str| self.document().get(key).is_some(), format!("{rule}.{setting}"));
-        let own = side.map(|side| format!("{}.{general}", join_key("sides", side)));
-        own.filter(|key| has(key) || !has(rule)).unwrap_or(general)
+        let tables = self.setup().starts.iter().filter(|own| side == Some(&own.name)).flat_map(SideStart::keys);
+        let tables = tables.collect_vec();
+        let with = |key: &str| tables.iter().rfind(|table| has(&format!("{table}.{key}")));
+        with(&general)
+            .or_else(|| with(rule).filter(|_| !has(rule)))
+            .map_or(general.clone(), |table| format!("{table}.{general}"))
     }
 
     /// The rule that a dotted key belongs to, and the setting within it.
     pub(crate) fn rule_at<'k>(&self, key: &'k str) -> Option<(&dyn Rule, &'k str)> {
-        let within = |side: &SideStart| key.strip_prefix(&join_key("sides", &side.name))?.strip_prefix('.');
-        let key = self.setup().starts.iter().find_map(within).unwrap_or(key);
+        let within = |table: String| key.strip_prefix(&table)?.strip_prefix('.');
+        let key = self.setup().starts.iter().flat_map(SideStart::keys).find_map(within).unwrap_or(key);
         let (section, setting) = key.split_once('.').unwrap_or((key, ""));
         self.rules(None).into_iter().find(|&(own, _)| own == section).map(|(_, rule)| (rule, setting))
     }
@@ -157,7 +191,9 @@ impl Scenario {
             let sections = rules.listed.played().filter(|(_, rule)| !rule.is_frame()).map(|(key, _)| key.to_owned());
             let house_rules = rules.house_rules.iter().filter(|(_, rule)| rule.enabled);
             for key in sections.chain(house_rules.map(|(name, _)| join_key("house_rules", name))) {
-                let of_side = format!("{}.{key}", join_key("sides", &side.name));
+                let mut keys = side.keys().map(|table| format!("{table}.{key}")).filter(|key| has(key)).collect_vec();
+                keys.sort_by_key(|key| !has(&format!("{key}.enabled")));
+                let of_side = keys.into_iter().next().unwrap_or_default();
                 if has(&key) && !has(&format!("{of_side}.enabled")) { general.push(key) } else { own.push(of_side) }
             }
         }
@@ -166,7 +202,7 @@ impl Scenario {
             order.chain(self.document().root.entries_at("house_rules").map(|(name, _)| join_key("house_rules", &name)));
         let specials = setup.specials.iter().filter(|special| special.is_enabled);
         let specials = specials.map(|special| join_key("battles", &special.name));
-        order.filter(|key| general.contains(key)).chain(specials).chain(own).collect()
+        order.filter(|key| general.contains(key)).chain(specials).chain(own.into_iter().unique()).collect()
     }
 
     /// The steps of a turn, in order, each with the name that a worked example calls it by.
@@ -179,6 +215,6 @@ impl Scenario {
 
     /// The most battles that a side can fight.
     pub(crate) fn most_battles(&self, side: SideId) -> u32 {
-        self.setup().fixtures.battles(side, self.setup().turns.clone()) as u32
+        self.setup().most_battles(side) as u32
     }
 }

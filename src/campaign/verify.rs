@@ -1,5 +1,6 @@
 //! Checking the parts of a scenario that it does not play.
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::play::survey;
@@ -17,7 +18,7 @@ impl Scenario {
             let seat = |side: &SideSummary| {
                 self.with_settings(&[(join_key("sides", &side.name) + ".policy", Node::text(policy).to_toml())])
             };
-            first_that_works(self.sides().iter().map(seat))
+            first_that_works(self.sides().iter().unique_by(|side| side.group.as_ref().unwrap_or(&side.name)).map(seat))
         };
         let (variants, policies) = (self.variants(), self.policies());
         let variants = variants.par_iter().filter(|_| self.is_as_written()).map(|(name, _)| self.with_variant(name));

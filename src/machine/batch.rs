@@ -106,6 +106,7 @@ impl<'a, S: Simd> Batch<'a, S> {
             Successes { out, key, stride, sides, most, count, target } => {
                 kernel!(registers, dice::successes(registers, cup, (key, stride), [sides, most], [out, count, target]))
             }
+            Switched { out } => by_width!(Width::I8, fill(registers, out, cup.luck.is_switched.into())),
             Iteration { width, out, depth } => {
                 by_width!(width, fill(registers, out, self.loops[usize::from(depth)].0.into()))
             }

@@ -47,6 +47,7 @@ pub struct Luck {
     key: u64,
     chunks: [PairKeys; PAGE],
     reroll: Option<Reroll>,
+    pub(super) is_switched: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,12 +96,19 @@ impl RollHash {
 impl Luck {
     pub fn new(seed: u64, batch: u64) -> Luck {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(mix(mix(seed) ^ batch));
-        let mut luck = Luck { key: random.next_u64(), chunks: [PairKeys([[0; 32]; 2]); PAGE], reroll: None };
+        let mut luck =
+            Luck { key: random.next_u64(), chunks: [PairKeys([[0; 32]; 2]); PAGE], reroll: None, is_switched: false };
         for four in luck.chunks.iter_mut().flat_map(|keys| keys.0.as_flattened_mut().as_chunks_mut::<4>().0) {
             let bits = random.next_u64();
             *four = [bits as u16, (bits >> 16) as u16, (bits >> 32) as u16, (bits >> 48) as u16];
         }
         luck
+    }
+
+    /// The same dice, for the other of two ways in which a program can be played.
+    #[must_use]
+    pub fn switched(&self) -> Luck {
+        Luck { is_switched: true, reroll: self.reroll.clone(), ..*self }
     }
 
     /// The same luck, but for some dice.

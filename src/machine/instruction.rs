@@ -126,6 +126,10 @@ pub enum Instruction {
         count: Register,
         target: Register,
     },
+    /// 1 if the batch's luck is [switched](super::Luck::switched), and else 0.
+    Switched {
+        out: Register,
+    },
     /// How often the loop at this depth has gone round.
     Iteration {
         width: Width,
@@ -187,7 +191,7 @@ impl Instruction {
             Die { sides: Sides::Varying(_, a), .. } | Check { failing: a, .. } | Emit { value: a, .. } => visit(a),
             SkipUnless { live, .. } | ExitUnless { live, .. } => visit(live),
             Watch { live, values, .. } => values.iter_mut().map(|(_, value)| value).chain([live]).for_each(visit),
-            Die { .. } | Iteration { .. } | EnterLoop | Again { .. } => {}
+            Die { .. } | Switched { .. } | Iteration { .. } | EnterLoop | Again { .. } => {}
         }
     }
 
@@ -208,6 +212,7 @@ impl Instruction {
             | Gather { out, .. }
             | Die { out, .. }
             | Successes { out, .. }
+            | Switched { out }
             | Iteration { out, .. } => slice::from_mut(out),
             SumWhere(totals) => &mut totals.outs,
             Check { .. } | Emit { .. } | Watch { .. } => &mut [],

@@ -187,6 +187,11 @@ pub fn overlook_slips(overlooks: bool) {
     with(|builder| builder.overlooks_slips = overlooks);
 }
 
+/// The place in the input that is being written.
+pub fn place() -> Span {
+    with(|builder| builder.span)
+}
+
 /// Blames faults in `body` on this place in the input.
 pub fn at<T>(span: Span, body: impl FnOnce() -> T) -> T {
     let outer = with(|builder| {

@@ -99,6 +99,11 @@ pub fn unforeseen() -> Bool {
     })))
 }
 
+/// Whether the batch is played with its luck [switched](crate::machine::Luck::switched).
+pub fn is_switched() -> Bool {
+    Bool(Int(with(|builder| builder.compute(Op::Switched, Range::BOOL))))
+}
+
 /// A face from 1 to `sides`. Two calls under the same key are the same die.
 pub fn die(sides: impl Into<Int>) -> Int {
     let sides = sides.into().max(1).0;

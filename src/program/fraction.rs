@@ -125,6 +125,18 @@ impl Fraction {
         self.floor() + super::branch(left_over.above(0), || die(self.bottom).at_most(left_over), || Bool::NO)
     }
 
+    /// Whole numbers that compare exactly as the fractions do. Where a divisor varies, that takes every pair.
+    pub fn order(fractions: &[Fraction]) -> Vec<Int> {
+        if fractions.iter().all(|fraction| fraction.bottom == fractions[0].bottom) {
+            return fractions.iter().map(|fraction| fraction.top).collect();
+        }
+        let beats = |own: Fraction, other: &Fraction| {
+            let (own, other) = own.comparable(*other);
+            own.above(other)
+        };
+        fractions.iter().map(|&own| Bool::count(fractions.iter().map(|other| beats(own, other)))).collect()
+    }
+
     /// Whole numbers in the same order as the fractions, for ranking. Where a divisor varies, fractions less than a
     /// millionth apart may tie.
     pub fn ranks(fractions: &[Fraction]) -> Vec<Int> {

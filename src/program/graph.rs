@@ -67,6 +67,7 @@ pub(super) enum Op {
         target: Id,
         place: u32,
     },
+    Switched,
     Iteration {
         depth: u8,
         place: u32,
@@ -86,7 +87,7 @@ impl Op {
 
     pub fn inputs(&self, mut visit: impl FnMut(Id)) {
         match *self {
-            Op::Constant(_) | Op::Parameter | Op::Iteration { .. } => {}
+            Op::Constant(_) | Op::Parameter | Op::Switched | Op::Iteration { .. } => {}
             Op::Within(a, _) | Op::ShiftRight(a, _) | Op::Die { sides: a, .. } => visit(a),
             Op::Binary(_, a, b) | Op::Successes { count: a, target: b, .. } | Op::Carried { first: a, next: b } => {
                 [a, b].into_iter().for_each(visit)

@@ -260,6 +260,7 @@ impl Lowering<'_> {
                     target: self.small(target),
                 }
             }
+            Op::Switched => Instruction::Switched { out },
             Op::Iteration { depth, .. } => Instruction::Iteration { width, out, depth },
         };
         instruction.outputs().fill(self.home(id, width));

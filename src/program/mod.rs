@@ -21,6 +21,7 @@ mod int;
 mod lists;
 mod lower;
 mod notes;
+mod order;
 mod parameters;
 mod points;
 mod range;
@@ -35,20 +36,22 @@ mod total;
 mod work;
 
 pub use boolean::Bool;
-pub use builder::{Mode, at, check, deeper, exhausted, mode, overlook_slips, report};
+pub use builder::{Mode, at, check, deeper, exhausted, mode, overlook_slips, place, report};
 pub use cell::{Cell, Flag};
 pub use compile::{ColumnId, Program, compile, emit, inspect};
 pub use control::{
     Selectable, branch, guarded, only_where, repeat, repeat_while, repeat_while_any, simultaneously, when,
 };
 pub use dice::{
-    MOST_DICE, Who, chance, count_of, die, from_bag, key_of, keyed, needed_if, rolling, total_of, unforeseen,
+    MOST_DICE, Who, chance, count_of, die, from_bag, is_switched, key_of, keyed, needed_if, rolling, total_of,
+    unforeseen,
 };
 pub use fraction::Fraction;
 pub use int::Int;
 pub use lists::{Choice, Claim, Lookup, choose, gather, has_another_as_low, highest, in_queues, least, share_out};
 pub(crate) use notes::note;
 pub use notes::{Event, NoteKind, write_note};
+pub use order::{count_ahead, numbered, one_at_random, shuffle};
 pub use parameters::{agree_on_rolls_from, any_changed};
 pub use points::{ByPoint, across};
 pub use range::Range;

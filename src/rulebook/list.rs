@@ -60,6 +60,12 @@ macro_rules! rules {
                 [$($(#[$only])? $key::$rule::decisions()),*].concat()
             }
 
+            /// Those of the rules that the side has settings for.
+            pub fn own_decisions(&self) -> Vec<Decision> {
+                let asked = [$($(#[$only])? self.$key.settings.as_ref().map(|_| $key::$rule::decisions())),*];
+                asked.into_iter().flatten().flatten().copied().collect()
+            }
+
             /// The dotted keys of the tables whose own keys are the designer's names.
             pub fn named_tables() -> Vec<String> {
                 let tables = Self::KEYS.iter().zip([$($(#[$only])? $key::$rule::named_tables()),*]);

@@ -3,7 +3,7 @@
 use super::{Concern, Judgement};
 use crate::army::MeasureId;
 
-/// One of a scenario's sides.
+/// One of a scenario's sides, or one of its teams.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SideSummary {
     /// Its key in the file.
@@ -14,6 +14,10 @@ pub struct SideSummary {
     pub policy: Option<String>,
     /// False for an enemy that is raised afresh each turn, as in solo play, unless every side is.
     pub is_player: bool,
+    /// The key of the side that it is one of the `players` of, if it has no changes of its own.
+    pub group: Option<String>,
+    /// The name of its team.
+    pub team: Option<String>,
 }
 
 /// What a measure came to.

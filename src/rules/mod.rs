@@ -7,6 +7,7 @@ pub mod breaking;
 pub mod house_rules;
 pub mod measures;
 pub mod melee;
+pub mod pairing;
 pub mod quick;
 pub mod targets;
 pub mod victory;

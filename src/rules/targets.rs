@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::army::{BySide, BySlot, Decision, GameWorld, TargetUnit, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Fraction, Int, Lookup, die, guarded, highest, keyed, when};
+use crate::program::{Bool, Fraction, Int, Lookup, die, guarded, highest, keyed, numbered, when};
 
 pub const TARGET: Decision = Decision {
     name: "target",
@@ -27,16 +27,9 @@ pub struct Shortlist {
     places: Lookup,
 }
 
-/// Each marked item's number among those marked, and how many there are.
-fn number(marked: impl Iterator<Item = Bool>) -> (Vec<Int>, Int) {
-    let mut count = Int::ZERO;
-    let places = marked.map(|marked| (count = count + marked, count.only_if(marked)).1).collect();
-    (places, count)
-}
-
 impl Lines {
     pub fn new<'a>(world: &'a GameWorld<'a>, in_action: &BySlot<Bool>) -> Lines {
-        let lines = in_action.map(|side| number(side.iter().copied()));
+        let lines = in_action.map(|side| numbered(side.iter().copied()));
         let (places, lengths) = (lines.map(|(places, _)| places.clone()), lines.map(|&(_, length)| length));
         let lengths_faced = world.views().map(|view| lengths.of_enemy(view)).collect();
         Lines { facing: world.across(&places), places, lengths, lengths_faced }
@@ -77,7 +70,7 @@ impl Lines {
         };
         let ranks = Fraction::ranks(&view.world.enemy_units(view.side).zip(places).map(appeal).collect_vec());
         let best = highest(&places.iter().map(|place| place.above(0)).zip(ranks).collect_vec());
-        let (numbers, count) = number(best.into_iter());
+        let (numbers, count) = numbered(best);
         Shortlist { count, places: Lookup::new(numbers.into_iter().zip(places.iter().copied())) }
     }
 

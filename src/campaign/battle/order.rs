@@ -37,11 +37,11 @@ impl Battles<'_, '_> {
     pub fn engage(self) {
         let world = self.campaign.world;
         let either_side = |wish: &[Bool], side: &Side| [wish[side.id.0], world.of_enemy(side, |enemy| wish[enemy.0])];
-        let willing = world.views().map(|view| {
+        let willing = |view: View| {
             let wish = &self.campaign.setup.rules[view.side.id.0].battle.when;
             view.side.fights.get().and_then(|| test_on_shared_dice(view, "battle.when", wish))
-        });
-        let willing = willing.collect_vec();
+        };
+        let willing = world.seated(|| world.views().map(willing).collect_vec());
         for side in &world.sides {
             let goes_ahead = Bool::all(either_side(&willing, side));
             note!(if world.is_playing(side) & !goes_ahead, side, "{side} has no battle");
@@ -53,7 +53,7 @@ impl Battles<'_, '_> {
                 let is_undecided = view.side.fights.get() & field.kind.get().equals(0);
                 is_undecided.and_then(|| test_on_shared_dice(view, &purpose, &special.when))
             });
-            let holds = holds.collect_vec();
+            let holds = world.seated(|| holds.collect_vec());
             for (side, field) in world.sides.iter().zip(self.states.iter()) {
                 when(side.fights.get() & Bool::any(either_side(&holds, side)), || field.kind.set(kind));
             }

@@ -3,7 +3,7 @@
 use crate::army::{BattleResult, Lasts, Side, StateField, Unit};
 use crate::campaign::file::{MOST_ROUNDS, Setup};
 use crate::formula::Value;
-use crate::program::{Cell, Int};
+use crate::program::{Bool, Cell, Int};
 
 /// What a side knows of this turn's battle.
 pub struct BattleState {
@@ -15,12 +15,12 @@ pub struct BattleState {
 }
 
 impl BattleState {
-    pub fn declare(side: &mut Side, setup: &Setup) -> BattleState {
+    pub fn declare(side: &mut Side, setup: &Setup, is_playoff: impl Fn() -> Bool + 'static) -> BattleState {
         let kinds = ["ordinary"]
             .into_iter()
             .chain(setup.specials.iter().map(|special| special.name.as_str()))
             .map(String::from);
-        let (battle, record, result) = (&mut side.battle, side.record, side.result);
+        let (battle, record, result, fights) = (&mut side.battle, side.record, side.result, side.fights);
         let kind = battle.cell(Lasts::Battle, 0, 0..=setup.specials.len() as i64);
         let margin = battle.cell(Lasts::Battle, 0, -1_000_000_000..=1_000_000_000);
         let round = battle.cell(Lasts::Battle, 0, 0..=MOST_ROUNDS);
@@ -35,6 +35,7 @@ impl BattleState {
         );
         battle.name("margin", StateField::shown(move || margin.get()));
         battle.name("round", StateField::shown(move || round.get()));
+        battle.name("playoff", StateField::shown(move || is_playoff() & fights.get()));
         battle.name("number", StateField::shown(number));
         let volleys = |unit: &mut Unit| {
             let fired = unit.state.cell(Lasts::Battle, 0, 0..=MOST_ROUNDS);

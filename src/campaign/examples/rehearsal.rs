@@ -22,7 +22,7 @@ pub struct Rehearsal {
     pub scenario: Scenario,
     pub program: Program,
     pub cues: Vec<Cue>,
-    /// The purposes of the `[values]` dice that it need not give, as nothing in it reads them.
+    /// The purposes of the dice that it need not give: those of `turns`, and of any `[values]` that it does not read.
     pub unread_values: Vec<String>,
     example: Example,
 }
@@ -51,7 +51,10 @@ fn rehearse(Placed { name, holder, rules, from }: Placed) -> Option<Result<Rehea
     document.root = whole.under(example.given.as_ref().unwrap_or(&Node::empty())).split(&["examples", "assumptions"]).1;
     Some(Scenario::new(document, holder.variant()).and_then(|scenario| {
         let (program, (cues, unread_values)) = narrate(&scenario, |play| {
-            (script::write(&example, play, Foresight::Whole), play.campaign.world.values.unread())
+            (
+                script::write(&example, play, Foresight::Whole),
+                [play.campaign.world.values.unread(), vec!["turns".into()]].concat(),
+            )
         })?;
         Ok(Rehearsal { name, about: example.about.clone(), from, scenario, program, cues, unread_values, example })
     }))

@@ -129,6 +129,27 @@ impl Director for Scripted<'_> {
         self.script.play.as_ref().is_none_or(|steps| steps.iter().any(|listed| listed.value == step))
     }
 
+    /// Where play decides the pairs, two results are enough to say who meets.
+    fn pairs(&self, world: &GameWorld) -> Option<Vec<[SideId; 2]>> {
+        let Script { pairs, result, span, .. } = self.script;
+        let of_results = Spanned { value: result.iter().map(|(name, _)| name.clone()).collect_vec(), span: *span };
+        let pairs =
+            pairs.clone().or_else(|| (world.is_paired_by_play && result.len() == 2).then(|| vec![of_results]))?;
+        let mut named = Vec::new();
+        let find = |pair: &Spanned<Vec<Spanned<String>>>| {
+            let sides: Vec<_> = pair.iter().map(|name| side_named(world, name, name.span)).collect::<Option<_>>()?;
+            let problem = match sides[..] {
+                [a, b] if a == b || named.contains(&a) || named.contains(&b) => "a side fights once a turn",
+                [a, b] if !world.sides[a.0].start.opponents.contains(&b) => "these two never meet in this campaign",
+                [a, b] => return (named.extend([a, b]), Some([a, b])).1,
+                _ => "a battle is between two sides",
+            };
+            report(Diagnostic::error(problem).at(pair.span).mend(r#"write as in `pairs = [["a", "b"], ["c", "d"]]`"#));
+            None
+        };
+        Some(pairs.iter().filter_map(find).collect())
+    }
+
     fn dictate_battle(&self, world: &GameWorld) -> bool {
         let has_result = !self.script.result.is_empty();
         if has_result {

@@ -2,5 +2,6 @@
 
 mod regained;
 mod usual;
+mod winning;
 
 pub use usual::Figures;

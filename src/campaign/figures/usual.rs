@@ -1,14 +1,16 @@
 //! The figures that every campaign is measured by.
 
 use itertools::Itertools;
-use num_integer::Integer;
 
 use super::regained::{self, Unregained};
+use super::winning::{ShareOfWin, shares_of_the_win};
 use crate::army::MeasureId::*;
-use crate::army::{Arm, BattleRecord, BattleResult, BySide, BySlot, GameWorld, Label, Race, Side, View};
-use crate::campaign::file::Setup;
+use crate::army::{
+    Arm, BattleRecord, BattleResult, BySide, BySlot, GameWorld, Label, Race, Side, Team, View, team_ids,
+};
+use crate::campaign::file::{Schedule, Setup};
 use crate::campaign::state::{Campaign, Plan};
-use crate::program::{Bool, Cell, Fraction, Int, Lookup, NoteKind, Who, emit, note, when, work_on, write_note};
+use crate::program::{Bool, Cell, Fraction, Int, NoteKind, Who, emit, note, when, work_on, write_note};
 use crate::rules::RulesInPlay;
 use crate::rules::measures::{self, Taken};
 use crate::rules::victory::Judge;
@@ -19,10 +21,12 @@ pub struct Figures<'a> {
     world: &'a GameWorld<'a>,
     in_play: &'a BySide<RulesInPlay<'a>>,
     plan: Plan,
+    /// The number of the last turn before any play-offs.
+    last_turn: Int,
     /// For each side: the result of its first battle, and the strengths that it and its enemy took into its last.
     first_result: Vec<Cell>,
     last_odds: Vec<[Cell; 2]>,
-    /// Sides count from 1 here, and 0 is nobody.
+    /// Teams count from 1 here, and 0 is nobody.
     leader: Cell,
     last_leader: Cell,
     lead_changes: Cell,
@@ -30,7 +34,11 @@ pub struct Figures<'a> {
 }
 
 impl<'a> Figures<'a> {
-    pub fn declare(Campaign { setup, world, in_play, .. }: Campaign<'a, '_>, plan: Plan) -> Figures<'a> {
+    pub fn declare(
+        Campaign { setup, world, in_play, .. }: Campaign<'a, '_>,
+        plan: Plan,
+        last_turn: Int,
+    ) -> Figures<'a> {
         let turns = setup.turn_count();
         let (none, sides) = (BattleResult::NONE, world.sides.len() as i64);
         let strongest = world.sides.iter().map(Side::greatest_strength).max();
@@ -40,6 +48,7 @@ impl<'a> Figures<'a> {
             world,
             in_play,
             plan,
+            last_turn,
             first_result: world.sides.iter().map(|_| Cell::new(none, 0..=none)).collect(),
             last_odds: world.sides.iter().map(|_| [strength(), strength()]).collect(),
             leader: Cell::new(0, 0..=sides),
@@ -95,26 +104,30 @@ impl<'a> Figures<'a> {
         }
     }
 
-    /// `is_played` is whether the campaign lasted until this turn.
+    /// `is_played` is whether the campaign lasted until this turn. The results of play-offs are left out.
     pub fn record_battles(&self, is_played: Bool) {
         if self.plan.record {
             let each_turn = |figure: Int| emit(figure).and_following(self.setup.turn_count() as usize).collect_vec();
+            let is_played = is_played & self.world.turn.get().at_most(self.last_turn);
             let result = |side: &Side| is_played.select(side.result.get(), BattleResult::NONE);
             let results: BySide<Int> = self.world.sides.iter().map(result).collect();
             let played = |side: &Side| side.battles() - side.start.record.iter().sum::<i64>();
             let fought = each_turn(self.world.sides.iter().map(played).sum());
-            self.world.ledger.set_record(BattleRecord { results: results.map(|&result| each_turn(result)), fought });
+            self.world.ledger.set_record(BattleRecord {
+                results: results.map(|&result| each_turn(result)),
+                fought,
+                captains: self.world.teams.iter().map(|team| team.members[0]).collect(),
+                hides_feedback: matches!(*self.setup.outline.schedule, Schedule::Swiss),
+            });
         }
     }
 
-    pub fn draw_curves(&self, judge: &Judge) {
+    pub fn draw_curves(&self, is_still_fighting: Bool) {
         if !self.plan.curves {
             return;
         }
         let ledger = &self.world.ledger;
-        // An ending that comes on the last turn has not cut the campaign short.
-        let goes_the_distance = self.world.turn.get().equals(*self.setup.turns.end());
-        ledger.curve(Label::new(StillFighting), !judge.is_over.get() | goes_the_distance, false);
+        ledger.curve(Label::new(StillFighting), is_still_fighting, false);
         for (label, level) in RulesInPlay::shared_levels(self.in_play.iter().as_slice()) {
             ledger.curve(label, level, true);
         }
@@ -152,15 +165,21 @@ impl<'a> Figures<'a> {
         let (world, ledger) = (self.world, &self.world.ledger);
         let winners = judge.winners(world);
         let winner = only_one(&winners);
-        let titles = || world.sides.iter().map(|side| format!("{side} wins the campaign"));
+        let titles = || world.teams.iter().map(|team| format!("{} wins the campaign", team.title));
         let told = || winner.named(["The campaign is drawn".into()].into_iter().chain(titles())).to_string();
         write_note(NoteKind::Line, &Who::default(), told);
         write_note(NoteKind::Mark, &world.sides[0].who, told);
-        let sharing = Bool::count(winners.iter().copied());
-        let shares = world.views().map(|view| self.measure_side(view, winners[view.side.id.0], sharing)).collect_vec();
+        let shares = shares_of_the_win(&winners);
+        world.seated(|| world.views().for_each(|view| self.measure_side(view, shares[view.side.start.team])));
+        for ((_, id), share) in
+            world.teams.iter().zip(team_ids(world.teams)).zip(&shares).filter(|((team, _), _)| team.name.is_some())
+        {
+            share.measure(ledger, id);
+        }
+        let has_a_player = |team: &Team| team.members.iter().any(|member| !world.sides[member.0].start.afresh);
         let of_players =
-            world.sides.iter().zip(&shares).filter(|(side, _)| !side.start.afresh).map(|(_, share)| *share);
-        if (2..world.sides.len()).contains(&of_players.clone().count()) {
+            world.teams.iter().zip(&shares).filter(|(team, _)| has_a_player(team)).map(|(_, own)| own.share);
+        if (2..world.teams.len()).contains(&of_players.clone().count()) {
             ledger.measure(Label::new(PlayersWinShare), of_players.sum::<Fraction>());
         }
         ledger.distribution(Label::new(TurnsPlayed), world.turn.get() - (self.setup.turns.start() - 1));
@@ -180,18 +199,10 @@ impl<'a> Figures<'a> {
         }
     }
 
-    /// Gives the side's share of the win.
-    fn measure_side(&self, view: View, is_ahead: Bool, sharing: Int) -> Fraction {
-        let (side, ledger) = (view.side, &self.world.ledger);
-        let (wins, draws) = (is_ahead & sharing.equals(1), is_ahead & sharing.above(1));
-        note!(if draws, side, "{side} shares the draw");
-        ledger.measure(view.label(Win), Int::from(wins));
-        ledger.measure(view.label(Draw), Int::from(draws));
-        let sides = 1..=self.world.sides.len() as i64;
-        let parts = sides.clone().fold(1, |parts, sides| parts.lcm(&sides));
-        let shares = Lookup::new(sides.map(|sides| (Int::from(sides), Int::from(parts / sides))));
-        let share = Fraction::new(shares.get(sharing).only_if(is_ahead), parts);
-        ledger.measure(view.label(WinShare), share);
+    fn measure_side(&self, view: View, result: ShareOfWin) {
+        let (side, ledger, wins) = (view.side, &self.world.ledger, result.wins);
+        note!(if result.draws, side, "{side} shares the draw");
+        result.measure(ledger, side.id);
         ledger.measure(view.label(Eliminated), Int::from(!side.alive.get()));
         ledger.distribution(view.label(FinalHits), side.strength());
         if side.starting_strength() > 0 {
@@ -213,11 +224,10 @@ impl<'a> Figures<'a> {
             ledger.measure(Label { words: format!("{} at the end", label.words), ..label }, figure)
         });
         self.own_measures(Taken::CampaignEnd, view);
-        share
     }
 }
 
-/// The number, from 1, of the only side that is marked; or else 0.
+/// The number, from 1, of the only one that is marked; or else 0.
 fn only_one(marked: &[Bool]) -> Int {
     let number = marked.iter().zip(1..).fold(Int::ZERO, |other, (marked, number)| marked.select(number, other));
     number.only_if(Bool::count(marked.iter().copied()).equals(1))

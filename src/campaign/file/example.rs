@@ -13,6 +13,8 @@ settings! {
         start: Option<Node>,
         /// The steps to play, by the names that `check` lists. Left out, it is the whole turn.
         play: Option<Vec<Spanned<String>>>,
+        /// Who meets whom, as in `[["a", "b"], ["c", "d"]]`, in place of the schedule. The first of each pair attacks.
+        pairs: Option<Vec<Spanned<Vec<Spanned<String>>>>>,
         /// The result of the battle for each side that is in it, in place of fighting it.
         result: Named<BattleResult> = "{}",
         /// With `result`: for each side, the hits that each of its units loses.

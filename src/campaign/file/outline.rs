@@ -22,16 +22,19 @@ settings! {
         name: Option<String>,
         /// What it is, in a sentence or two.
         about: String = r#""""#,
-        /// The number of its last turn.
+        /// The number of its last turn, before any play-offs. Dice are rolled once a campaign.
         turns: Formula,
         /// The number of its first turn, for a campaign that starts part-way.
         first_turn: Formula = "1",
         /// What a turn is called, such as "day" or "stage".
         turn_name: String = r#""turn""#,
-        /// The 2 to 8 sides. Any rule can be overridden inside one.
+        /// The 2 to 32 sides. Any rule can be overridden inside one.
         sides: Spanned<Named<SideFile>>,
-        /// Who fights whom: "round_robin", or a list with the pairs of each turn, which repeats.
-        schedule: Schedule = r#""round_robin""#,
+        /// Who fights whom: "round_robin", "random", "swiss", "challenge", or a list with the pairs of each turn,
+        /// which repeats.
+        schedule: Spanned<Schedule> = r#""round_robin""#,
+        /// How many of the top sides fight a knock-out after the last turn: 2, 4, 8, 16 or 32.
+        playoffs: Option<Formula>,
         /// Battles that differ: a `when`, and any keys of `[battle]`. The first that holds is the one fought.
         battles: Named<Node> = "{}",
         /// Named ways for the campaign to end.
@@ -54,6 +57,10 @@ settings! {
     pub struct Army {
         /// What results call it, if not its key.
         title: Option<String>,
+        /// How many such sides there are. Those of `gang` are `gang_1`, `gang_2` and so on.
+        players: Option<Formula>,
+        /// The name of its team. Allies pool their points, and win or draw together.
+        team: Option<Spanned<String>>,
         /// The units that it starts with.
         units: Vec<UnitEntry>,
         /// The name of the `[policies.NAME]` that plays it.

@@ -4,21 +4,37 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::army::SideId;
-use crate::source::{Diagnostic, Node, NodeValue, Problems, Read, Span, Spanned, closest, mismatch};
+use crate::source::{Diagnostic, Node, NodeValue, Problems, Read, Spanned, closest, mismatch};
 
 pub const MOST_TURNS: i64 = 2_000;
 
 #[derive(Clone, Debug)]
 pub enum Schedule {
     RoundRobin,
+    Random,
+    Swiss,
+    Challenge,
     /// For each turn, its sides two by two.
-    Listed(Vec<Spanned<Vec<Spanned<String>>>>, Span),
+    Listed(Vec<Spanned<Vec<Spanned<String>>>>),
+}
+
+const BY_NAME: [(&str, Schedule); 4] = [
+    ("round_robin", Schedule::RoundRobin),
+    ("random", Schedule::Random),
+    ("swiss", Schedule::Swiss),
+    ("challenge", Schedule::Challenge),
+];
+
+fn names() -> [&'static str; 4] {
+    BY_NAME.map(|(name, _)| name)
 }
 
 impl Read for Schedule {
     fn read(node: &Node, path: &str, problems: &mut Problems) -> Option<Schedule> {
         let turns = match &node.value {
-            NodeValue::Text(word) if word == "round_robin" => return Some(Schedule::RoundRobin),
+            NodeValue::Text(word) if names().contains(&word.as_str()) => {
+                return BY_NAME.into_iter().find(|(name, _)| name == word).map(|(_, schedule)| schedule);
+            }
             NodeValue::Array(turns) if turns.len() > MOST_TURNS as usize => {
                 let error = Diagnostic::error("the schedule is longer than any campaign").at(node.span);
                 problems.push(error.mend(format!("the limit is {MOST_TURNS} turns")));
@@ -44,11 +60,11 @@ impl Read for Schedule {
             }
             Some(Spanned { value: names, span: turn.span })
         };
-        Some(Schedule::Listed(turns.iter().map(read).collect::<Option<_>>()?, node.span))
+        Some(Schedule::Listed(turns.iter().map(read).collect::<Option<_>>()?))
     }
 
     fn schema() -> serde_json::Value {
-        json!({ "anyOf": [{ "const": "round_robin" }, { "type": "array", "items": { "type": "array" } }] })
+        json!({ "anyOf": [{ "enum": names() }, { "type": "array", "items": { "type": "array" } }] })
     }
 }
 
@@ -56,11 +72,11 @@ const LISTED: &str = r#"a list for each turn, as in `schedule = [["a", "b"], ["a
 
 /// The error for something that is neither a known schedule nor a list of turns.
 fn no_schedule(node: &Node) -> Diagnostic {
-    let either = format!(r#"write `schedule = "round_robin"`, or {LISTED}"#);
+    let either = format!(r#"write `schedule = "round_robin"`, "random", "swiss" or "challenge", or {LISTED}"#);
     match &node.value {
-        NodeValue::Text(text) if closest(text, ["round_robin"]).is_some() => {
+        NodeValue::Text(text) if let Some(near) = closest(text, names()) => {
             Diagnostic::error(format!("there is no schedule called `{text}`"))
-                .mend(r#"write `schedule = "round_robin"`"#)
+                .mend(format!(r#"write `schedule = "{near}"`"#))
         }
         NodeValue::Text(text) if text.trim_start().starts_with('[') => {
             Diagnostic::error("this list of battles is read as text")
@@ -89,18 +105,30 @@ fn odd_battle(list: &Node) -> Option<Diagnostic> {
         names => Some(
             Diagnostic::error(format!("a battle is between two sides, and this names {names}"))
                 .at(list.span)
-                .mend(r#"write ["a", "b"], or [["a", "b"], ["c", "d"]] for two battles; allies must be one side"#),
+                .mend(r#"write ["a", "b"], or [["a", "b"], ["c", "d"]] for two battles; battles of three or more are not played"#),
         ),
     }
 }
 
-/// For each turn of a cycle, each side's opponent.
+/// A side's opponent in one turn.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixture {
+    pub opponent: SideId,
+    pub is_named_first: bool,
+}
+
+/// For each turn of a cycle, each side's fixture.
 #[derive(Clone, Debug)]
-pub struct Fixtures(Vec<Vec<Option<SideId>>>);
+pub struct Fixtures(Vec<Vec<Option<Fixture>>>);
 
 impl Schedule {
-    pub fn fixtures(&self, sides: &[&str], problems: &mut Problems) -> Fixtures {
-        let Schedule::Listed(turns, _) = self else { return round_robin(sides.len()) };
+    /// `None` if play decides the pairs. `teams` has each side's.
+    pub fn fixtures(&self, sides: &[&str], teams: &[usize], problems: &mut Problems) -> Option<Fixtures> {
+        let turns = match self {
+            Schedule::RoundRobin => return Some(round_robin(teams)),
+            Schedule::Listed(turns) => turns,
+            Schedule::Random | Schedule::Swiss | Schedule::Challenge => return None,
+        };
         let pair_off = |turn: &Spanned<Vec<Spanned<String>>>| {
             if turn.len() % 2 == 1 {
                 // That has been reported, and its names may be no names at all.
@@ -117,35 +145,35 @@ impl Schedule {
             };
             meetings(sides.len(), turn.iter().filter_map(find).tuples())
         };
-        Fixtures(turns.iter().map(pair_off).collect())
-    }
-
-    pub fn span(&self) -> Span {
-        if let Schedule::Listed(_, span) = self { *span } else { Span::default() }
+        Some(Fixtures(turns.iter().map(pair_off).collect()))
     }
 }
 
-fn meetings(sides: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<Option<SideId>> {
+fn meetings(sides: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<Option<Fixture>> {
     let mut opponents = vec![None; sides];
     for (a, b) in pairs.filter(|&(a, b)| a != b && a.max(b) < sides) {
-        (opponents[a], opponents[b]) = (Some(SideId(b)), Some(SideId(a)));
+        opponents[a] = Some(Fixture { opponent: SideId(b), is_named_first: true });
+        opponents[b] = Some(Fixture { opponent: SideId(a), is_named_first: false });
     }
     opponents
 }
 
-/// The first side keeps its seat and meets each other in turn, while the rest go round. An odd seat is a bye.
-fn round_robin(sides: usize) -> Fixtures {
+/// The first side keeps its seat and meets each other in turn, while the rest go round. An odd seat is a bye, and so
+/// is a turn in which a side would meet an ally.
+fn round_robin(teams: &[usize]) -> Fixtures {
+    let sides = teams.len();
     let moving = sides.next_multiple_of(2).max(2) - 1;
     let turn = |turn: usize| {
         let seat = |offset: usize| 1 + (turn + offset) % moving;
-        meetings(sides, (1..=moving / 2).map(|offset| (seat(offset), seat(moving - offset))).chain([(0, seat(0))]))
+        let pairs = (1..=moving / 2).map(|offset| (seat(offset), seat(moving - offset))).chain([(0, seat(0))]);
+        meetings(sides, pairs.filter(|&(a, b)| teams.get(a) != teams.get(b)))
     };
     Fixtures((0..moving).map(turn).collect())
 }
 
 impl Fixtures {
-    /// A side's opponent in each turn of the cycle.
-    pub fn of(&self, side: SideId) -> impl Iterator<Item = Option<SideId>> + Clone + '_ {
+    /// A side's fixture in each turn of the cycle.
+    pub fn of(&self, side: SideId) -> impl Iterator<Item = Option<Fixture>> + Clone + '_ {
         self.0.iter().map(move |turn| turn[side.0])
     }
 
@@ -155,7 +183,7 @@ impl Fixtures {
 
     /// The sides that one ever meets. One that meets none is given a neighbour, for `enemy.` to mean.
     pub fn opponents(&self, side: SideId) -> Vec<SideId> {
-        let met = self.of(side).flatten().sorted().dedup().collect_vec();
+        let met = self.of(side).flatten().map(|fixture| fixture.opponent).sorted().dedup().collect_vec();
         if met.is_empty() { vec![SideId(usize::from(side.0 == 0))] } else { met }
     }
 
@@ -170,10 +198,10 @@ mod tests {
 
     #[test]
     fn a_round_robin_pairs_every_two_sides_once() {
-        for sides in 2..=8 {
-            let fixtures = round_robin(sides);
+        for sides in 2..=32 {
+            let fixtures = round_robin(&(0..sides).collect_vec());
             for side in (0..sides).map(SideId) {
-                let met = fixtures.of(side).flatten().sorted().collect_vec();
+                let met = fixtures.of(side).flatten().map(|fixture| fixture.opponent).sorted().collect_vec();
                 assert_eq!(met, (0..sides).map(SideId).filter(|&other| other != side).collect_vec());
             }
         }

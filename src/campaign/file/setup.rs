@@ -5,20 +5,21 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::battle::{self, BattleKinds, SpecialBattle};
-use super::outline::{self, Outline, SideFile};
-use super::schedule::{Fixtures, MOST_TURNS};
+use super::length::Length;
+use super::outline::{self, Outline};
+use super::players::{self, Entrant};
+use super::schedule::{Fixtures, MOST_TURNS, Schedule};
 use super::side_rules::{SideRules, decisions};
-use crate::army::{Library, Recruit, SideId, SideStart, Survey, Values, muster, played};
+use super::teams;
+use crate::army::{Library, MOST_SIDES, Recruit, SideId, SideStart, Survey, Team, Values, muster, played};
 use crate::program::{inspect, report};
-use crate::prose::title_of;
 use crate::rules::Rulebook;
 use crate::rules::victory::Ending;
 use crate::source::{Diagnostic, Named, Node, Problems, Read, Spanned};
 
-const MOST_SIDES: usize = 8;
-
 #[derive(Debug)]
 pub struct Setup {
+    /// In this, each of a side's `players` is a side.
     pub outline: Outline,
     pub library: Library,
     /// A fresh unit of each of the troops.
@@ -27,7 +28,11 @@ pub struct Setup {
     /// Each side's rules, with its overrides laid over the general ones.
     pub rules: Vec<SideRules>,
     pub specials: Vec<SpecialBattle>,
-    pub fixtures: Fixtures,
+    pub teams: Vec<Team>,
+    /// `None` if play decides the pairs.
+    pub fixtures: Option<Fixtures>,
+    pub length: Length,
+    /// Every turn that may be played.
     pub turns: RangeInclusive<i64>,
     pub survey: Survey,
     /// Whether it is a stored run, which must play as it did whatever its slips.
@@ -37,38 +42,53 @@ pub struct Setup {
 impl Setup {
     /// Reads as much as it can, so that one go finds as many mistakes as it can. The survey is still to be made.
     pub fn read(root: &Node, problems: &mut Problems) -> Option<Setup> {
-        let (outline, library, general) = outline::read(root, problems);
-        let overrides = root.get("sides").and_then(Node::as_table).into_iter().flat_map(|sides| sides.iter());
-        let mut trees =
-            overrides.take(MOST_SIDES).map(|(_, side)| general.under(&side.split(&SideRules::keys()).0)).collect_vec();
+        let (outline, library, general) = outline::read(&players::without_changes_to_players(root), problems);
+        let (entrants, found) = inspect(|| {
+            let values = Values::new(library.as_ref()?);
+            players::entrants(&outline.as_ref()?.sides, root.get("sides")?, &values, problems)
+        });
+        found.into_iter().for_each(|problem| problems.push(problem));
+        let written = || root.entries_at("sides").take(MOST_SIDES).map(|(_, side)| side).collect();
+        let sides: Vec<&Node> =
+            entrants.as_ref().map_or_else(written, |all| all.iter().map(|side| &side.node).collect());
+        let mut trees = sides.iter().map(|side| general.under(&side.split(&SideRules::keys()).0)).collect_vec();
         if trees.is_empty() {
             trees.push(general);
         }
         let rules = trees.iter().map(|tree| SideRules::read(tree, "", problems)).collect_vec();
         rules.iter().flatten().for_each(|rules| rules.check(problems));
-        library.iter().for_each(|library| {
-            library.check(&decisions().iter().map(|decision| decision.name).collect_vec(), problems)
-        });
-        let (outline, library, rules) = (outline?, library?, rules.into_iter().collect::<Option<Vec<_>>>()?);
+        let has_challenges = outline.as_ref().is_some_and(|outline| matches!(*outline.schedule, Schedule::Challenge));
+        let reserved = rules.iter().flatten().flat_map(|rules| rules.reserved(has_challenges)).collect();
+        let [asked, reserved] =
+            [decisions(), reserved].map(|all| all.iter().map(|decision| decision.name).collect_vec());
+        library.iter().for_each(|library| library.check(&asked, &reserved, problems));
+        let (mut outline, library, entrants) = (outline?, library?, entrants?);
+        let rules = rules.into_iter().collect::<Option<Vec<_>>>()?;
 
-        let names = outline.sides.names().collect_vec();
-        if !(2..=MOST_SIDES).contains(&names.len()) {
-            let error =
-                Diagnostic::error(format!("a campaign needs 2 to {MOST_SIDES} sides, and this has {}", names.len()));
-            problems.push(error.at(outline.sides.span).mend("give each a table, such as [sides.blue]"));
-            return None;
-        }
-        let fixtures = outline.schedule.fixtures(&names, problems);
-        let specials = battle::read_specials(&outline.battles, &trees, problems)?;
-        let ((turns, kinds, starts), found) = inspect(|| {
+        outline.sides.value = entrants.iter().map(|side| (side.name.clone(), side.file.clone())).collect();
+        let teams = teams::teams(&entrants, &outline, problems);
+        let team_of = |id| teams.iter().position(|team| team.members.contains(&SideId(id))).unwrap_or_default();
+        let team_of = (0..entrants.len()).map(team_of).collect_vec();
+        let fixtures = outline.schedule.fixtures(&outline.sides.names().collect_vec(), &team_of, problems);
+        let specials = battle::read_specials(&outline.battles, &trees, problems).filter(|_| teams.len() > 1)?;
+        let opponents = |id: usize| match fixtures.as_ref().filter(|_| outline.playoffs.is_none()) {
+            Some(fixtures) => fixtures.opponents(SideId(id)),
+            None => team_of.iter().positions(|&team| team != team_of[id]).map(SideId).collect(),
+        };
+        let ((length, kinds, starts), found) = inspect(|| {
             let values = Values::new(&library);
-            let last = values.fixed(&outline.turns, "turns", 1..=MOST_TURNS);
+            let length = Length::of(&outline, entrants.len(), &values);
             let kind =
                 |(place, (name, troops)): (usize, (&Spanned<String>, _))| Recruit::of(place, name, troops, &values);
             let kinds = library.troops.iter().enumerate().map(kind).collect_vec();
-            let start = |(id, (name, side))| start_side(name, side, fixtures.opponents(SideId(id)), &kinds, &values);
-            let starts = outline.sides.iter().enumerate().map(start).collect_vec();
-            (values.fixed(&outline.first_turn, "first_turn", 1..=last)..=last, kinds, starts)
+            let start = |(id, side): (usize, _)| SideStart {
+                opponents: opponents(id),
+                team: team_of[id],
+                points: rules[id].victory.points.0.clone(),
+                ..start_side(side, &kinds, &values)
+            };
+            let starts = entrants.iter().enumerate().map(start).collect_vec();
+            (length, kinds, starts)
         });
         found.into_iter().for_each(|problem| problems.push(problem));
         let setup = Setup {
@@ -78,8 +98,10 @@ impl Setup {
             starts,
             rules,
             specials,
+            teams,
             fixtures,
-            turns,
+            turns: length.turns(),
+            length,
             survey: Survey::default(),
             is_stored: false,
         };
@@ -114,6 +136,16 @@ impl Setup {
         battle::kinds(self.rules.iter().map(|rules| &rules.battle).collect(), &self.specials)
     }
 
+    pub fn is_paired_by_play(&self) -> bool {
+        self.fixtures.is_none() || self.length.seeds > 0
+    }
+
+    /// The most battles that a side can fight before any play-offs.
+    pub fn most_battles(&self, side: SideId) -> usize {
+        let turns = self.length.league_turns();
+        self.fixtures.as_ref().map_or(turns.clone().count(), |fixtures| fixtures.battles(side, turns))
+    }
+
     pub fn counts_men(&self) -> bool {
         self.library.troops.iter().any(|(_, troops)| troops.men_per_hit.is_some())
     }
@@ -123,13 +155,9 @@ impl Setup {
     }
 }
 
-fn start_side(
-    name: &Spanned<String>,
-    SideFile { army }: &SideFile,
-    opponents: Vec<SideId>,
-    kinds: &[Recruit],
-    values: &Values,
-) -> SideStart {
+/// A side's army. Whom it meets and how it scores are still to be filled in.
+fn start_side(side: &Entrant, kinds: &[Recruit], values: &Values) -> SideStart {
+    let (army, name) = (&side.file.army, Spanned { value: side.tables[0].clone(), span: side.name.span });
     let library = values.library;
     if name.value == "all" || name.trim().is_empty() {
         report(
@@ -157,13 +185,16 @@ fn start_side(
     });
     let record = [("wins", &army.wins), ("draws", &army.draws), ("defeats", &army.defeats)];
     SideStart {
-        name: name.value.clone(),
-        title: army.title.clone().unwrap_or_else(|| title_of(name)),
+        name: side.name.value.clone(),
+        title: side.title.clone(),
+        tables: side.tables.clone(),
         units,
         room,
         afresh: army.afresh,
         policy,
         record: record.map(|(key, already)| values.fixed(already, key, 0..=MOST_TURNS)),
-        opponents,
+        opponents: Vec::new(),
+        team: 0,
+        points: Vec::new(),
     }
 }

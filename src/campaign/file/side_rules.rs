@@ -2,16 +2,20 @@
 
 use super::battle::Battle;
 use crate::army::{Decision, Tracks};
+use crate::formula::Formula;
 use crate::rules::house_rules::HouseRule;
+use crate::rules::pairing::challenge::OPPONENT;
 use crate::rules::victory::Victory;
 use crate::rules::{Rulebook, breaking, melee, targets};
-use crate::source::{Named, Problems, Read, Switch, join_schemas, settings};
+use crate::source::{Diagnostic, Named, Problems, Read, Switch, join_schemas, settings};
 
 settings! {
     /// The rules. Each can be overridden for one side.
     pub struct SideRules {
         /// How battles are fought.
         battle: Battle,
+        /// Under `schedule = "challenge"`, the side for which this is highest challenges first.
+        initiative: Formula = "0",
         /// Numbers of your own on sides and units.
         tracks: Tracks = "{}",
         /// Rules of your own.
@@ -24,8 +28,10 @@ settings! {
 
 /// Every question that the rules put to a policy.
 pub fn decisions() -> Vec<Decision> {
-    [targets::TARGET, melee::CHARGE, breaking::WITHDRAW].into_iter().chain(Rulebook::decisions()).collect()
+    OF_BATTLES.into_iter().chain([OPPONENT]).chain(Rulebook::decisions()).collect()
 }
+
+const OF_BATTLES: [Decision; 3] = [targets::TARGET, melee::CHARGE, breaking::WITHDRAW];
 
 impl SideRules {
     pub fn keys() -> Vec<&'static str> {
@@ -39,5 +45,14 @@ impl SideRules {
     pub fn check(&self, problems: &mut Problems) {
         self.listed.written().for_each(|(_, rule, _)| rule.check(problems));
         self.tracks.check(problems);
+        if self.victory.points.0.is_empty() {
+            let error = Diagnostic::error("the list of `points` is empty").at(self.victory.span);
+            problems.push(error.mend("write at least one formula, such as \"side.wins\""));
+        }
+    }
+
+    /// The decisions that these rules may ask, whose names the designer's own cannot have.
+    pub fn reserved(&self, has_challenges: bool) -> Vec<Decision> {
+        OF_BATTLES.into_iter().chain(has_challenges.then_some(OPPONENT)).chain(self.listed.own_decisions()).collect()
     }
 }

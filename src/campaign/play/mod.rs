@@ -1,6 +1,7 @@
 //! The order of a turn, and the whole campaign.
 
 mod aftermath;
+mod league;
 mod opening;
 mod turn;
 mod whole;

@@ -1,6 +1,7 @@
 //! The order of a turn.
 
 use super::aftermath::{bury, dismiss_temporary_units, receive_hits_due, without_detachments};
+use super::league::League;
 use crate::campaign::battle::Battles;
 use crate::campaign::state::bags;
 use crate::program::{from_bag, when};
@@ -8,12 +9,13 @@ use crate::rules::house_rules::Moment;
 use crate::rules::measures::Taken;
 use crate::rules::*;
 
-pub fn play(battles: Battles) {
+pub fn play(battles: Battles, league: &League) {
     let Battles { campaign, figures, .. } = battles;
     let world = campaign.world;
 
     campaign.step(supply::HAND_OUT_FIRST);
     campaign.house_rules(Moment::TurnStart);
+    league.pair(campaign);
     campaign.step(promotion::SPEND);
     let are_in_contact = campaign.together::<route::Route, _>(route::march);
     when(are_in_contact, || battles.engage());

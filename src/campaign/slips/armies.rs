@@ -29,7 +29,7 @@ fn men_for_some_troops(setup: &Setup, problems: &mut Problems) {
 }
 
 fn sides_with_one_title(document: &Document, setup: &Setup, problems: &mut Problems) {
-    let given = |side: &SideStart| document.get(&(join_key("sides", &side.name) + ".title"));
+    let given = |side: &SideStart| side.keys().rev().find_map(|table| document.get(&(table + ".title")));
     for [one, other] in setup.starts.iter().array_combinations().filter(|[one, other]| one.title == other.title) {
         if let Some(title) = given(other).or(given(one)) {
             let message = format!("`{}` and `{}` would both be shown as {}", one.name, other.name, one.title);
@@ -51,16 +51,19 @@ fn army_all_in_reserve(setup: &Setup, problems: &mut Problems) {
 }
 
 fn unequal_battles(setup: &Setup, problems: &mut Problems) {
-    let battles =
-        (0..setup.starts.len()).map(|side| setup.fixtures.battles(SideId(side), setup.turns.clone())).collect_vec();
-    let span = Some(setup.outline.schedule.span()).filter(|span| span.is_placed()).unwrap_or(setup.outline.turns.span);
+    let Some(fixtures) = setup.fixtures.as_ref().filter(|_| !setup.length.league_turns().is_empty()) else { return };
+    let battles = (0..setup.starts.len()).map(|side| setup.most_battles(SideId(side))).collect_vec();
+    let span = Some(setup.outline.schedule.span).filter(|span| span.is_placed()).unwrap_or(setup.outline.turns.span);
     if battles.iter().all(|&battles| battles == 0) {
         let warning = Diagnostic::warning("no battle is ever fought").at(span);
         problems.push(warning.mend(r#"name the pairs of each turn in `schedule`, as in [["a", "b"], ["a", "c"]]"#));
     } else if !battles.iter().all_equal() {
+        const MOST_LISTED: usize = 8;
+        let counts = setup.starts.iter().zip(battles).map(|(side, battles)| (&side.name, battles));
         let counts =
-            setup.starts.iter().zip(battles).map(|(side, battles)| format!("{} {battles}", side.name)).join(", ");
+            counts.unique_by(|&(name, battles)| (battles, (setup.starts.len() <= MOST_LISTED).then_some(name)));
+        let counts = counts.map(|(name, battles)| format!("{name} {battles}")).join(", ");
         let warning = Diagnostic::warning(format!("the sides get unequal numbers of battles: {counts}")).at(span);
-        problems.push(warning.mend(format!("the schedule repeats every {} turns", setup.fixtures.cycle())));
+        problems.push(warning.mend(format!("the schedule repeats every {} turns", fixtures.cycle())));
     }
 }

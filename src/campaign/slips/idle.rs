@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::written::Written;
+use super::written::{Written, common_points};
 use crate::army::{FieldName, Holder, SideStart};
-use crate::campaign::file::{Model, Setup};
+use crate::campaign::file::{Model, Schedule, Setup};
 use crate::rules::house_rules::{HouseRule, Moment};
+use crate::rules::pairing::challenge::OPPONENT;
 use crate::source::{Diagnostic, Document, Node, Problems, Span, join_key};
 
 const SETTLE_THE_RESULT: [&str; 4] = ["battle.when", "battle.fields", "battle.roll", "battle.draw_within"];
@@ -20,6 +21,13 @@ pub fn find(document: &Document, setup: &Setup, formulas: &[Written], problems: 
         read_before_the_battle(&formula.text, formula.span, problems);
     }
     keys_of_the_other_model(document, setup, problems);
+    let initiative = setup.rules.iter().map(|rules| rules.initiative.span).find(|span| span.is_placed());
+    let is_older = |span| document.sources.layer(span) < document.sources.layer(setup.outline.schedule.span);
+    let is_idle = |span: &Span| !matches!(*setup.outline.schedule, Schedule::Challenge) && !is_older(*span);
+    if let Some(span) = initiative.filter(is_idle) {
+        let warning = Diagnostic::warning("`initiative` has no effect, as the sides make no challenges").at(span);
+        problems.push(warning.mend("set `schedule = \"challenge\"`"));
+    }
 }
 
 fn dead_settings(setup: &Setup, problems: &mut Problems) {
@@ -39,21 +47,27 @@ fn dead_settings(setup: &Setup, problems: &mut Problems) {
     let answers = setup.starts.iter().flat_map(|side| &side.policy).flat_map(|policy| policy.answers.iter());
     for (decision, _) in answers.filter(|(decision, _)| !survey.asked.contains(&decision.value)) {
         let warning = Diagnostic::warning(format!("no rule in this scenario asks `{decision}`")).at(decision.span);
-        problems.push(warning.mend("so this answer has no effect; add the section that asks it"));
+        let what = if decision.value == OPPONENT.name {
+            "set `schedule = \"challenge\"`"
+        } else {
+            "add the section that asks it"
+        };
+        problems.push(warning.mend(format!("so this answer has no effect; {what}")));
     }
 }
 
 /// A campaign that is won on a track which stays the same for every side is always drawn.
 fn points_that_nothing_gives(document: &Document, setup: &Setup, problems: &mut Problems) {
-    let Ok(points) = setup.rules.iter().map(|rules| &*rules.victory.points.text).all_equal_value() else { return };
+    let Some(formula) = common_points(setup) else { return };
+    let points = &formula.text;
     let Some(name) = points.trim().strip_prefix("side.") else { return };
     let track = format!("tracks.side.{name}");
-    let has_own = |side: &SideStart| document.get(&format!("{}.{track}", join_key("sides", &side.name))).is_some();
+    let has_own = |side: &SideStart| side.keys().any(|table| document.get(&format!("{table}.{track}")).is_some());
     let is_fixed = !setup.survey.changed.contains_key(&Holder::Side.field(name)) && !setup.starts.iter().any(has_own);
     if is_fixed && document.get(&track).is_some() {
         let warning = Diagnostic::warning(format!("nothing changes `{points}`, so the sides always tie on points"));
         let mend = format!("add a house rule with `change({points}, 1)`");
-        problems.push(warning.at(setup.rules[0].victory.points.span).mend(mend));
+        problems.push(warning.at(formula.span).mend(mend));
     }
 }
 
@@ -72,8 +86,9 @@ fn written_at<'a>(moments: [Moment; 2], document: &'a Document, setup: &Setup) -
     for (side, rules) in setup.starts.iter().zip(&setup.rules) {
         for (name, _) in rules.house_rules.iter().filter(|(_, rule)| rule.settings.as_ref().is_some_and(is_then)) {
             let general = join_key("house_rules", name);
-            let own = format!("{}.{general}", join_key("sides", &side.name));
-            written.extend([general, own].into_iter().filter_map(|key| document.get(&key)).flat_map(Node::leaves));
+            let own = side.keys().map(|table| format!("{table}.{general}")).collect_vec();
+            written
+                .extend([general].into_iter().chain(own).filter_map(|key| document.get(&key)).flat_map(Node::leaves));
         }
     }
     written

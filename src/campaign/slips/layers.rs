@@ -107,8 +107,8 @@ fn overridden<'a>(key: String, general: &'a Node, own: &'a Node) -> Vec<(String,
 pub fn changes_that_miss_a_side(document: &Document, setup: &Setup, problems: &mut Problems) {
     let is_changed = |key: &str| document.changed().iter().any(|set| is_within(key, set) || is_within(set, key));
     let last_layer = |node: &Node| node.leaves().iter().map(|(_, leaf)| document.sources.layer(leaf.span)).max();
-    for side in &setup.starts {
-        let path = join_key("sides", &side.name);
+    for name in setup.starts.iter().flat_map(|side| &side.tables).unique() {
+        let path = join_key("sides", name);
         let overrides = document.get(&path).map_or_else(Node::empty, |side| side.split(&SideRules::keys()).0);
         for (key, general, own) in overridden(String::new(), &document.root, &overrides) {
             let is_missed = match (is_changed(&key), is_changed(&format!("{path}.{key}"))) {
@@ -117,7 +117,6 @@ pub fn changes_that_miss_a_side(document: &Document, setup: &Setup, problems: &m
                 _ => last_layer(general) > last_layer(own),
             };
             if is_missed {
-                let name = &side.name;
                 let warning = Diagnostic::warning(format!("the change to `{key}` misses {name}, which overrides it"));
                 problems.push(warning.at(own.span).mend(format!("to change it for {name} too, set `{path}.{key}`")));
             }

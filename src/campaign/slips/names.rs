@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::mentions::Mentions;
 use crate::army::Troops;
+use crate::campaign::file::player_of;
 use crate::rules::Rulebook;
 use crate::source::{Diagnostic, Document, Node, Spanned, closest, fold_name, join_key};
 
@@ -58,6 +59,9 @@ pub fn find(document: &Document, mentions: &Mentions) -> Vec<Diagnostic> {
         .map(|table| (vec![table.clone(), format!("sides.*.{table}")], Comes::Anyway));
     for (sections, comes) in usual.into_iter().chain(of_rules) {
         let names = sections.iter().flat_map(|section| names_in(document, section));
+        let is_a_player =
+            |name: &Name| document.root.get("sides").is_some_and(|sides| player_of(sides, &name.name).is_some());
+        let names = names.filter(|name| comes != Comes::AsSide || !is_a_player(name));
         let names = names.sorted_by_key(|name| name.height).unique_by(|name| name.name.value).collect_vec();
         let is_used = |name: &str| match comes {
             Comes::AsAttribute | Comes::AsSideTrack => mentions.has_field(name),

@@ -5,7 +5,7 @@ use crate::campaign::file::is_top_level;
 use crate::source::{Diagnostic, DiagnosticKind, Document, Node, NodeValue, Problems, Spanned, join_key};
 
 /// The keys that no section has.
-const OF_THE_CAMPAIGN: [&str; 5] = ["turns", "first_turn", "turn_name", "schedule", "extends"];
+const OF_THE_CAMPAIGN: [&str; 6] = ["playoffs", "turns", "first_turn", "turn_name", "schedule", "extends"];
 const MOVE: &str = "move this line above the first heading";
 
 /// A key under a heading that is also a key of the scenario itself.
@@ -42,7 +42,8 @@ pub fn find(document: &Document, mentions: &Mentions, problems: &mut Problems) {
         let is_astray = match (heading.as_str(), key.value) {
             (heading, _) if is_table => OF_FORMULAS.contains(&heading),
             (heading, "name" | "about") => is_text && OF_FORMULAS.contains(&heading) && !mentions.has(&key),
-            ("measures", "turns" | "first_turn") if is_text => false,
+            ("measures", "turns" | "first_turn" | "playoffs") if is_text => false,
+            (heading, "playoffs") if !OF_FORMULAS.contains(&heading) || mentions.has(&key) => false,
             (heading, _) if heading.starts_with("choices.") && matches!(node.value, NodeValue::Array(_)) => false,
             (_, key) => OF_THE_CAMPAIGN.contains(&key) && !mentions.has_field(key),
         };

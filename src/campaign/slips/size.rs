@@ -41,7 +41,7 @@ fn fewer_units(setup: &Setup) -> Option<(Span, String)> {
         (name, &side.army, start.units.len(), spare, room.into_iter().max_by_key(|&(_, room)| room))
     });
     let (name, army, units, spare, most) = sizes.rev().max_by_key(|&(_, _, units, spare, _)| units + spare)?;
-    let side = join_key("sides", name);
+    let side = join_key("sides", &setup.starts[setup.outline.sides.position(name)?].tables[0]);
     Some(match most {
         _ if units + spare < MANY_UNITS => return None,
         Some((troops, room)) if spare >= units => {

@@ -1,8 +1,6 @@
 //! A formula that speaks of one side, where it was meant for each.
 
-use itertools::Itertools;
-
-use super::written::{has_part, text};
+use super::written::{common_points, has_part, text};
 use crate::campaign::file::Setup;
 use crate::formula::{Expr, Kind, TOTALS};
 use crate::source::{Diagnostic, Problems};
@@ -20,7 +18,7 @@ fn is_owned_by(part: &Expr, owner: &str) -> bool {
 
 /// `red.hits - blue.hits`, which Red and Blue then both score.
 fn points_for_all_alike(setup: &Setup) -> Option<Diagnostic> {
-    let points = &setup.rules[0].victory.points;
+    let points = common_points(setup)?;
     let names_a_side = |part: &Expr| setup.starts.iter().any(|side| is_owned_by(part, &side.name));
     let may_differ = |part: &Expr| match &part.kind {
         Kind::Name(_) => !names_a_side(part),
@@ -28,8 +26,7 @@ fn points_for_all_alike(setup: &Setup) -> Option<Diagnostic> {
         Kind::Dice { .. } => true,
         _ => false,
     };
-    let is_shared = setup.rules.iter().map(|rules| &rules.victory.points.text).all_equal();
-    (is_shared && has_part(&points.expr, names_a_side) && !has_part(&points.expr, may_differ)).then(|| {
+    (has_part(&points.expr, names_a_side) && !has_part(&points.expr, may_differ)).then(|| {
         Diagnostic::warning(format!("every side scores `{points}`, so the sides always tie on points"))
             .at(points.span)
             .mend("`side` is the side that is being scored, as in `side.hits - enemy.hits`")

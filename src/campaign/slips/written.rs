@@ -96,3 +96,9 @@ pub fn has_part(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
     expr.walk(&mut |part| found |= test(part));
     found
 }
+
+/// The formula of points, if every side has the same one and no other.
+pub fn common_points(setup: &Setup) -> Option<&Formula> {
+    let [first] = &setup.starts[0].points[..] else { return None };
+    setup.starts.iter().all(|side| matches!(&side.points[..], [own] if own.text == first.text)).then_some(first)
+}

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::army::{BySide, Cause, GameWorld, MeasureId, Side, StepOfTurn, View, played};
+use crate::army::{BySide, Cause, GameWorld, MeasureId, Side, SideId, StepOfTurn, View, played};
 use crate::campaign::file::{Setup, SideRules};
 use crate::program::{Bool, Int, NoteKind, any_changed, note, work_on, write_note};
 use crate::prose::title_of;
@@ -13,6 +13,9 @@ use crate::rules::{ListedRule, RulesInPlay};
 /// What a worked example dictates for one turn.
 pub trait Director {
     fn plays(&self, step: &str) -> bool;
+
+    /// Who meets whom, each pair with its attacker first, if it says.
+    fn pairs(&self, world: &GameWorld) -> Option<Vec<[SideId; 2]>>;
 
     /// Gives the battles their results and losses, if it has any for them, and says whether it has.
     fn dictate_battle(&self, world: &GameWorld) -> bool;

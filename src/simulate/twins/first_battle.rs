@@ -136,8 +136,9 @@ pub(super) fn play(
     (luck, batch): (&Luck, u64),
     runs: usize,
     shares: &[Shares],
-    totals: &mut [FirstBattle],
+    totals: &mut Vec<FirstBattle>,
 ) -> Result<(), Fault> {
+    totals.resize_with(shares.len(), FirstBattle::default);
     let read = |machine: &Machine| -> Vec<BattlesInOrder> {
         watched.record.results.iter().map(|turns| BattlesInOrder::read(turns, machine, runs)).collect()
     };

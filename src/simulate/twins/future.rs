@@ -25,16 +25,16 @@ pub struct Future {
 #[derive(Clone)]
 pub struct Divergence {
     pub pairs: Groups<i64>,
-    /// The squared difference in parts of the win, summed over the sides.
+    /// The squared difference in parts of the win, summed over the teams.
     pub squares: Groups<i64>,
 }
 
 /// Totals over the runs themselves.
 pub struct Spread {
     pub runs: Groups<i64>,
-    /// For each side, of its parts of the win.
+    /// For each team, of its parts of the win.
     pub shares: Vec<Groups<i64>>,
-    /// Of their squares, summed over the sides.
+    /// Of their squares, summed over the teams.
     pub squares: Groups<i64>,
 }
 
@@ -62,7 +62,7 @@ impl Spread {
     }
 }
 
-/// `endings` has each side's share of the win in each batch, and `longest` is the most turns that any run played.
+/// `endings` has each team's share of the win in each batch, and `longest` is the most turns that any run played.
 pub(super) fn play(
     watched: &Watched,
     endings: &[Vec<Shares>],
@@ -88,7 +88,7 @@ pub(super) fn play(
             let marks = std::array::from_fn(|lane| turn_of(before + lane.min(runs - 1) as u64) as u16);
             let luck = Luck::new(sample.seed, batch).but_for(Reroll::new(bags::ALL_AFTER_THE_TURN, marks));
             machine.play(&luck, runs, None).map_err(|fault| Failure::of(fault, batch, 0))?;
-            let twins = watched.shares(machine);
+            let twins = watched.of_teams(&watched.shares(machine));
             for (lane, &turn) in marks[..runs].iter().enumerate() {
                 let apart = |(own, twin): (&Shares, &Shares)| i64::from(own[lane] - twin[lane]).pow(2);
                 let totals = &mut totals[usize::from(turn)];

@@ -38,6 +38,8 @@ fn add_to<T: Copy + std::ops::AddAssign>(totals: &mut Groups<T>, more: &Groups<T
 pub struct Twins {
     /// For each side.
     pub first_battles: Vec<FirstBattle>,
+    /// The same with random pairings, if the schedule hides feedback.
+    with_random_pairs: Vec<FirstBattle>,
     pub future: Future,
     /// A side's share of the win is counted in this many parts.
     pub parts: i64,
@@ -70,13 +72,19 @@ impl<'a> Watched<'a> {
         let in_parts = |&(share, times): &(ColumnId, i64)| with_lanes!(&machine.columns()[share.0], lanes => lanes.map(|top| (Into::<i64>::into(top) * times) as i32));
         self.shares.iter().map(in_parts).collect()
     }
+
+    /// Those of the teams, given those of the sides.
+    fn of_teams(&self, shares: &[Shares]) -> Vec<Shares> {
+        self.record.captains.iter().map(|side| shares[side.0]).collect()
+    }
 }
 
 /// What one thread has seen of one game's runs and their first twins.
 #[derive(Default)]
 pub(super) struct Seen {
     first_battles: Vec<FirstBattle>,
-    /// Each batch's number, with every side's share of the win.
+    with_random_pairs: Vec<FirstBattle>,
+    /// Each batch's number, with every team's share of the win.
     endings: Vec<(u64, Vec<Shares>)>,
     longest: usize,
     failure: Option<Failure>,
@@ -92,12 +100,16 @@ impl Seen {
         let turns = &machine.columns()[watched.turns_played.0];
         self.longest = (0..runs).map(|lane| turns.get(lane) as usize).fold(self.longest, usize::max);
         let shares = watched.shares(machine);
-        self.first_battles.resize_with(shares.len(), FirstBattle::default);
-        if let Err(fault) = first_battle::play(watched, machine, (luck, batch), runs, &shares, &mut self.first_battles)
-        {
-            self.failure = self.failure.into_iter().chain([Failure::of(fault, batch, 0)]).min();
+        self.endings.push((batch, watched.of_teams(&shares)));
+        let mut played = first_battle::play(watched, machine, (luck, batch), runs, &shares, &mut self.first_battles);
+        if watched.record.hides_feedback {
+            let luck = luck.switched();
+            played = played.and_then(|()| machine.play(&luck, runs, None)).and_then(|()| {
+                let shares = watched.shares(machine);
+                first_battle::play(watched, machine, (&luck, batch), runs, &shares, &mut self.with_random_pairs)
+            });
         }
-        self.endings.push((batch, shares));
+        self.failure = self.failure.into_iter().chain(played.err().map(|fault| Failure::of(fault, batch, 0))).min();
     }
 }
 
@@ -112,16 +124,24 @@ impl Twins {
         if let Some(failure) = seen.iter().filter_map(|seen| seen.failure).min() {
             return Err(watched.game.fault_in_twin(failure, sample.seed));
         }
-        let mut first_battles = vec![FirstBattle::default(); watched.shares.len()];
-        for seen in &seen {
-            first_battles.iter_mut().zip(&seen.first_battles).for_each(|(all, part)| all.join(part));
-        }
+        let joined = |of: fn(&Seen) -> &Vec<FirstBattle>| {
+            let mut all = vec![FirstBattle::default(); seen.iter().map(|seen| of(seen).len()).max().unwrap_or(0)];
+            seen.iter().for_each(|seen| all.iter_mut().zip(of(seen)).for_each(|(all, part)| all.join(part)));
+            all
+        };
+        let (first_battles, with_random_pairs) =
+            (joined(|seen| &seen.first_battles), joined(|seen| &seen.with_random_pairs));
         let longest = seen.iter().map(|seen| seen.longest).max().unwrap_or_default();
         let endings = seen.into_iter().flat_map(|seen| seen.endings).sorted_by_key(|(batch, _)| *batch);
         let endings = endings.map(|(_, shares)| shares).collect_vec();
         let sample = Sample { runs: sample.runs.min(MOST_RUNS), ..sample };
         let future = future::play(watched, &endings, longest, halfway, sample)?;
-        Ok(Twins { first_battles, future, parts: watched.parts })
+        Ok(Twins { first_battles, with_random_pairs, future, parts: watched.parts })
+    }
+
+    /// The twins by which a side's snowball is judged.
+    pub fn for_snowball(&self, side: SideId) -> Option<&FirstBattle> {
+        self.with_random_pairs.get(side.0).or(self.first_battles.get(side.0))
     }
 }
 
