@@ -1,12 +1,12 @@
-//! What a house rule can do. An action changes only the side that takes it.
+//! What a house rule can do.
 
-use super::{Holder, OwnTable, StateField, Unit, Usage, View};
-use crate::formula::{Expr, Formula, Kind, Scope};
+use super::{OwnTable, Unit, Usage, View};
+use crate::formula::{Expr, Formula, Kind};
 use crate::program::{Bool, Int, Mode, at, check, deeper, key_of, keyed, mode, note, report, when};
 use crate::source::Diagnostic;
 
 /// Each action's name, and how it is written.
-pub const ACTIONS: [(&str, &str); 12] = [
+pub const ACTIONS: [(&str, &str); 14] = [
     ("lose", "lose(hits)"),
     ("restore", "restore(hits)"),
     ("restore_after", "restore_after(turns, hits)"),
@@ -14,6 +14,8 @@ pub const ACTIONS: [(&str, &str); 12] = [
     ("remove", "remove()"),
     ("set", "set(unit.morale, 2)"),
     ("change", "change(side.glory, 1)"),
+    ("take", "take(gold, 2d6)"),
+    ("change_sides", "change_sides()"),
     ("raise", "raise(troops) or raise(troops, how_many)"),
     ("raise_for_battle", "raise_for_battle(troops) or raise_for_battle(troops, how_many)"),
     ("roll", "roll(table)"),
@@ -44,68 +46,12 @@ impl<'a> View<'a> {
         (!self.is_quiet).into()
     }
 
-    fn acting_unit(self, what: &str) -> Result<&'a Unit, Diagnostic> {
+    pub(super) fn acting_unit(self, what: &str) -> Result<&'a Unit, Diagnostic> {
         self.unit.ok_or_else(|| {
             let mend = "say `each = \"unit\"`, with `pick = 1` if only one is to act";
-            Diagnostic::error(format!("`{what}` needs a unit, but a side is acting here")).mend(mend)
+            let actor = if self.is_campaign() { "the whole campaign" } else { "a side" };
+            Diagnostic::error(format!("`{what}` needs a unit, but {actor} is acting here")).mend(mend)
         })
-    }
-
-    /// Sets `unit.NAME` or `side.NAME` to a formula, or changes it by one.
-    pub fn assign(self, target: &Formula, formula: &Formula, is_change: bool) -> Result<(), Diagnostic> {
-        let (view, text) = (self, &target.text[target.expr.range.clone()]);
-        let (owner, name) = match &target.expr.kind {
-            Kind::Name(name) if name.len() == 2 => (name[0].as_str(), name[1].as_str()),
-            _ => ("", text),
-        };
-        let (state, holder, who) = match owner {
-            "unit" => (&self.acting_unit(text)?.state, Holder::Unit, view.who()),
-            "side" => (&view.side.state, Holder::Side, &view.side.who),
-            _ => {
-                let mend =
-                    "an action changes its own `unit.NAME` or `side.NAME`; give the other side a rule of its own";
-                return Err(Diagnostic::error(format!("`{text}` cannot be changed")).at(target.span).mend(mend));
-            }
-        };
-        let can_change = |name: &&str| !matches!(state.field(name), Some(StateField::Shown(_)));
-        let number = |now: Int| formula.whole(&view) + if is_change { now } else { Int::ZERO };
-        let field = state.field(name).filter(|_| can_change(&name)).ok_or_else(|| {
-            let unknown = Diagnostic::unknown(
-                "track",
-                text,
-                state.names().filter(can_change).map(|name| format!("{owner}.{name}")),
-            );
-            let is_known = view.value(&[owner.into(), name.into()]).is_some();
-            let message = if is_known {
-                format!("`{text}` cannot be set; `lose` and `restore` change hits")
-            } else {
-                unknown.message.clone()
-            };
-            Diagnostic { message, ..unknown.at(target.span) }
-        })?;
-        let before = field.value().number().top;
-        match field {
-            StateField::Mistaken => drop(formula.value(&view)),
-            StateField::Number(cell) => cell.set(number(cell.get())),
-            StateField::Ruled(cell, put) => put(view, name, *cell, number(cell.get()), formula.span),
-            StateField::Word(cell, words) if !is_change => cell.set(formula.option(&view, words)),
-            StateField::Held(cell) | StateField::Word(cell, _) => {
-                cell.set(number(cell.get()).clamp(cell.declared().low, cell.declared().high))
-            }
-            StateField::Flag(flag) if !is_change => flag.set(formula.truth(&view)),
-            StateField::Flag(_) | StateField::Shown(_) => {
-                return Err(
-                    Diagnostic::error(format!("`{text}` is a yes or no")).mend(format!("write `set({text}, true)`"))
-                );
-            }
-        }
-        if let Some(unit) = view.unit.filter(|_| text == "unit.size") {
-            unit.hits.set(unit.hits.get().min(unit.full()));
-        }
-        view.changes(holder, name, target.span);
-        let is_news = || field.value().number().top.differs_from(before) | formula.rolls_dice(&view).into();
-        note!(if view.tells() & is_news(), view, "{who}: {} is now {}", name.replace('_', " "), field.value());
-        Ok(())
     }
 
     /// Checks a number of turns that hits are to wait, and makes sure that units can keep them so long.
@@ -126,7 +72,8 @@ impl<'a> View<'a> {
             *at_once = Some(count.most()).filter(|&most| most <= 100).unwrap_or(0).max(*at_once);
         });
         let mut wanted = count.max(0);
-        for slot in side.units.iter().filter(|slot| slot.spare && slot.troops == troops) {
+        let slots = side.units.iter().filter(|slot| slot.spare && slot.turncoat.is_none() && slot.troops == troops);
+        for slot in slots.clone() {
             let filled = wanted.above(0) & !slot.is_alive();
             when(filled, || {
                 slot.raise(temporary);
@@ -139,7 +86,7 @@ impl<'a> View<'a> {
         }
         check(wanted.equals(0) | (mode() == Mode::Inspecting).into(), |span| {
             let kind = &self.world.kinds[troops].name;
-            let room = side.units.iter().filter(|slot| slot.spare && slot.troops == troops).count();
+            let room = slots.count();
             let mend = format!(
                 "it has room for {room} at a time; give it more with `room.{kind} = {}` under [sides.{}]",
                 2 * room.max(1),
@@ -196,7 +143,10 @@ impl<'a> Call<'a> {
             ("set" | "change", [field, value]) => {
                 view.assign(&self.formula.part(field), &self.formula.part(value), name == "change")?
             }
+            ("take", [track, amount]) => view.take_from_enemy(track, || self.whole(1, amount))?,
+            ("change_sides", []) => view.change_sides(self.unit()?, self.formula.span),
             ("raise" | "raise_for_battle", [troops, count @ ..]) if count.len() < 2 => {
+                view.acting_side(&self.formula.text)?;
                 let troops = self.named("troops", troops, view.world.library.troops.names())?;
                 view.raise(troops, count.first().map_or(Int::ONE, |count| self.whole(1, count)), name != "raise");
             }
@@ -255,6 +205,7 @@ impl<'a> Call<'a> {
             return Ok(());
         };
         view.note_use(name);
+        view.acting_side(&self.formula.text)?;
         let (purpose, words) = (format!("choices.{name}"), options.names().map(String::from).collect::<Vec<_>>());
         let chosen = view.picks(name, &words);
         for ((option, actions), place) in options.iter().zip(0..) {

@@ -5,9 +5,11 @@ mod list;
 use itertools::Itertools;
 
 pub use self::list::Actions;
-use super::{Lasts, Side, State, StateField, View};
+use super::{Lasts, State, StateField, Unit, View};
 use crate::formula::Formula;
-use crate::program::{Bool, Claim, Flag, Int, Range, check, die, key_of, keyed, repeat_while, report, share_out, when};
+use crate::program::{
+    Bool, Claim, Flag, Int, Mode, Range, check, die, key_of, keyed, mode, repeat_while, report, share_out, when,
+};
 use crate::source::{Diagnostic, Named, Node, Problems, Read, Span, Spanned, keywords, settings};
 
 /// The most times that a block is repeated in one go.
@@ -23,6 +25,8 @@ keywords! {
         Unit = "unit",
         /// The side, once.
         Side = "side",
+        /// The campaign as a whole, once, however many sides there are. Only a house rule can say this.
+        Campaign = "campaign",
     }
 
     /// Which of the units that are equally preferred are picked.
@@ -37,8 +41,8 @@ keywords! {
 settings! {
     /// Actions, with who takes them and when.
     pub struct BlockTerms {
-        /// Whether each unit acts, or the side. Left out, it is the side; in a list of actions, whoever takes that
-        /// list.
+        /// Whether each unit acts, or the side, or the campaign. Left out, it is the side; in a list of actions, whoever
+        /// takes that list.
         each: Option<Each>,
         /// Only those for which this holds act.
         when: Option<Formula>,
@@ -95,22 +99,30 @@ impl Block {
         format!("times of {}", self.path)
     }
 
-    pub fn declare(&self, side: &mut Side) {
+    pub fn is_for_the_campaign(&self) -> bool {
+        self.terms.each == Some(Each::Campaign)
+    }
+
+    /// Makes the cells that it needs, for a side or the campaign and for any units of theirs.
+    pub fn declare(&self, owner: &mut State, units: &mut [Unit]) {
         if self.terms.times.is_some() {
-            for state in side.units.iter_mut().map(|unit| &mut unit.state).chain([&mut side.state]) {
+            for state in units.iter_mut().map(|unit| &mut unit.state).chain([&mut *owner]) {
                 let count = state.cell(Lasts::Campaign, 0, 0..=i64::from(i16::MAX));
                 state.name(&self.counter_name(), StateField::Held(count));
             }
         }
-        if (self.terms.repeat.is_some() || self.terms.repeat_while.is_some()) && side.state.field(REPEATS).is_none() {
-            let count = side.state.cell(Lasts::Battle, 0, 0..=MOST_REPEATS_IN_A_TURN);
-            side.state.name(REPEATS, StateField::Held(count));
+        if (self.terms.repeat.is_some() || self.terms.repeat_while.is_some()) && owner.field(REPEATS).is_none() {
+            let count = owner.cell(Lasts::Battle, 0, 0..=MOST_REPEATS_IN_A_TURN);
+            owner.name(REPEATS, StateField::Held(count));
         }
-        self.terms.r#do.declare(side);
+        self.terms.r#do.declare_for(owner, units);
     }
 
     /// Plays the block. `acted` is called in the lanes where anyone acts.
     pub fn play(&self, purpose: &str, view: View, acted: &dyn Fn()) {
+        if view.is_campaign() && matches!(self.terms.each, Some(Each::Side | Each::Unit)) {
+            return view.hand_to_the_sides(|view| self.play(purpose, view, acted));
+        }
         let rolls_first = self.asks_of_its_rolls(view);
         let rolling_if = |is_now: bool, view: View, then: &mut dyn FnMut(View)| {
             if is_now && !self.terms.rolls.is_empty() {
@@ -133,7 +145,12 @@ impl Block {
         };
         let whole_side = View { unit: None, target: None, ..view };
         match (self.terms.each, &self.terms.pick) {
-            (None, _) => act_alone(view),
+            (Some(Each::Campaign), _) if !view.is_campaign() => report(
+                Diagnostic::error("every side takes these actions, so the campaign cannot act among them")
+                    .at(self.terms.span)
+                    .mend("make this a house rule of its own"),
+            ),
+            (None | Some(Each::Campaign), _) => act_alone(view),
             (Some(Each::Side), _) => keyed(view.who().key, || act_alone(whole_side)),
             (Some(Each::Unit), None) => keyed(view.who().key, || {
                 // A unit that one of these actions raises does not act in its turn.
@@ -167,7 +184,8 @@ impl Block {
     }
 
     fn pick(&self, purpose: &str, pick: &Formula, view: View, act: &dyn Fn(View)) {
-        let count = self.part("pick", || view.whole(purpose, pick)).clamp(0, view.side.units.len() as i64);
+        let wanted = self.part("pick", || view.whole(purpose, pick));
+        let count = wanted.clamp(0, view.side.units.len() as i64);
         let is_random = |prefer: &Formula| prefer.expr.word() == Some("random") && !view.world.library.names("random");
         let breaks_ties = self.terms.ties.as_ref().is_some_and(|ties| ties.value == Ties::Random);
         let is_diced = breaks_ties || self.terms.prefer.as_ref().is_some_and(is_random);
@@ -177,7 +195,7 @@ impl Block {
             counts.and_then(|| self.terms.when.as_ref().map_or(Bool::YES, |test| test.may_hold(&own)))
         };
         let ranks = prefer.map(|prefer| self.part("prefer", || view.ranks_among(purpose, prefer, may_be_picked)));
-        let claim = |(unit, own): (&super::Unit, View)| Claim {
+        let claim = |(unit, own): (&Unit, View)| Claim {
             rank: ranks.as_ref().map_or(Int::ZERO, |ranks| ranks[unit.place]),
             want: view.counts(unit).and_then(|| self.applies(purpose, own)).into(),
         };
@@ -186,17 +204,18 @@ impl Block {
         if is_diced {
             picked = self.part("ties", || dice_for_ties(purpose, view, &claims, &picked));
         }
+        let act_if_picked = |((_, own), picked): ((_, View), &Int)| {
+            when(picked.above(0), || act(View { is_counted: view.is_counted, ..own }))
+        };
         when(picked.iter().copied().sum::<Int>().above(0), || {
-            self.counted(purpose, view, || {
-                view.units().zip(&picked).for_each(|((_, own), picked)| when(picked.above(0), || act(own)));
-            });
+            self.counted(purpose, view, || view.picking(wanted, || view.units().zip(&picked).for_each(act_if_picked)));
         });
     }
 
     /// Acts unless the view's unit or side has used up its `times`.
     fn counted(&self, purpose: &str, view: View, act: impl FnOnce()) {
         let Some(times) = &self.terms.times else { return act() };
-        let state: &State = view.unit.map_or(&view.side.state, |unit| &unit.state);
+        let state: &State = view.unit.map_or(owner(view), |unit| &unit.state);
         let Some(&StateField::Held(count)) = state.field(&self.counter_name()) else {
             return report(Diagnostic::error("`times` cannot be used here").at(times.span).mend("use a house rule"));
         };
@@ -218,6 +237,9 @@ impl Block {
         let endless = Diagnostic::error(format!("this was still repeating after {MOST_REPEATS} times"))
             .at(test.as_ref().or(repeat.as_ref()).map_or(*span, |formula| formula.span))
             .mend("make sure that its actions bring it to an end");
+        if let Some(test) = test.as_ref().filter(|_| mode() == Mode::Inspecting) {
+            self.terms.r#do.unseen_by(test).into_iter().for_each(report);
+        }
         let most = repeat.as_ref().map(|most| self.part("repeat", || view.whole(purpose, most)));
         let bound = most
             .map_or(i64::MAX, |most| most.range().high)
@@ -229,7 +251,7 @@ impl Block {
                 going.set(self.part("repeat_while", || view.test(purpose, test)));
             }
             when(going.get(), || {
-                count_repeat(view.side, *span);
+                count_repeat(owner(view), *span);
                 act();
             });
         });
@@ -255,8 +277,13 @@ fn dice_for_ties(purpose: &str, view: View, claims: &[Claim], picked: &[Int]) ->
     view.units().zip(picked.iter().zip(&tied)).map(roll).collect()
 }
 
-fn count_repeat(side: &Side, span: Span) {
-    let Some(&StateField::Held(count)) = side.state.field(REPEATS) else { return };
+/// The state of the side that is acting, or of the campaign.
+fn owner<'a>(view: View<'a>) -> &'a State {
+    if view.is_campaign() { &view.world.campaign } else { &view.side.state }
+}
+
+fn count_repeat(owner: &State, span: Span) {
+    let Some(&StateField::Held(count)) = owner.field(REPEATS) else { return };
     check(count.get().below(MOST_REPEATS_IN_A_TURN), |_| {
         let mend = format!("the limit is {MOST_REPEATS_IN_A_TURN} repeats for a side, counting repeats inside repeats");
         Diagnostic::error("the rules repeat too often in one turn").at(span).mend(mend)

@@ -104,6 +104,7 @@ impl View<'_> {
     fn own_values(self, FieldName { holder, name }: &FieldName) -> Faced {
         match holder {
             Holder::Side => Some([self.side_value(self.side.id, name)?].into()),
+            Holder::Campaign => None,
             Holder::Unit => self.side.units.iter().map(|unit| self.unit_value(unit, name)).collect(),
         }
     }

@@ -56,6 +56,7 @@ pub enum MeasureId {
     FinalGap,
     SideTrack(String),
     UnitTrack(String),
+    CampaignTrack(String),
     /// One of the designer's `[measures]`.
     Own(String),
     Used(Usage),
@@ -192,7 +193,7 @@ impl MeasureId {
             LeadChanges => is("lead_changes", "changes of the lead", Count, Balance),
             LastBattleGap => is("last_battle_gap", "gap in strength at the last battle", Share, Balance),
             FinalGap => is("final_gap", "gap in strength at the end", Share, Balance),
-            SideTrack(name) => is!("track.{name}", "{}", Count, Track, spaced(name)),
+            SideTrack(name) | CampaignTrack(name) => is!("track.{name}", "{}", Count, Track, spaced(name)),
             UnitTrack(name) => is!("track.unit.{name}", "{}, summed over its units", Count, Track, spaced(name)),
             MeasureId::Own(name) => is(name, &spaced(name), Count, Topic::Own),
             Used(Usage::HouseRule(name)) => is!("used.house_rules.{name}", "the house rule {name}", Chance, Use),

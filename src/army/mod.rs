@@ -1,6 +1,7 @@
 //! Sides, units and their state, as cells of a program; and the actions and names that all rules share.
 
 mod action;
+mod assign;
 mod block;
 mod by_side;
 mod enemy;
@@ -8,6 +9,7 @@ mod ledger;
 mod library;
 mod measure_id;
 mod outputs;
+mod passing;
 mod policy;
 mod pool;
 mod result;
@@ -26,6 +28,7 @@ mod tracks;
 mod unit;
 mod values;
 mod view;
+mod whole_campaign;
 mod world;
 
 pub use action::ACTIONS;

@@ -37,7 +37,7 @@ impl View<'_> {
     fn spell_out(self, text: &str, span: Span) -> Result<String, Diagnostic> {
         match (text.trim(), self.unit) {
             ("unit", Some(unit)) => return Ok(unit.to_string()),
-            ("side", _) => return Ok(self.side.to_string()),
+            ("side", _) if !self.is_campaign() => return Ok(self.side.to_string()),
             _ => {}
         }
         let formula = Formula::parse(text, span)?;

@@ -7,7 +7,7 @@ use crate::formula::{DiceTable, Formula, Members, Mistakes, Rolls, Scope, Value}
 use crate::program::{Bool, Fraction, Int, Lookup, place, report};
 use crate::source::{Diagnostic, Span};
 
-const NOT_YET_PAIRED: &str = "play decides who meets whom, and the sides are not paired until after the house rules at \
+pub(super) const NOT_YET_PAIRED: &str = "play decides who meets whom, and the sides are not paired until after the house rules at \
     \"turn_start\"; read it at \"before_battle\" or later";
 
 /// Whether a unit counts in a total. No formula can spell this name.
@@ -27,7 +27,7 @@ impl<'a> View<'a> {
         self.world.survey(|survey| survey.changed.insert(holder.field(name), span));
     }
 
-    fn read(self, field: &StateField) -> Value {
+    pub(super) fn read(self, field: &StateField) -> Value {
         if matches!(field, StateField::Mistaken) { self.mistakes().meet() } else { field.value() }
     }
 
@@ -131,6 +131,9 @@ impl Scope for View<'_> {
             [only] if only == "turn" => Some(self.world.turn.get().into()),
             [only] => self.world.values.get(only).inspect(|_| self.note_use(only)),
             [owner, name] => match owner.as_str() {
+                "battle" if self.is_campaign() => self.value_of_all_battles(name),
+                owner if self.lacks_a_side_for(owner) => None,
+                "campaign" if self.world.campaign.field(name).is_some() => self.campaign_value(name),
                 "unit" if self.is_of_enemy => self.enemy_unit_value(self.unit?.place, name),
                 "unit" => self.unit_value(self.unit?, name),
                 "side" => self.side_value(self.side.id, name),
@@ -176,6 +179,7 @@ impl Scope for View<'_> {
         {
             add(owner, &mut SIDE_NAMES.iter().map(|(name, _)| *name).chain(LEAGUE_NAMES).chain(side.state.names()));
         }
+        add("campaign", &mut self.world.campaign.names());
         add("battle", &mut self.side.battle.names());
         names
     }
@@ -184,6 +188,9 @@ impl Scope for View<'_> {
         let whole = name.join(".");
         match name[0].as_str() {
             "values" => self.world.values.excuse(name),
+            owner if self.lacks_a_side_for(owner) || self.is_campaign() && owner == "unit" && self.unit.is_none() => {
+                Some(self.excuse_for_no_side())
+            }
             "unit" | "side" | "enemy" if name.len() == 1 => {
                 Some(format!("say what of it, as in `{whole}.hits`; the number of units is `side.units`"))
             }
@@ -230,6 +237,14 @@ impl Scope for View<'_> {
     fn members(&self, owner: &[String], visit: &mut Members) -> bool {
         self.reads(Holder::Unit, "hits");
         let side = match owner {
+            _ if self.lacks_a_side_for(owner.first().map_or("side", String::as_str)) => {
+                report(
+                    Diagnostic::error("this total does not say whose units it runs over")
+                        .at(place())
+                        .mend(self.excuse_for_no_side()),
+                );
+                return true;
+            }
             [] => Some(self.side.id),
             [owner] if owner == "enemy" && self.enemy.is_some() => self.enemy,
             [owner] if owner == "enemy" && self.world.awaits_pairing() => {

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::fmt;
 
+use super::passing::turncoat_slots;
+use super::roster::LARGEST;
 use super::{BattleResult, Lasts, Policy, Recruit, SideId, State, StateField, SupplyLine, Survey, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
@@ -123,9 +125,12 @@ impl<'a> Side<'a> {
             // Without a slot, the rules for its units would never be inspected.
             recruits.extend(kinds.first().cloned());
         }
+        let first_turncoat = recruits.len();
+        recruits.extend(turncoat_slots(id, kinds, survey));
         let unit =
             |(place, recruit)| Unit::new(recruit, (id, &who), place, place >= start.units.len(), survey.longest_wait);
-        let units = recruits.iter().enumerate().map(unit).collect();
+        let mut units: Vec<_> = recruits.iter().enumerate().map(unit).collect();
+        units[first_turncoat..].iter_mut().for_each(|slot| slot.turncoat = Some(Cell::new(0, 0..=LARGEST)));
         let (mut state, mut battle) = (State::default(), State::default());
         let met = start.opponents.iter().map(|side| side.0 as i64);
         let (first, last) = (met.clone().min().unwrap_or_default(), met.max().unwrap_or_default());

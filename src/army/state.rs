@@ -1,5 +1,6 @@
 //! The cells of a unit, a side or a battle: how long each lasts, and the names that formulas know them by.
 
+use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -40,6 +41,12 @@ impl StateField {
         StateField::Shown(Rc::new(move || work_out().into()))
     }
 
+    /// Its cell, if actions can add to it.
+    pub fn number(&self) -> Option<Cell> {
+        use StateField::*;
+        if let Number(cell) | Held(cell) | Ruled(cell, _) | Word(cell, _) = self { Some(*cell) } else { None }
+    }
+
     pub fn value(&self) -> Value {
         match self {
             StateField::Number(cell) | StateField::Held(cell) | StateField::Ruled(cell, _) => cell.get().into(),
@@ -51,19 +58,29 @@ impl StateField {
     }
 }
 
+/// What a cell is known by among the states of sides whose rules differ.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum CellKey {
+    Named(String),
+    /// The line of a rule that made it, and how many that line had made before.
+    MadeAt(&'static Location<'static>, usize),
+}
+
 #[derive(Default)]
 pub struct State {
-    kept: Vec<(Cell, i64, Lasts)>,
+    kept: Vec<(Cell, i64, Lasts, &'static Location<'static>)>,
     fields: IndexMap<String, StateField>,
 }
 
 impl State {
+    #[track_caller]
     pub fn cell(&mut self, lasts: Lasts, start: i64, range: impl Into<Range>) -> Cell {
         let cell = Cell::new(start, range);
-        self.kept.push((cell, start, lasts));
+        self.kept.push((cell, start, lasts, Location::caller()));
         cell
     }
 
+    #[track_caller]
     pub fn flag(&mut self, lasts: Lasts, start: bool) -> Flag {
         Flag(self.cell(lasts, start.into(), Range::BOOL))
     }
@@ -82,8 +99,19 @@ impl State {
         self.fields.keys().map(String::as_str).filter(|name| !name.contains(' '))
     }
 
+    /// Each cell, with its key and its start.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (CellKey, Cell, i64)> {
+        let cell_of =
+            |field: &StateField| if let StateField::Flag(flag) = field { Some(flag.0) } else { field.number() };
+        self.kept.iter().enumerate().map(move |(place, &(cell, start, _, maker))| {
+            let name = self.fields.iter().find(|(_, field)| cell_of(field) == Some(cell));
+            let made_at = || CellKey::MadeAt(maker, self.kept[..place].iter().filter(|kept| kept.3 == maker).count());
+            (name.map_or_else(made_at, |(name, _)| CellKey::Named(name.clone())), cell, start)
+        })
+    }
+
     /// Puts the cells that last this long back as they began.
     pub fn reset(&self, lasts: Lasts) {
-        self.kept.iter().filter(|kept| kept.2 == lasts).for_each(|&(cell, start, _)| cell.set(start));
+        self.kept.iter().filter(|kept| kept.2 == lasts).for_each(|&(cell, start, ..)| cell.set(start));
     }
 }

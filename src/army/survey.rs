@@ -15,6 +15,12 @@ use crate::source::{Span, Switch, keywords};
 pub struct Survey {
     /// The troops that each side may raise, and the most of them that one action can.
     pub raised: BTreeMap<(SideId, usize), i64>,
+    /// The sides whose units may change sides, and the most times that they can do so in a campaign.
+    pub leavers: BTreeMap<SideId, i64>,
+    /// The troops that may come over to each side, and its slots for them.
+    pub turncoats: BTreeMap<(SideId, usize), i64>,
+    /// The tracks that a side may `take` from another.
+    pub taken: BTreeSet<String>,
     /// The most turns that hits can take to come back.
     pub longest_wait: i64,
     /// The fields that the rules read.
@@ -48,6 +54,8 @@ keywords! {
         Side = "side",
         /// Each unit.
         Unit = "unit",
+        /// The campaign as a whole.
+        Campaign = "campaign",
     }
 }
 

@@ -1,14 +1,14 @@
-//! Tracks and attributes: numbers of the designer's own on a side or a unit.
+//! Tracks and attributes: numbers of the designer's own on a side, a unit or the campaign.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::roster::{Attribute, LARGEST};
-use super::{Lasts, MeasureId, Recruit, Side, State, StateField, UNIT_NAMES, Values, View};
+use super::{Label, Lasts, MeasureId, Recruit, Side, State, StateField, UNIT_NAMES, Values, View};
 use crate::formula::{Formula, Scope, Value};
 use crate::program::{Flag, Int, exhausted, report};
-use crate::source::{Diagnostic, Either, Named, Problems, keywords, settings};
+use crate::source::{Diagnostic, Either, Named, Problems, Spanned, keywords, settings};
 
 keywords! {
     /// How long a track keeps its value.
@@ -27,6 +27,8 @@ settings! {
         side: Named<Either<Formula, Track>> = "{}",
         /// One for each unit, read as `unit.NAME`.
         unit: Named<Either<Formula, Track>> = "{}",
+        /// One for the whole campaign, read as `campaign.NAME`.
+        campaign: Named<Either<Formula, Track>> = "{}",
     }
 
     /// A track with limits, or with words for values.
@@ -111,9 +113,23 @@ impl Track {
     }
 }
 
+type Written<'a> = (&'a Spanned<String>, &'a Either<Formula, Track>);
+
+fn is_charted((_, track): &Written) -> bool {
+    matches!(Track::of(track), Track { options: None, lasts: Keeps::Campaign, .. })
+}
+
+fn value(state: &State, name: &str) -> Int {
+    state.field(name).map_or(Int::ZERO, |field| field.value().number().top)
+}
+
 impl Tracks {
+    fn all(&self) -> impl Iterator<Item = Written<'_>> {
+        self.side.iter().chain(self.unit.iter()).chain(self.campaign.iter())
+    }
+
     pub fn check(&self, problems: &mut Problems) {
-        for (name, track) in self.side.iter().chain(self.unit.iter()) {
+        for (name, track) in self.all() {
             super::library::check_spelling(name, problems);
             Track::of(track).check(problems);
         }
@@ -121,14 +137,31 @@ impl Tracks {
 
     /// Each track's start and limits.
     pub fn formulas(&self) -> impl Iterator<Item = Formula> {
-        let tracks = self.side.iter().chain(self.unit.iter()).map(|(_, track)| Track::of(track));
+        let tracks = self.all().map(|(_, track)| Track::of(track));
         tracks.flat_map(|track| [track.start, track.min, track.max]).flatten()
     }
 
     /// The `max` of the track that formulas read as `OWNER.NAME`, if it has one.
     pub fn max_of(&self, owner: &str, name: &str) -> Option<Formula> {
-        let tracks = if matches!(owner, "unit" | "target") { &self.unit } else { &self.side };
+        let tracks = match owner {
+            "unit" | "target" => &self.unit,
+            "campaign" if !self.campaign.is_empty() => &self.campaign,
+            _ => &self.side,
+        };
         Track::of(tracks.get(name)?).max
+    }
+
+    pub fn declare_campaign(&self, state: &mut State, values: &Values) {
+        for (name, track) in self.campaign.iter() {
+            let field = Track::of(track).field(state, None, values);
+            state.name(name, field);
+        }
+    }
+
+    /// Each of the campaign's tracks that is a number and lasts from turn to turn, with its value.
+    pub fn campaign_figures(&self, state: &State) -> Vec<(Label, Int)> {
+        let figure = |(name, _): Written| (Label::new(MeasureId::CampaignTrack(name.to_string())), value(state, name));
+        self.campaign.iter().filter(is_charted).map(figure).collect()
     }
 
     /// Gives a side its tracks, and its units theirs and their attributes. Call it after the rules have named their
@@ -166,16 +199,13 @@ impl Tracks {
     }
 
     /// Each track that is a number and lasts from turn to turn, with its value; for units, the side's total.
-    pub fn figures(&self, view: View) -> Vec<(super::Label, Int)> {
-        let charted =
-            |&(_, track): &(_, _)| matches!(Track::of(track), Track { options: None, lasts: Keeps::Campaign, .. });
-        let value = |state: &State, name: &str| state.field(name).map_or(Int::ZERO, |field| field.value().number().top);
+    pub fn figures(&self, view: View) -> Vec<(Label, Int)> {
         let of_side = self
             .side
             .iter()
-            .filter(charted)
+            .filter(is_charted)
             .map(|(name, _)| (view.label(MeasureId::SideTrack(name.to_string())), value(&view.side.state, name)));
-        let of_units = self.unit.iter().filter(charted).map(|(name, _)| {
+        let of_units = self.unit.iter().filter(is_charted).map(|(name, _)| {
             let total = view.total(|unit| value(&unit.state, name).only_if(unit.is_alive()));
             (view.label(MeasureId::UnitTrack(name.to_string())), total)
         });

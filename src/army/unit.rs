@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::roster::{LARGEST, MOST_HITS};
+use super::state::CellKey;
 use super::{Arm, Lasts, Recruit, SideId, State, StateField};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Fraction, Int, Range, Who, key_of};
@@ -59,6 +60,10 @@ pub struct Unit {
     pub detached: Cell,
     /// Whether it has yet to come on.
     pub is_awaited: Flag,
+    /// Whether it goes over to the enemy when the rule in hand ends.
+    pub(super) is_leaving: Flag,
+    /// In a slot for units that come over from an enemy, the name that this one came with.
+    pub(super) turncoat: Option<Cell>,
     pub cohesion: Option<Ladder>,
     pub state: State,
     pub(super) troop_names: Arc<[String]>,
@@ -79,10 +84,7 @@ pub const UNIT_NAMES: [(&str, UnitReader); 14] = [
     ("hits_per_stand", |unit| Int::from(unit.hits_per_stand).into()),
     ("arm", |unit| Value::word(unit.arm as i64, Arm::ALL)),
     ("troops", |unit| Value::Word((unit.troops as i64).into(), unit.troop_names.clone())),
-    ("name", |unit| {
-        let place = unit.unit_names.iter().position(|name| *name == unit.name).unwrap_or_default();
-        Value::Word((place as i64).into(), unit.unit_names.clone())
-    }),
+    ("name", |unit| Value::Word(unit.known_as(), unit.unit_names.clone())),
     ("in_action", |unit| (unit.is_standing() & !unit.is_awaited.get() & !unit.is_broken()).into()),
     ("new", |unit| unit.is_new.get().into()),
     ("temporary", |unit| unit.temporary.get().into()),
@@ -125,6 +127,8 @@ impl Unit {
             delay: state.cell(Lasts::Battle, 0, 0..=100),
             detached: state.cell(Lasts::Battle, 0, 0..=MOST_HITS),
             is_awaited: state.flag(Lasts::Battle, false),
+            is_leaving: state.flag(Lasts::Battle, false),
+            turncoat: None,
             cohesion: None,
             state,
             troop_names: Arc::default(),
@@ -146,6 +150,12 @@ impl Unit {
 
     pub fn who(&self) -> &Who {
         &self.who
+    }
+
+    /// The place of its name among those of all units.
+    pub(super) fn known_as(&self) -> Int {
+        let own = || self.unit_names.iter().position(|name| *name == self.name).unwrap_or_default() as i64;
+        self.turncoat.map_or_else(|| own().into(), Cell::get)
     }
 
     pub fn is_alive(&self) -> Bool {
@@ -275,6 +285,28 @@ impl Unit {
         self.alive.set(false);
         self.hits.set(0);
         self.due.iter().for_each(|due| due.set(0));
+    }
+
+    /// The cells by which its side's losses and gains are counted.
+    fn accounts(&self) -> [Cell; 4] {
+        [self.lost_this_battle, self.unregained, self.given_back, self.taken_away]
+    }
+
+    /// The cells that go with it when it changes sides, each with its key and its start.
+    pub(super) fn belongings(&self) -> impl Iterator<Item = (CellKey, Cell, i64)> {
+        let of_slot = [&self.accounts()[..], &[self.alive.0, self.is_leaving.0]].concat();
+        self.state.cells().filter(move |(_, cell, _)| !of_slot.contains(cell))
+    }
+
+    /// Fills the slot with a unit that has changed sides. For each of the slot's belongings, `brought` says whether
+    /// the unit has such a thing, and what it stands at.
+    pub(super) fn welcome(&self, name: Int, brought: &[(Bool, Int)]) {
+        for ((_, cell, start), &(is_brought, number)) in self.belongings().zip(brought) {
+            cell.hold(is_brought.select(number, start));
+        }
+        self.accounts().into_iter().for_each(|cell| cell.set(0));
+        self.turncoat.into_iter().for_each(|known_as| known_as.hold(name));
+        self.alive.set(true);
     }
 
     /// Fills the slot with a fresh unit at full strength.

@@ -130,7 +130,7 @@ impl Scope for Values<'_> {
     fn excuse(&self, name: &[String]) -> Option<String> {
         match name[0].as_str() {
             "values" => Some(format!("write a value by its own name, as `{}`", name[1..].join("."))),
-            "unit" | "side" | "enemy" | "battle" | "turn" => {
+            "unit" | "side" | "enemy" | "battle" | "campaign" | "turn" => {
                 Some("this is worked out before the campaign starts, so it can only use [values]".into())
             }
             _ => None,

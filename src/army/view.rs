@@ -31,11 +31,15 @@ pub struct View<'a> {
     pub open_table: Option<&'a OpenTable<'a>>,
     /// Whether actions go untold, because a `say` speaks for them.
     pub is_quiet: bool,
+    /// Where the campaign as a whole is acting, and `side` means nothing: whether each side takes part in its rule.
+    pub for_campaign: Option<&'a [Bool]>,
+    /// Whether it is known how many act here: one side, or the units that it picks.
+    pub is_counted: bool,
 }
 
 impl<'a> View<'a> {
     pub fn of(self, unit: &'a Unit) -> View<'a> {
-        View { unit: Some(unit), is_of_enemy: false, ..self }
+        View { unit: Some(unit), is_of_enemy: false, is_counted: false, ..self }
     }
 
     pub fn against(self, target: TargetUnit<'a>) -> View<'a> {
@@ -67,7 +71,7 @@ impl<'a> View<'a> {
     }
 
     pub fn who(self) -> &'a Who {
-        self.unit.map_or(&self.side.who, |unit| &unit.who)
+        self.unit.map_or(if self.is_campaign() { &self.world.who } else { &self.side.who }, |unit| &unit.who)
     }
 
     /// Rolls dice as this unit or side. `purpose` is the key of the setting that they are rolled for.
@@ -105,7 +109,7 @@ impl<'a> View<'a> {
     /// The side's policy's own answer to a question, if it has one.
     pub fn policy_answer(self, decision: &str) -> Option<&'a Formula> {
         self.world.survey(|survey| survey.asked.insert(decision.into()));
-        self.side.start.policy.as_ref()?.answers.get(decision)
+        self.side.start.policy.as_ref().filter(|_| !self.is_campaign())?.answers.get(decision)
     }
 
     pub fn answer(self, decision: &Decision) -> Formula {

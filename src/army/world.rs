@@ -7,12 +7,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::enemy::Seats;
+use super::passing::InTransit;
 use super::{
-    Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, Survey, Team, Unit, Usage, Values, View,
-    Wanted,
+    Label, Ledger, Library, MeasureId, Recruit, Side, SideId, SideStart, State, Survey, Team, Unit, Usage, Values,
+    View, Wanted,
 };
 use crate::formula::Rolls;
-use crate::program::{Bool, Cell, Int, Mode, NoteKind, Who, mode, simultaneously, when, write_note};
+use crate::program::{Bool, Cell, Int, Mode, NoteKind, Who, key_of, mode, simultaneously, when, write_note};
 
 pub struct GameWorld<'a> {
     pub library: &'a Library,
@@ -21,6 +22,10 @@ pub struct GameWorld<'a> {
     pub values: Values<'a>,
     pub sides: Vec<Side<'a>>,
     pub teams: &'a [Team],
+    /// The cells of the campaign as a whole, with the tracks that formulas read as `campaign.NAME`.
+    pub campaign: State,
+    pub(super) who: Who,
+    pub(super) in_transit: InTransit,
     pub turn: Cell,
     /// Whether play decides the pairs. If so, there is no enemy to read until the sides are paired.
     pub is_paired_by_play: bool,
@@ -63,6 +68,9 @@ impl<'a> GameWorld<'a> {
             library,
             kinds,
             sides,
+            campaign: State::default(),
+            who: Who { key: key_of("campaign"), name: "The campaign".into() },
+            in_transit: InTransit::default(),
             turn: Cell::new(*turns.start(), turns),
             values: Values::new(library),
             ledger: Ledger::new(survey, count as usize, wanted),
@@ -90,6 +98,8 @@ impl<'a> GameWorld<'a> {
             rolls,
             open_table: None,
             is_quiet: false,
+            for_campaign: None,
+            is_counted: true,
         }
     }
 
@@ -99,7 +109,8 @@ impl<'a> GameWorld<'a> {
 
     /// Plays a step for each side for which `takes_part` holds, all from the same starting state.
     pub fn each_side(&'a self, takes_part: impl Fn(&Side) -> Bool, mut play: impl FnMut(View<'a>)) {
-        self.seated(|| simultaneously(self.views(), |view| when(takes_part(view.side), || play(view))));
+        let step = || simultaneously(self.views(), |view| when(takes_part(view.side), || play(view)));
+        self.as_one_rule(|| self.seated(step));
     }
 
     /// Plays a step for every slot of every side, all from the same starting state.
@@ -120,7 +131,9 @@ impl<'a> GameWorld<'a> {
     }
 
     pub fn take_survey(&self) -> Survey {
-        Survey { entries: self.ledger.entries(), measures: self.ledger.take_possible(), ..self.survey.take() }
+        let survey = self.survey.take();
+        let turncoats = self.room_for_turncoats(&survey);
+        Survey { entries: self.ledger.entries(), measures: self.ledger.take_possible(), turncoats, ..survey }
     }
 
     /// Writes steps that are inside a battle, where units that stay out of it count for nothing.

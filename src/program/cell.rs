@@ -46,6 +46,18 @@ pub(super) struct CellState {
     guess_used: bool,
     /// A total needs no guess, and nothing reads it until the end.
     pub is_total: bool,
+    /// Whether things that are played simultaneously may all add to it.
+    pub is_shared: bool,
+}
+
+/// How many loops are open at some place in a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LoopDepth(usize);
+
+impl LoopDepth {
+    pub fn here() -> LoopDepth {
+        LoopDepth(with(|builder| builder.loop_depth()))
+    }
 }
 
 #[derive(Default)]
@@ -125,7 +137,8 @@ impl Cell {
         let start = start.into().require(declared, move |span| out_of_range(declared).at(span));
         with(|builder| {
             let (cell, depth) = (builder.cells.states.len(), builder.loop_depth());
-            let mut state = CellState { value: start.0, depth, declared, guess_used: false, is_total: false };
+            let mut state =
+                CellState { value: start.0, depth, declared, guess_used: false, is_total: false, is_shared: false };
             let mut ranges = builder.graph.ranges(start.0);
             if builder.mode == Mode::Inspecting {
                 ranges = ByPoint::Same(declared);
@@ -144,6 +157,17 @@ impl Cell {
         })
     }
 
+    /// A sum that has been 0 since an earlier place, whose loops are still open. Things that are played
+    /// [`simultaneously`](super::simultaneously) may all add to it, so read it only when they have.
+    pub fn shared(since: LoopDepth, range: impl Into<Range>) -> Cell {
+        let cell = Cell::new(0, range);
+        with(|builder| {
+            let state = &mut builder.cells.states[cell.0 as usize];
+            (state.value, state.depth, state.is_shared) = (Id::ZERO, since.0, true);
+        });
+        cell
+    }
+
     pub fn get(self) -> Int {
         Int(with(|builder| builder.read(self.0 as usize)))
     }
@@ -153,6 +177,11 @@ impl Cell {
         let declared = self.declared();
         let value = value.into().require(declared, move |span| out_of_range(declared).at(span));
         with(|builder| builder.write(self.0 as usize, value.0));
+    }
+
+    /// Sets it to as near a number as its range allows.
+    pub fn hold(self, number: Int) {
+        self.set(number.clamp(self.declared().low, self.declared().high));
     }
 
     pub fn add(self, amount: impl Into<Int>) {

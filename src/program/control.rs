@@ -120,6 +120,11 @@ impl Builder {
     }
 }
 
+/// How many times the step being written can be played in a run.
+pub fn repeats() -> i64 {
+    with(|builder| builder.repeats())
+}
+
 fn passed_over(condition: Bool) -> bool {
     with(|builder| builder.exhausted() || condition == Bool::NO && builder.mode != Mode::Inspecting)
 }
@@ -205,7 +210,8 @@ pub fn branch<T: Selectable>(condition: Bool, yes: impl FnOnce() -> T, no: impl 
 }
 
 /// Plays `body` for each item from the same starting state, and only then makes the changes, so that the order of
-/// the items cannot matter. No two items may change the same cell, though they may add to the same total.
+/// the items cannot matter. No two items may change the same cell, though they may add to the same total
+/// or shared sum.
 pub fn simultaneously<T>(items: impl IntoIterator<Item = T>, mut body: impl FnMut(T)) {
     let mut changes = Vec::new();
     for item in items {
@@ -215,7 +221,7 @@ pub fn simultaneously<T>(items: impl IntoIterator<Item = T>, mut body: impl FnMu
             let scope = builder.close();
             let mut changes = builder.rewind(&scope);
             for (cell, value) in
-                changes.extract_if(.., |&mut (cell, _)| builder.cells.states[cell].is_total).collect::<Vec<_>>()
+                changes.extract_if(.., |&mut (cell, _)| builder.cells.states[cell].is_shared).collect::<Vec<_>>()
             {
                 builder.write(cell, value);
             }

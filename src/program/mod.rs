@@ -37,10 +37,10 @@ mod work;
 
 pub use boolean::Bool;
 pub use builder::{Mode, at, check, deeper, exhausted, mode, overlook_slips, place, report};
-pub use cell::{Cell, Flag};
+pub use cell::{Cell, Flag, LoopDepth};
 pub use compile::{ColumnId, Program, compile, emit, inspect};
 pub use control::{
-    Selectable, branch, guarded, only_where, repeat, repeat_while, repeat_while_any, simultaneously, when,
+    Selectable, branch, guarded, only_where, repeat, repeat_while, repeat_while_any, repeats, simultaneously, when,
 };
 pub use dice::{
     MOST_DICE, Who, chance, count_of, die, from_bag, is_switched, key_of, keyed, needed_if, rolling, total_of,

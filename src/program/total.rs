@@ -50,7 +50,7 @@ impl Total {
             builder.cells.totals.open.insert(self.0, (cell, reach));
             let state = &mut builder.cells.states[cell.0 as usize];
             if !std::mem::replace(&mut state.is_total, true) {
-                state.depth = 0;
+                (state.depth, state.is_shared) = (0, true);
             }
         });
         if limit == Shape::LIMIT { cell.add(amount) } else { cell.change_by(amount) }

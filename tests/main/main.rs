@@ -34,6 +34,7 @@ mod rulebook;
 mod seats;
 mod sections;
 mod slips;
+mod transfers;
 mod tree;
 mod truth;
 mod tutorial;

@@ -44,7 +44,7 @@ fn dials(typed: &[&str]) -> Vec<Dial> {
 
 /// Holds a sweep to its points, each read, checked and compiled alone. Gives the programs that the sweep built, if it
 /// could be played.
-fn agrees(scenario: &Scenario, dials: &[Dial], seed: u64) -> Option<usize> {
+pub fn agrees(scenario: &Scenario, dials: &[Dial], seed: u64) -> Option<usize> {
     let (options, before) = (Options { seed, ..Options::with_runs(RUNS) }, scenario.compilations());
     let swept = musterroll::sweep(scenario, dials, &[], &options);
     let compilations = scenario.compilations() - before;

@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::Block;
 use crate::army::saying::is_say;
-use crate::army::{Role, Side, View};
-use crate::formula::Formula;
+use crate::army::{Role, Side, State, Unit, View};
+use crate::formula::{Formula, Kind};
 use crate::program::{deeper, key_of, keyed};
-use crate::source::{Node, NodeValue, Problems, Read};
+use crate::source::{Diagnostic, Node, NodeValue, Problems, Read};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -63,11 +63,35 @@ impl Actions {
         self.calls().into_iter().any(is_say)
     }
 
+    /// A warning, if a test that is made between these actions waits for a change that they pass on.
+    pub(super) fn unseen_by(&self, test: &Formula) -> Option<Diagnostic> {
+        let passed_on = |call: &Formula| {
+            let Kind::Call(action, arguments) = &call.expr.kind else { return None };
+            let Kind::Name(name) = &arguments.first()?.kind else { return None };
+            match (action[0].as_str(), name[0].as_str()) {
+                ("change", "enemy" | "campaign") => Some(name.join(".")),
+                ("take", track) => Some(format!("enemy.{track}")),
+                _ => None,
+            }
+        };
+        let mut read = Vec::new();
+        test.expr
+            .walk(&mut |part| read.extend(if let Kind::Name(name) = &part.kind { Some(name.join(".")) } else { None }));
+        let name = self.calls().into_iter().filter_map(passed_on).find(|name| read.contains(name))?;
+        let warning = Diagnostic::warning(format!("this does not see what the actions do to `{name}`")).at(test.span);
+        Some(warning.mend("that lands only when the rule ends; use `repeat`, or pass on the whole amount at once"))
+    }
+
     /// Makes the cells that its blocks need. Every list of actions that a side may take must be declared for it.
     pub fn declare(&self, side: &mut Side) {
+        self.declare_for(&mut side.state, &mut side.units);
+    }
+
+    /// The same for a side or the campaign, and for any units of theirs.
+    pub fn declare_for(&self, owner: &mut State, units: &mut [Unit]) {
         for (_, action) in &self.0 {
             if let Action::Block(block) = action {
-                block.declare(side);
+                block.declare(owner, units);
             }
         }
     }

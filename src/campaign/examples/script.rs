@@ -82,7 +82,16 @@ fn each_entry(world: &GameWorld, tree: &Node, mut visit: impl FnMut(View, Formul
             report(Diagnostic::error("this needs a side and a name").at(node.span).mend(mend));
             continue;
         };
-        let name = Formula::parse(&name.iter().chain([last]).join("."), last.span).map_err(report).ok();
+        let name = name.iter().chain([last]).join(".");
+        if world.means_the_campaign(side) {
+            let is_bare = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') && name != "turn";
+            let name = Formula::parse(&if is_bare { format!("campaign.{name}") } else { name }, last.span);
+            if let Some((name, formula)) = name.map_err(report).ok().zip(read::<Formula>(node, last)) {
+                visit(world.campaign_view(), name, &formula);
+            }
+            continue;
+        }
+        let name = Formula::parse(&name, last.span).map_err(report).ok();
         let (Some(side), Some(name), Some(OneOrMany(formulas))) =
             (side_named(world, side, side.span), name, read::<OneOrMany<Formula>>(node, last))
         else {
@@ -215,7 +224,7 @@ impl Scripted<'_> {
             };
             let (found_number, wanted) = found.number().comparable(wanted);
             let miss = Cue::Miss {
-                what: format!("`{name}` of {}", view.who()),
+                what: if view.is_campaign() { format!("`{name}`") } else { format!("`{name}` of {}", view.who()) },
                 expected: expected.to_string(),
                 span: expected.span,
             };
@@ -228,6 +237,9 @@ impl Scripted<'_> {
 fn set(view: View, name: &Formula, value: &Formula) {
     match (&*name.text, view.unit) {
         ("unit.hits", Some(unit)) => set_hits(unit, value.whole(&view), value.span),
+        (text, _) if text.split_once('.').is_some_and(|(owner, _)| view.world.means_the_campaign(owner)) => {
+            view.world.campaign_view().assign(name, value, false).unwrap_or_else(report)
+        }
         _ => view.assign(name, value, false).unwrap_or_else(report),
     }
 }

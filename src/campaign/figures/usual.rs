@@ -128,7 +128,8 @@ impl<'a> Figures<'a> {
         }
         let ledger = &self.world.ledger;
         ledger.curve(Label::new(StillFighting), is_still_fighting, false);
-        for (label, level) in RulesInPlay::shared_levels(self.in_play.iter().as_slice()) {
+        let tracks = self.setup.rules[0].tracks.campaign_figures(&self.world.campaign);
+        for (label, level) in RulesInPlay::shared_levels(self.in_play.iter().as_slice()).into_iter().chain(tracks) {
             ledger.curve(label, level, true);
         }
         for view in self.world.views() {
@@ -192,6 +193,9 @@ impl<'a> Figures<'a> {
             let strengths = world.sides.iter().map(Side::strength).collect_vec();
             let [most, least] = [Int::max, Int::min].map(|pick| strengths.iter().copied().fold(strengths[0], pick));
             ledger.ratio(Label::new(FinalGap), most - least, most + least);
+        }
+        for (label, figure) in self.setup.rules[0].tracks.campaign_figures(&world.campaign) {
+            ledger.measure(Label { words: format!("{} at the end", label.words), ..label }, figure);
         }
         judge.measure(world);
         if self.plan.race {

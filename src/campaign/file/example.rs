@@ -9,7 +9,7 @@ settings! {
         /// The number of the turn, if not the next.
         turn: Option<i64>,
         /// Values to set as the turn opens, as `SIDE.side.NAME = 3`, or `SIDE.unit.NAME = [...]` with one for each
-        /// unit.
+        /// unit, or `campaign.NAME = 3`.
         start: Option<Node>,
         /// The steps to play, by the names that `check` lists. Left out, it is the whole turn.
         play: Option<Vec<Spanned<String>>>,

@@ -1,7 +1,7 @@
 //! The rules that one side plays by.
 
 use super::battle::Battle;
-use crate::army::{Decision, Tracks};
+use crate::army::{Block, Decision, State, Tracks, Values};
 use crate::formula::Formula;
 use crate::rules::house_rules::HouseRule;
 use crate::rules::pairing::challenge::OPPONENT;
@@ -16,7 +16,7 @@ settings! {
         battle: Battle,
         /// Under `schedule = "challenge"`, the side for which this is highest challenges first.
         initiative: Formula = "0",
-        /// Numbers of your own on sides and units.
+        /// Numbers of your own on sides, units and the campaign.
         tracks: Tracks = "{}",
         /// Rules of your own.
         house_rules: Named<Switch<HouseRule>> = "{}",
@@ -40,6 +40,18 @@ impl SideRules {
 
     pub fn whole_schema() -> serde_json::Value {
         join_schemas(SideRules::schema(), Rulebook::schema())
+    }
+
+    /// What each house rule does.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.house_rules.iter().flat_map(|(_, rule)| &rule.settings).map(|rule| &rule.block)
+    }
+
+    /// Makes the cells of the campaign as a whole, which every side's rules agree on.
+    pub fn declare_campaign(&self, state: &mut State, values: &Values) {
+        self.tracks.declare_campaign(state, values);
+        self.blocks().filter(|block| block.is_for_the_campaign()).for_each(|block| block.declare(state, &mut []));
+        values.library.actions().for_each(|actions| actions.declare_for(state, &mut []));
     }
 
     pub fn check(&self, problems: &mut Problems) {

@@ -14,6 +14,7 @@ pub fn open_turn(campaign: Campaign, turn: Int) {
         when(has_fought, || side.last_result.set(side.result.get()));
         clear_away_last_turn(side);
     }
+    campaign.world.campaign.reset(Lasts::Battle);
     bury(campaign.world);
     campaign.world.sides.iter().for_each(Side::note_hits_as_the_turn_opens);
 }

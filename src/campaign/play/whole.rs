@@ -42,17 +42,18 @@ pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Play) -> T) -> T
     let (turn, has_playoffs) = (world.turn, setup.length.seeds > 0);
     let is_playoff = move || turn.get().above(last_turn) & has_playoffs.into();
     let battles = world.sides.iter_mut().map(|side| BattleState::declare(side, setup, is_playoff)).collect();
-    let GameWorld { sides, values, .. } = &mut world;
+    let GameWorld { sides, values, campaign, .. } = &mut world;
     let declare = |side: &mut Side| {
         let (rules, enemy) = (&setup.rules[side.id.0], &setup.rules[side.start.opponents[0].0]);
         let in_play = rules.listed.declare(side, &enemy.listed, setup.turn_count(), values);
-        rules.house_rules.iter().flat_map(|(_, rule)| &rule.settings).for_each(|rule| rule.block.declare(side));
+        rules.blocks().for_each(|block| block.declare(&mut side.state, &mut side.units));
         library.actions().for_each(|actions| actions.declare(side));
         rules.tracks.declare(side, kinds, values);
         side.settle_own_names();
         in_play
     };
     let in_play = sides.iter_mut().map(declare).collect();
+    setup.rules[0].declare_campaign(campaign, values);
     let campaign = Campaign { setup, world: &world, in_play: &in_play, director: None };
     write(Play {
         campaign,

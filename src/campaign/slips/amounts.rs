@@ -42,6 +42,7 @@ fn comes_to_nothing(bounds: Bounds, key: &str, formula: &Formula, rounding: Opti
             { rules }.find_map(|(own, rule, _)| rule.if_never_positive(key.strip_prefix(own)?.strip_prefix('.')?));
         Diagnostic::slip(format!("`{typed}` can never be above 0")).mend(of_rule.unwrap_or(match key {
             "lose" => "write the hits lost as a number above 0; `restore` gives hits back",
+            "take" => "write the amount taken as a number above 0; `change(enemy.NAME, 5)` gives the enemy some",
             "restore" => "write the hits regained as a number above 0; `lose` takes hits away",
             _ if reach.low < 0 => "write how many as a number above 0, with no minus sign; for none, write 0",
             _ => "check its numbers; for none, write 0",

@@ -40,7 +40,9 @@ fn sides_with_one_title(document: &Document, setup: &Setup, problems: &mut Probl
 
 fn army_all_in_reserve(setup: &Setup, problems: &mut Problems) {
     let survey = &setup.survey;
-    let may_get_others = survey.changed.contains_key(&Holder::Unit.field("reserve")) || !survey.raised.is_empty();
+    let may_get_others = survey.changed.contains_key(&Holder::Unit.field("reserve"))
+        || !survey.raised.is_empty()
+        || !survey.turncoats.is_empty();
     for ((name, file), side) in setup.outline.sides.iter().zip(&setup.starts).filter(|_| !may_get_others) {
         if !side.units.is_empty() && side.units.iter().all(|unit| unit.reserve) {
             let warning = Diagnostic::warning(format!("all of `{name}` stays in reserve, so it never fights"));

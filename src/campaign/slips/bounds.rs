@@ -32,11 +32,12 @@ impl Bounds<'_> {
 
     fn range(&self, name: &[String]) -> Option<RangeInclusive<i64>> {
         let Setup { starts, rules, .. } = self.setup;
-        let is_track = |name: &str| rules.iter().any(|rules| rules.tracks.side.get(name).is_some());
+        let is_shared = name[0] == "campaign" && !rules[0].tracks.campaign.is_empty();
+        let is_track = |name: &str| is_shared || rules.iter().any(|rules| rules.tracks.side.get(name).is_some());
         match name {
             [only] if only == "turn" => Some(1..=self.last_turn),
             [_, name] if SIZES.contains(&name.as_str()) && !is_track(name) => Some(0..=VAST),
-            [owner, name] if owner != "unit" && owner != "target" && RECORD.contains(&name.as_str()) => {
+            [owner, name] if !is_shared && owner != "unit" && owner != "target" && RECORD.contains(&name.as_str()) => {
                 Some(0..=starts.iter().map(|side| side.record.iter().sum::<i64>()).max()? + self.last_turn)
             }
             [owner, name] => {

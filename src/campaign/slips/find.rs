@@ -1,7 +1,7 @@
 //! The order in which slips are looked for.
 
 use super::mentions::Mentions;
-use super::{amounts, armies, dice, idle, layers, names, never, places, ranges, shares, whose, written};
+use super::{amounts, armies, dice, idle, layers, names, never, places, ranges, shared, shares, whose, written};
 use crate::army::Values;
 use crate::campaign::file::Setup;
 use crate::program::inspect;
@@ -22,6 +22,7 @@ pub fn find_in_text(document: &Document, problems: &mut Problems) -> Vec<Diagnos
 /// Finds the rest, once the rules have been read and surveyed. `doubts` are from [`find_in_text`].
 pub fn find(document: &Document, setup: &Setup, is_swept: bool, doubts: Vec<Diagnostic>, problems: &mut Problems) {
     layers::unknown_assumptions(document, setup, problems);
+    shared::find(document, setup, problems);
     layers::switches_for_nothing(setup, problems);
     layers::variant_called_base(setup, problems);
     // Each kind from here on may be no more than what follows from an error of those before it.

@@ -34,6 +34,7 @@ fn dead_settings(setup: &Setup, problems: &mut Problems) {
     let survey = &setup.survey;
     let is_own = |FieldName { holder, name }: &FieldName| match holder {
         Holder::Side => setup.rules.iter().any(|rules| rules.tracks.side.get(name).is_some()),
+        Holder::Campaign => true,
         Holder::Unit => {
             let is_attribute =
                 setup.kinds.iter().flat_map(|kind| &kind.attributes).any(|(known, _)| known.value == *name);

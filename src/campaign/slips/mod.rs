@@ -15,6 +15,7 @@ mod names;
 mod never;
 mod places;
 mod ranges;
+mod shared;
 mod shares;
 mod size;
 mod whose;

@@ -18,7 +18,7 @@ enum Comes {
     ByName,
     /// Formulas use it as `unit.NAME`, and every unit has it.
     AsAttribute,
-    /// Formulas use it as `side.NAME`.
+    /// Formulas use it as `side.NAME` or `campaign.NAME`.
     AsSideTrack,
     /// A side may have it, and it is no slip if none does.
     ByChoice,
@@ -29,10 +29,11 @@ enum Comes {
 }
 
 /// The sections that share one set of names. `*` is any key.
-const KINDS: [(&[&str], Comes); 11] = [
+const KINDS: [(&[&str], Comes); 12] = [
     (&["values", "terms", "decisions", "tables", "choices"], Comes::ByName),
     (&["troops.*.attributes", "tracks.unit", "sides.*.tracks.unit"], Comes::AsAttribute),
     (&["tracks.side", "sides.*.tracks.side"], Comes::AsSideTrack),
+    (&["tracks.campaign"], Comes::AsSideTrack),
     (&["troops"], Comes::ByChoice),
     (&["policies"], Comes::ByChoice),
     (&["sides"], Comes::AsSide),

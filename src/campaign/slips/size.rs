@@ -42,7 +42,12 @@ fn fewer_units(setup: &Setup) -> Option<(Span, String)> {
     });
     let (name, army, units, spare, most) = sizes.rev().max_by_key(|&(_, _, units, spare, _)| units + spare)?;
     let side = join_key("sides", &setup.starts[setup.outline.sides.position(name)?].tables[0]);
+    let turncoats = setup.survey.turncoats.values().sum::<i64>() as usize / setup.starts.len();
     Some(match most {
+        _ if turncoats > (units + spare).max(MANY_UNITS) => {
+            let mend = "let fewer units `change_sides()`, with `pick`, as each that may costs as much as a real one";
+            (name.span, mend.into())
+        }
         _ if units + spare < MANY_UNITS => return None,
         Some((troops, room)) if spare >= units => {
             let troops = &setup.kinds[troops].name;

@@ -19,7 +19,8 @@ fn is_owned_by(part: &Expr, owner: &str) -> bool {
 /// `red.hits - blue.hits`, which Red and Blue then both score.
 fn points_for_all_alike(setup: &Setup) -> Option<Diagnostic> {
     let points = common_points(setup)?;
-    let names_a_side = |part: &Expr| setup.starts.iter().any(|side| is_owned_by(part, &side.name));
+    let names_a_side =
+        |part: &Expr| is_owned_by(part, "campaign") || setup.starts.iter().any(|side| is_owned_by(part, &side.name));
     let may_differ = |part: &Expr| match &part.kind {
         Kind::Name(_) => !names_a_side(part),
         Kind::Call(name, _) => !["floor", "ceil", "round", "abs", "min", "max"].contains(&name[0].as_str()),

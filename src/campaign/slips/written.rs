@@ -28,7 +28,7 @@ pub fn all(setup: &Setup) -> Vec<Written> {
         if let (Role::Action, Kind::Call(action, arguments)) = (role, &formula.expr.kind) {
             let amounts = match action[0].as_str() {
                 "lose" | "restore" | "restore_after" | "sit_out" => &arguments[..],
-                "raise" | "raise_for_battle" => arguments.get(1..).unwrap_or_default(),
+                "raise" | "raise_for_battle" | "take" => arguments.get(1..).unwrap_or_default(),
                 _ => continue,
             };
             amounts.iter().for_each(|amount| add(Role::Amount(None), &action[0], &formula.part(amount)));

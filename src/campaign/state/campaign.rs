@@ -103,8 +103,10 @@ impl<'a> Campaign<'a, '_> {
             {
                 continue;
             }
-            let play =
-                || self.world.each_side(&takes_part, |view| _ = rule(view).inspect(|rule| rule.play(name, view)));
+            let play = || match self.world.views().filter_map(rule).find(|rule| rule.block.is_for_the_campaign()) {
+                Some(rule) => self.world.once_for_all(&takes_part, |view| rule.play(name, view)),
+                None => self.world.each_side(&takes_part, |view| _ = rule(view).inspect(|rule| rule.play(name, view))),
+            };
             // Inside a battle, what it costs is part of the battle's losses.
             if self.world.is_in_battle() { play() } else { self.account(Cause::HouseRule(name.into()), &words, play) }
         }

@@ -57,5 +57,6 @@ fn greatest_change(cast: &SideLabels, courses: &[&Course]) -> Option<String> {
     let rank = |(metric, (start, end)): &(&Metric, (f64, f64))| (cast.player(metric).is_some(), (end - start).abs());
     let (metric, (start, end)) = ends.max_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)))?;
     let (track, side) = (capital(metric.words.split(',').next()?), cast.title(metric.side.as_deref()));
+    let side = if side.is_empty() { "it" } else { side };
     Some(format!("{track}: on average {side} goes from {} to {}", amount(metric, start), amount(metric, end)))
 }
