@@ -15,7 +15,7 @@ criterion_group! {
         .sample_size(10)
         .warm_up_time(Duration::from_millis(100))
         .measurement_time(Duration::from_millis(500));
-    targets = instructions::each, scenarios::built_ins, scenarios::rules, scenarios::scaling, scenarios::sides, analyses::each,
-        sweeps::against_one_run
+    targets = instructions::each, scenarios::built_ins, scenarios::rules, scenarios::scaling, scenarios::sides,
+        scenarios::leagues, analyses::each, sweeps::against_one_run
 }
 criterion_main!(benches);

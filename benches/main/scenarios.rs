@@ -61,3 +61,15 @@ pub fn sides(criterion: &mut Criterion) {
         play(&mut group, &sides.to_string(), &two.with_settings(&settings).unwrap(), 100_000);
     }
 }
+
+/// The same turns and armies among 4 players and among 32.
+pub fn leagues(criterion: &mut Criterion) {
+    for (file, schedule) in itertools::iproduct!(["quick", "rounds"], ["random", "swiss"]) {
+        let mut group = criterion.benchmark_group(format!("leagues/{file}/{schedule}"));
+        for players in [4, 32] {
+            let half = (players / 2).to_string();
+            let settings = [("schedule", schedule), ("sides.blue.players", &half), ("sides.red.players", &half)];
+            play(&mut group, &players.to_string(), &open(file).with_settings(&settings).unwrap(), 20_000);
+        }
+    }
+}

@@ -21,7 +21,7 @@ use crate::source::{Diagnostic, Error, LocatedDiagnostic, MOST_POINTS, Steps};
 /// Points are played this many at a time, so that a long sweep holds only their figures.
 const POINTS_AT_ONCE: usize = 128;
 
-/// A setting and the values to try for it. It parses from `recovery.loser=30%..70%:5%` or `turns=5,8,12`.
+/// A setting and the values to try for it. It parses from `values.odds=30%..70%:5%` or `turns=5,8,12`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dial {
     /// The dotted key of the setting.
@@ -36,7 +36,7 @@ impl FromStr for Dial {
     fn from_str(text: &str) -> Result<Dial, Error> {
         let Some((key, steps)) = text.split_once('=') else {
             let error = Diagnostic::error(format!("`{text}` gives no values to try"));
-            return Err(error.mend("write the key and its range, as in `recovery.loser=30%..70%:5%`").into());
+            return Err(error.mend(format!("write the key and its range, as in `{text}=30%..70%:5%`")).into());
         };
         let is_figure = |text: &str| read_figure(text).is_some();
         if let Some((low, high)) = steps.split_once(['-', '–']).filter(|(low, high)| is_figure(low) && is_figure(high))

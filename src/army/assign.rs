@@ -1,6 +1,6 @@
 //! The actions `set` and `change`.
 
-use super::{Holder, State, StateField, View};
+use super::{Holder, LEAGUE_NAMES, State, StateField, View};
 use crate::formula::{Formula, Kind, Scope};
 use crate::program::{Cell, Int, note};
 use crate::source::{Diagnostic, Span};
@@ -93,7 +93,10 @@ impl View<'_> {
         state.field(name).filter(|_| can_change(&name)).ok_or_else(|| {
             let known = state.names().filter(can_change).map(|name| format!("{owner}.{name}"));
             let unknown = Diagnostic::unknown("track", &text, known).at(span);
-            if self.value(&[owner.into(), name.into()]).is_some() {
+            if LEAGUE_NAMES.contains(&name) && owner != "unit" && owner != "campaign" {
+                let error = Diagnostic::error(format!("`{text}` follows from the league's rules, and cannot be set"));
+                error.at(span).mend(format!("for a number of your own, add `tracks.side.{name} = 0`"))
+            } else if self.value(&[owner.into(), name.into()]).is_some() {
                 Diagnostic { message: format!("`{text}` cannot be set; `lose` and `restore` change hits"), ..unknown }
             } else if owner == "campaign" && state.names().next().is_none() {
                 unknown.mend(format!("add it, as `tracks.campaign.{name} = 0`"))

@@ -59,9 +59,7 @@ impl Pool {
         });
         for (heap, chosen) in self.heaps.iter().zip(chosen) {
             heap.hits.change_by(hits.only_if(chosen));
-            when(chosen & hits.above(0) & grades_vary.into(), || {
-                heap.morale.set(morale.assume(heap.morale.declared()))
-            });
+            when(chosen & hits.above(0) & grades_vary.into(), || heap.morale.set_within_range(morale));
         }
     }
 

@@ -7,6 +7,9 @@ use crate::formula::{DiceTable, Formula, Members, Mistakes, Rolls, Scope, Value}
 use crate::program::{Bool, Fraction, Int, Lookup, place, report};
 use crate::source::{Diagnostic, Span};
 
+/// What is not known of a battle until the sides are paired.
+const OF_A_PAIR: [&str; 2] = ["fought", "playoff"];
+
 pub(super) const NOT_YET_PAIRED: &str = "play decides who meets whom, and the sides are not paired until after the house rules at \
     \"turn_start\"; read it at \"before_battle\" or later";
 
@@ -139,6 +142,7 @@ impl Scope for View<'_> {
                 "side" => self.side_value(self.side.id, name),
                 "enemy" => self.enemy_values(Holder::Side, name)?.first().cloned(),
                 "target" => self.target_value(name),
+                "battle" if self.world.awaits_pairing() && OF_A_PAIR.contains(&name.as_str()) => None,
                 "battle" => Some(self.side.battle.field(name)?.value()),
                 other => match self.side_named(other) {
                     Some(side) => self.side_value(side, name),
@@ -199,7 +203,9 @@ impl Scope for View<'_> {
             }
             _ if self.world.awaits_pairing()
                 && self.enemy.is_none()
-                && (name[0] == "enemy" || whole == "side.attacks") =>
+                && (name[0] == "enemy"
+                    || whole == "side.attacks"
+                    || OF_A_PAIR.iter().any(|own| whole == format!("battle.{own}"))) =>
             {
                 Some(NOT_YET_PAIRED.into())
             }

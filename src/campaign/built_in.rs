@@ -38,6 +38,8 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "cookbook/rookies-and-veterans",
     "cookbook/warband",
     "cookbook/disease-and-drafts",
+    "cookbook/gang-league",
+    "cookbook/two-teams",
 ];
 
 /// What the name of every recipe begins with.

@@ -103,7 +103,7 @@ pub enum Instruction {
         items: RegisterPairs,
     },
     SumWhere(Box<KeyedTotals>),
-    /// The item whose place, from 0, is `index`; or the first, if there is no such place.
+    /// The item whose place, from 0, is `index`. Where there is no such place, it means nothing.
     Gather {
         width: Width,
         out: Register,

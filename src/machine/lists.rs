@@ -33,7 +33,7 @@ pub(super) fn gather<S: Simd, V: Vector<S>>(
     index: Register,
     items: &[Register],
 ) {
-    const N: usize = 8;
+    const N: usize = 2;
     let (simd, indexes) = (registers.simd, registers.of::<V>(index));
     let first = V::whole(V::load(simd, &indexes[0]).as_slice()[0]);
     let mut differences = V::all(simd, 0);
@@ -47,12 +47,19 @@ pub(super) fn gather<S: Simd, V: Vector<S>>(
         }
         return;
     }
+    // Among each four items the two low bits choose, so only the rest of the index is compared.
+    let (zero, last) = (V::all(simd, 0), items.len() - 1);
     for pass in 0..V::CHUNKS / N {
-        let (index, mut found): ([V; N], [V; N]) = (registers.load(index, pass), registers.load(items[0], pass));
-        for place in 1..items.len() {
-            let (item, place): ([V; N], V) = (registers.load(items[place], pass), V::all(simd, place as i64));
+        let (index, mut found): ([V; N], [V; N]) = (registers.load(index, pass), [zero; N]);
+        for four in 0..items.len().div_ceil(4) {
+            let item = |place: usize| registers.part::<N>(items[(4 * four + place).min(last)], pass);
+            let (items, first) = ([item(0), item(1), item(2), item(3)], V::all(simd, 4 * four as i64));
             for part in 0..N {
-                found[part] = index[part].simd_eq(place).select(item[part], found[part]);
+                let is_even = (index[part] & V::all(simd, 1)).simd_eq(zero);
+                let is_low = (index[part] & V::all(simd, 2)).simd_eq(zero);
+                let low = is_even.select(V::load(simd, &items[0][part]), V::load(simd, &items[1][part]));
+                let high = is_even.select(V::load(simd, &items[2][part]), V::load(simd, &items[3][part]));
+                found[part] = index[part].simd_ge(first).select(is_low.select(low, high), found[part]);
             }
         }
         registers.store(out, pass, found);

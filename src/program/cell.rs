@@ -184,13 +184,18 @@ impl Cell {
         self.set(number.clamp(self.declared().low, self.declared().high));
     }
 
+    /// The same, for a number that by the rules cannot be out of the cell's range.
+    pub fn set_within_range(self, value: Int) {
+        self.set(value.assume(self.declared()));
+    }
+
     pub fn add(self, amount: impl Into<Int>) {
         self.set(self.get() + amount);
     }
 
     /// Adds an amount that, by the rules, cannot take the cell out of its range.
     pub fn change_by(self, amount: impl Into<Int>) {
-        self.set((self.get() + amount).assume(self.declared()));
+        self.set_within_range(self.get() + amount);
     }
 
     /// Adds an amount, stopping at the top of the cell's range.

@@ -125,6 +125,20 @@ impl Fraction {
         self.floor() + super::branch(left_over.above(0), || die(self.bottom).at_most(left_over), || Bool::NO)
     }
 
+    /// The sum of fractions whose bottoms may all differ. Where no bottom would hold them all, each is rounded to a
+    /// part of under two billionths, which is still exact for any bottom up to 16.
+    pub fn total(fractions: &[Fraction]) -> Fraction {
+        const PARTS: i64 = 720_720_000;
+        let common = fractions.iter().try_fold(1_i64, |common, Fraction { bottom, .. }| {
+            let shared = bottom.constant().map_or(1, |bottom| bottom.gcd(&common));
+            (common / shared).checked_mul(bottom.most()).filter(|&common| common <= 1 << 20)
+        });
+        if fractions.len() == 1 || common.is_some() {
+            return fractions.iter().copied().sum();
+        }
+        Fraction::new(fractions.iter().map(|&fraction| (fraction * Int::from(PARTS)).nearest()).sum::<Int>(), PARTS)
+    }
+
     /// Whole numbers that compare exactly as the fractions do. Where a divisor varies, that takes every pair.
     pub fn order(fractions: &[Fraction]) -> Vec<Int> {
         if fractions.iter().all(|fraction| fraction.bottom == fractions[0].bottom) {

@@ -84,7 +84,10 @@ impl Judge {
     /// The champion of the play-offs, if one is marked, wins the campaign, unless a named ending has come first.
     pub fn crown(&self, champion: Vec<Bool>) {
         let has_named_ending = self.ending.get().below(self.endings.len() as i64);
-        when(Bool::any(champion.iter().copied()) & !has_named_ending, || self.leave_only(champion));
+        when(Bool::any(champion.iter().copied()) & !has_named_ending, || {
+            self.leave_only(champion);
+            self.ending.set(self.endings.len() as i64 + 1);
+        });
     }
 
     fn leave_only(&self, contenders: Vec<Bool>) {
@@ -159,7 +162,7 @@ fn ahead(world: &GameWorld, among: Vec<Bool>) -> Vec<Bool> {
         };
         let total = |(team, &is_among): (&Team, &Bool)| {
             guarded(is_among & is_contested, || {
-                let total = team.members.iter().map(score).sum::<Fraction>();
+                let total = Fraction::total(&team.members.iter().map(score).collect_vec());
                 if team.members.len() > 1 {
                     write_note(NoteKind::Line, &Who::default(), || {
                         format!("That is {total} in all for {}", team.title)

@@ -57,11 +57,11 @@ fn a_long_campaign_of_large_armies_adds_up_exactly() {
 }
 
 #[test]
-fn eight_sides_play_and_nine_do_not() {
+fn thirty_two_sides_play_and_thirty_three_do_not() {
     let sides =
         |all| format!("{{ {} }}", (3..=all).map(|side| format!("s{side}.units = [{{ troops = 'line' }}]")).join(","));
-    assert_eq!(play(&[("turns", "7"), ("sides", &sides(8))]).unwrap().get("battles").unwrap().value, 28.0);
-    assert_says(&play(&[("sides", &sides(9))]).err().unwrap().to_string(), "2 to 8 sides");
+    assert_eq!(play(&[("turns", "7"), ("sides", &sides(32))]).unwrap().get("battles").unwrap().value, 7.0 * 16.0);
+    assert_says(&play(&[("sides", &sides(33))]).err().unwrap().to_string(), "2 to 32 sides");
 }
 
 #[test]

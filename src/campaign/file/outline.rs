@@ -33,7 +33,7 @@ settings! {
         /// Who fights whom: "round_robin", "random", "swiss", "challenge", or a list with the pairs of each turn,
         /// which repeats.
         schedule: Spanned<Schedule> = r#""round_robin""#,
-        /// How many of the top sides fight a knock-out after the last turn: 2, 4, 8, 16 or 32.
+        /// How many of the top sides fight a knock-out after the last turn: 2, 4, 8, 16 or 32, or 0 for none.
         playoffs: Option<Formula>,
         /// Battles that differ: a `when`, and any keys of `[battle]`. The first that holds is the one fought.
         battles: Named<Node> = "{}",
@@ -128,7 +128,12 @@ fn deal<const N: usize>(
             break;
         }
         let message = format!("unknown key `{key}` in {place}");
-        problems.push(Diagnostic { message, ..Diagnostic::unknown("key", &key, known()).at(key.span) });
+        let error = Diagnostic { message, ..Diagnostic::unknown("key", &key, known()).at(key.span) };
+        if ["players", "team"].contains(&key.value) {
+            problems.push(error.mend(format!("`{key}` goes under a side, such as [sides.blue]")));
+            continue;
+        }
+        problems.push(error);
         let meant = closest(&key, known()).filter(|meant| node.get(meant).is_none());
         if let Some((meant, table)) = meant.zip(mended.as_table_mut()) {
             table.insert(meant, key.span, value.clone());

@@ -45,8 +45,9 @@ pub fn entrants(
     values: &Values,
     problems: &mut Problems,
 ) -> Option<Vec<Entrant>> {
-    let count =
-        |side: &SideFile| side.army.players.as_ref().map(|players| values.fixed(players, "players", 1..=1_000_000_000));
+    let count = |side: &SideFile| {
+        side.army.players.as_ref().map(|players| values.fixed(players, "players", 1..=MOST_SIDES as i64))
+    };
     let counts = sides.iter().map(|(_, side)| count(side)).collect_vec();
     let total = counts.iter().map(|count| count.unwrap_or(1)).sum::<i64>();
     if !(2..=MOST_SIDES as i64).contains(&total) {

@@ -78,6 +78,13 @@ fn no_schedule(node: &Node) -> Diagnostic {
             Diagnostic::error(format!("there is no schedule called `{text}`"))
                 .mend(format!(r#"write `schedule = "{near}"`"#))
         }
+        NodeValue::Text(text)
+            if ["knock", "cup", "elimination", "play"].iter().any(|word| text.to_lowercase().contains(word)) =>
+        {
+            Diagnostic::error(format!("there is no schedule called `{text}`")).mend(
+                "for a knock-out write `playoffs = 8`, or however many sides it has; with `turns = 0` it is a cup",
+            )
+        }
         NodeValue::Text(text) if text.trim_start().starts_with('[') => {
             Diagnostic::error("this list of battles is read as text")
                 .mend(format!("quote each side's name and nothing else: {LISTED}"))

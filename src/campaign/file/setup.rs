@@ -66,18 +66,19 @@ impl Setup {
         let rules = rules.into_iter().collect::<Option<Vec<_>>>()?;
 
         outline.sides.value = entrants.iter().map(|side| (side.name.clone(), side.file.clone())).collect();
-        let teams = teams::teams(&entrants, &outline, problems);
+        let (length, found) = inspect(|| Length::of(&outline, entrants.len(), &Values::new(&library)));
+        found.into_iter().for_each(|problem| problems.push(problem));
+        let teams = teams::teams(&entrants, outline.playoffs.as_ref().filter(|_| length.seeds > 0), problems);
         let team_of = |id| teams.iter().position(|team| team.members.contains(&SideId(id))).unwrap_or_default();
         let team_of = (0..entrants.len()).map(team_of).collect_vec();
         let fixtures = outline.schedule.fixtures(&outline.sides.names().collect_vec(), &team_of, problems);
         let specials = battle::read_specials(&outline.battles, &trees, problems).filter(|_| teams.len() > 1)?;
-        let opponents = |id: usize| match fixtures.as_ref().filter(|_| outline.playoffs.is_none()) {
+        let opponents = |id: usize| match fixtures.as_ref().filter(|_| length.seeds == 0) {
             Some(fixtures) => fixtures.opponents(SideId(id)),
             None => team_of.iter().positions(|&team| team != team_of[id]).map(SideId).collect(),
         };
-        let ((length, kinds, starts), found) = inspect(|| {
+        let ((kinds, starts), found) = inspect(|| {
             let values = Values::new(&library);
-            let length = Length::of(&outline, entrants.len(), &values);
             let kind =
                 |(place, (name, troops)): (usize, (&Spanned<String>, _))| Recruit::of(place, name, troops, &values);
             let kinds = library.troops.iter().enumerate().map(kind).collect_vec();
@@ -88,7 +89,7 @@ impl Setup {
                 ..start_side(side, &kinds, &values)
             };
             let starts = entrants.iter().enumerate().map(start).collect_vec();
-            (length, kinds, starts)
+            (kinds, starts)
         });
         found.into_iter().for_each(|problem| problems.push(problem));
         let setup = Setup {

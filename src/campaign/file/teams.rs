@@ -1,13 +1,13 @@
 //! `team = "rebels"`: which sides are allies.
 
-use super::outline::Outline;
 use super::players::Entrant;
 use crate::army::{SideId, Team};
+use crate::formula::Formula;
 use crate::prose::title_of;
 use crate::source::{Diagnostic, Problems, closest, fold_name};
 
 /// The teams, in the order of their first members.
-pub fn teams(sides: &[Entrant], outline: &Outline, problems: &mut Problems) -> Vec<Team> {
+pub fn teams(sides: &[Entrant], playoffs: Option<&Formula>, problems: &mut Problems) -> Vec<Team> {
     let mut teams: Vec<Team> = Vec::new();
     for (id, side) in sides.iter().enumerate() {
         let name = side.file.army.team.as_ref();
@@ -45,7 +45,7 @@ pub fn teams(sides: &[Entrant], outline: &Outline, problems: &mut Problems) -> V
             let error = Diagnostic::error(format!("every side is in the team `{name}`, which has nobody to fight"));
             problems.push(error.at(name.span).mend("put some sides in another team"));
         }
-        if let Some(playoffs) = &outline.playoffs {
+        if let Some(playoffs) = playoffs {
             let error = Diagnostic::error("play-offs cannot be played with teams").at(playoffs.span);
             problems.push(error.mend("a team wins on its members' points; take out `playoffs`, or every `team`"));
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::army::{BySide, GameWorld, Side, SideId};
 use crate::campaign::file::{Fixtures, Schedule};
 use crate::campaign::state::Campaign;
-use crate::program::{Bool, Cell, Int, Lookup, Mode, die, is_switched, keyed, mode, note, when};
+use crate::program::{Bool, Int, Lookup, Mode, die, is_switched, keyed, mode, note, when};
 use crate::rules::pairing::playoffs::Bracket;
 use crate::rules::pairing::swiss::{self, Meetings};
 use crate::rules::pairing::{Opponents, by_lot, challenge, random};
@@ -121,7 +121,7 @@ fn follow(Campaign { setup, world, .. }: Campaign, fixtures: &Fixtures) {
         let next = |from: usize| cycle.clone().cycle().skip(from).take(length).flatten().next();
         let opponents =
             (0..length).map(|from| next(from).map_or(side.start.opponents[0], |next| next.opponent).0 as i64);
-        set_known(side.opponent, this_turn(opponents.collect()));
+        side.opponent.set_within_range(this_turn(opponents.collect()));
         let is_due = this_turn(cycle.map(|fixture| fixture.is_some().into()).collect()).above(0);
         let has_enemy = world.of_enemy(side, |enemy| world.is_playing(&world.sides[enemy.0]));
         set_paired(side, is_due & world.is_playing(side) & has_enemy);
@@ -136,15 +136,10 @@ fn follow(Campaign { setup, world, .. }: Campaign, fixtures: &Fixtures) {
 fn seat(world: &GameWorld, opponents: &Opponents, attacks: Option<BySide<Bool>>) {
     for side in &world.sides {
         let is_paired = opponents[side].above(0);
-        set_known(side.opponent, is_paired.select(opponents[side] - 1, side.start.opponents[0].0 as i64));
+        side.opponent.set_within_range(is_paired.select(opponents[side] - 1, side.start.opponents[0].0 as i64));
         set_paired(side, is_paired);
     }
     settle_attackers(world, attacks);
-}
-
-/// Sets a cell to a number that is known to be in its range.
-fn set_known(cell: Cell, number: Int) {
-    cell.set(number.assume(cell.declared()));
 }
 
 fn set_paired(side: &Side, is_paired: Bool) {

@@ -1,5 +1,7 @@
 //! Armies that are not counted, named or matched alike.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use crate::army::{Holder, SideId, SideStart};
@@ -54,7 +56,12 @@ fn army_all_in_reserve(setup: &Setup, problems: &mut Problems) {
 
 fn unequal_battles(setup: &Setup, problems: &mut Problems) {
     let Some(fixtures) = setup.fixtures.as_ref().filter(|_| !setup.length.league_turns().is_empty()) else { return };
-    let battles = (0..setup.starts.len()).map(|side| setup.most_battles(SideId(side))).collect_vec();
+    let in_turns = |turns: RangeInclusive<i64>| {
+        (0..setup.starts.len()).map(|side| fixtures.battles(SideId(side), turns.clone())).collect_vec()
+    };
+    let unequal =
+        setup.length.each().take(fixtures.cycle() as usize).map(in_turns).find(|battles| !battles.iter().all_equal());
+    let battles = unequal.unwrap_or_else(|| in_turns(setup.length.league_turns()));
     let span = Some(setup.outline.schedule.span).filter(|span| span.is_placed()).unwrap_or(setup.outline.turns.span);
     if battles.iter().all(|&battles| battles == 0) {
         let warning = Diagnostic::warning("no battle is ever fought").at(span);

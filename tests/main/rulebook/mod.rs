@@ -1,5 +1,6 @@
 //! The rules that every campaign plays by, against exact odds and figures worked out on paper.
 
+mod club_recipes;
 mod cookbook;
 mod dice;
 mod docs;

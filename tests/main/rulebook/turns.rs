@@ -138,9 +138,9 @@ fn in_a_round_robin_each_side_beats_every_weaker_one_once() {
 }
 
 #[test]
-fn there_are_two_to_eight_sides_and_unequal_numbers_of_battles_bring_a_warning() {
-    for sides in [1, 9] {
-        assert_says(&league(sides, 3).unwrap_err().to_string(), "needs 2 to 8 sides");
+fn there_are_two_to_thirty_two_sides_and_unequal_numbers_of_battles_bring_a_warning() {
+    for sides in [1, 33] {
+        assert_says(&league(sides, 3).unwrap_err().to_string(), "needs 2 to 32 sides");
     }
     assert_says(&league(3, 4).unwrap().warnings().join(""), "unequal numbers of battles");
 }
