@@ -12,6 +12,19 @@ pub(super) fn unseen_in(trials: f64) -> f64 {
     Z_95 * Z_95 / (trials + Z_95 * Z_95)
 }
 
+/// How much wider an interval must be when its spread is judged from so few runs: Student's t over [`Z_95`], by
+/// Fisher's series.
+pub(super) fn widening_for(runs: f64) -> f64 {
+    let (z2, freedom) = (Z_95 * Z_95, runs - 1.0);
+    let terms = [
+        (z2 + 1.0) / 4.0,
+        ((5.0 * z2 + 16.0) * z2 + 3.0) / 96.0,
+        (((3.0 * z2 + 19.0) * z2 + 17.0) * z2 - 15.0) / 384.0,
+        ((((79.0 * z2 + 776.0) * z2 + 1482.0) * z2 - 1920.0) * z2 - 945.0) / 92160.0,
+    ];
+    1.0 + terms.iter().rev().fold(0.0, |later, term| (term + later) / freedom)
+}
+
 /// How many standard errors each of this many intervals must reach for all to hold at once, 95 times in 100.
 pub fn z_for_all(intervals: usize) -> f64 {
     let exact = Normal::standard().inverse_cdf(1.0 - 0.025 / intervals as f64);
@@ -128,6 +141,14 @@ mod tests {
         let (never, always) = (Estimate::share(0, 1000).unwrap(), Estimate::share(1000, 1000).unwrap());
         assert_eq!((never.low, always.high), (0.0, 1.0));
         assert!((never.high - reach).abs() < 1e-12 && (always.low - (1.0 - reach)).abs() < 1e-12);
+    }
+
+    #[test]
+    fn few_runs_widen_an_interval_as_students_t_does() {
+        for runs in [3.0, 5.0, 12.0, 200.0] {
+            let exact = statrs::distribution::StudentsT::new(0.0, 1.0, runs - 1.0).unwrap().inverse_cdf(0.975);
+            assert!((widening_for(runs) * Z_95 / exact - 1.0).abs() < 0.01, "{runs}");
+        }
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::interval::Estimate;
-use crate::army::{Measure, Scale};
+use super::interval::{Estimate, Z_95, unseen_in, widening_for};
+use crate::army::{Measure, MeasureId, Scale};
 use crate::simulate::{Operand, Tally, TallySheet};
 
 /// A spread this much smaller than the totals that it came from is rounding error.
@@ -28,6 +28,8 @@ pub(super) struct Statistic {
     ratios: Vec<Ratio>,
     /// Whether each ratio counts the runs in which something happened, out of those in which it could.
     counts_runs: bool,
+    /// Whether each bottom counts the runs in which a condition held, which may be few.
+    is_conditional: bool,
 }
 
 enum Method {
@@ -40,20 +42,23 @@ enum Method {
 impl Statistic {
     pub fn ratio(top: Operand, bottom: Option<Operand>, divisor: i64, counts_runs: bool) -> Statistic {
         let ratio = Ratio { top, bottom: bottom.unwrap_or(top.one()), divisor: divisor as f64 };
-        Statistic { ratios: vec![ratio], counts_runs: counts_runs && divisor == 1 }
+        Statistic { ratios: vec![ratio], counts_runs: counts_runs && divisor == 1, is_conditional: false }
     }
 
     /// A measure of the game that has this number in `sheet`.
     pub fn of(measure: &Measure, sheet: &TallySheet, game: usize) -> Statistic {
         let (top, bottom) = (sheet.column(game, measure.top), measure.bottom.map(|id| sheet.column(game, id)));
-        Statistic::ratio(top, bottom, measure.divisor.at(0), measure.label.scale == Scale::Chance)
+        let is_conditional = bottom.is_some() && matches!(measure.label.id, MeasureId::Own(_));
+        let counts_runs = measure.label.scale == Scale::Chance;
+        Statistic { is_conditional, ..Statistic::ratio(top, bottom, measure.divisor.at(0), counts_runs) }
     }
 
     #[must_use]
     pub fn less(&self, other: &Statistic) -> Statistic {
         let taken = other.ratios.iter().map(|ratio| Ratio { divisor: -ratio.divisor, ..*ratio });
         let ratios = self.ratios.iter().copied().chain(taken).collect();
-        Statistic { ratios, counts_runs: self.counts_runs && other.counts_runs }
+        let is_conditional = self.is_conditional || other.is_conditional;
+        Statistic { ratios, counts_runs: self.counts_runs && other.counts_runs, is_conditional }
     }
 
     fn method(&self) -> Method {
@@ -101,9 +106,17 @@ impl Statistic {
         let parts = iproduct!(&weighted, &weighted).map(|(&(a, x), &(b, y))| x * y * tally.product(a, b) as f64);
         let (variance, size) = parts.fold((0.0, 0.0), |(sum, size), part: f64| (sum + part, size + part.abs()));
         let variance = if variance > size * NEGLIGIBLE { variance } else { 0.0 };
-        let runs = tally.runs() as f64;
+        let counted = self.ratios.iter().filter(|_| self.is_conditional).map(|ratio| tally.total(ratio.bottom)).min();
+        let runs = counted.map_or(tally.runs() as f64, |counted| counted as f64);
         let value = if variance == 0.0 && value.abs() < NEGLIGIBLE { 0.0 } else { value };
         // One run says nothing of the spread, and gives an interval that is not a number.
-        Some(Estimate::normal(value, (variance * runs / (runs - 1.0)).sqrt()))
+        let error = (variance * runs / (runs - 1.0)).sqrt();
+        if !self.is_conditional {
+            return Some(Estimate::normal(value, error));
+        }
+        // Shares that agree in a few runs may yet differ in others.
+        let unseen = if self.counts_runs { unseen_in(runs) / Z_95 } else { 0.0 };
+        let error = if runs > 1.0 { (error * widening_for(runs)).max(unseen) } else { f64::NAN };
+        Some(Estimate::normal(value, error))
     }
 }

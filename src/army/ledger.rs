@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{BattleRecord, Curve, Label, Measure, MeasureId, Outputs, Race, Scale, SideId, Survey};
-use crate::program::{ByPoint, ColumnId, Fraction, Int, Mode, Total, emit, key_of, mode};
+use crate::program::{Bool, ByPoint, ColumnId, Fraction, Int, Mode, Total, emit, key_of, mode};
 
 /// A fraction whose divisor varies is measured in millionths.
 const FINE: i64 = 1_000_000;
@@ -55,6 +55,8 @@ impl Wanted {
 pub struct Ledger {
     entries: RefCell<IndexMap<Key, Entry>>,
     outputs: RefCell<Outputs>,
+    /// The figures that count only in some runs, and which runs those are.
+    conditions: RefCell<IndexMap<Key, Bool>>,
     /// While inspecting, every figure of whole campaigns that a program may give.
     possible: RefCell<IndexSet<MeasureId>>,
     turns: usize,
@@ -64,8 +66,8 @@ pub struct Ledger {
 impl Ledger {
     /// It starts with every figure that the survey met, so that one which never comes into play is 0, not missing.
     pub(super) fn new(survey: &Survey, turns: usize, wanted: Wanted) -> Ledger {
-        let (entries, outputs, possible) = Default::default();
-        let ledger = Ledger { entries, outputs, possible, turns, wanted };
+        let (entries, outputs, conditions, possible) = Default::default();
+        let ledger = Ledger { entries, outputs, conditions, possible, turns, wanted };
         survey.entries.iter().for_each(|entry| ledger.enter(entry.clone(), [Int::ZERO; 2]));
         ledger
     }
@@ -115,9 +117,17 @@ impl Ledger {
         if mode() == Mode::Inspecting {
             self.possible.borrow_mut().insert(label.id.clone());
         }
-        let (top, divisor) = in_parts(top);
+        let holds = self.conditions.borrow().get(&(label.side, label.id.clone())).copied();
+        let (top, divisor) = in_parts(holds.map_or(top, |holds| Fraction::select(holds, top, Int::ZERO.into())));
+        let bottom = bottom.or(holds.map(Int::from));
         let measure = Measure { label, top: emit(top), bottom: bottom.map(emit), divisor, spread };
         self.outputs.borrow_mut().measures.push(measure);
+    }
+
+    /// Has a mean taken over only the runs in which a condition holds. Call it once the campaign is over, and before
+    /// the figure is measured.
+    pub fn only_count_where(&self, label: &Label, holds: Bool) {
+        self.conditions.borrow_mut().insert((label.side, label.id.clone()), holds);
     }
 
     /// Records a figure once the campaign is over, to be reported as its mean.

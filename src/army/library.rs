@@ -9,6 +9,10 @@ settings! {
     pub struct Library {
         /// The kinds of unit.
         troops: Named<Troops>,
+        /// What a unit counts for in results, such as "unit.cost". Left out, its hits or men.
+        strength: Option<Formula>,
+        /// What strength is counted in, such as "points".
+        strength_name: Option<String>,
         /// Named numbers that formulas use by name. One with dice is rolled once a campaign.
         values: Named<Formula> = "{}",
         /// Named formulas, worked out afresh wherever they are used.

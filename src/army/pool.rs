@@ -30,8 +30,8 @@ impl Pool {
         let grades = units.iter().map(|unit| unit.starting_morale).sorted().dedup().collect_vec();
         let grades_vary = units.iter().any(|unit| unit.morale.reach().constant().is_none());
         // A slot is disbanded once at most, unless it is raised again; and one must be left to take the hits.
-        let most = units.iter().map(|unit| unit.hits.most() * if unit.spare { turns } else { 1 });
-        let kept = if units.iter().any(|unit| unit.spare) { 0 } else { most.clone().min().unwrap_or(0) };
+        let most = units.iter().map(|unit| unit.hits.most() * if unit.may_be_raised() { turns } else { 1 });
+        let kept = if units.iter().any(|unit| unit.may_be_raised()) { 0 } else { most.clone().min().unwrap_or(0) };
         let capacity = most.sum::<i64>() - kept;
         let heap =
             |&morale: &i64| Heap { morale: state.cell(lasts, morale, reach), hits: state.cell(lasts, 0, 0..=capacity) };

@@ -9,6 +9,7 @@ use crate::source::{Diagnostic, Named, Spanned, keywords, settings};
 
 const MOST_UNITS: i64 = 500;
 pub(super) const MOST_HITS: i64 = 1_000_000;
+pub(super) const MOST_COST: i64 = 10_000_000;
 /// The limit, either way, of morale, an attribute or a track.
 pub(super) const LARGEST: i64 = 1_000_000_000;
 
@@ -37,6 +38,10 @@ settings! {
         morale: Formula = "0",
         /// The men that one hit stands for. Once any troops have it, strength is shown in men.
         men_per_hit: Option<Formula>,
+        /// What a fresh unit costs to buy, and adds to its army's worth.
+        cost: Option<Formula>,
+        /// Whether a unit with no hits stays in its army, to be refilled. It is asked once a turn while it has none.
+        lives_on: Option<Formula>,
         /// Numbers of your own naming, which formulas read as `unit.NAME`. Troops that lack one have 0.
         attributes: Named<Formula> = "{}",
     }
@@ -55,6 +60,8 @@ settings! {
         hits: Option<Formula>,
         /// Its morale, if not that of its troops.
         morale: Option<Formula>,
+        /// Its cost, if not that of its troops for as many stands.
+        cost: Option<Formula>,
         /// Whether it starts in reserve, where it neither fights nor suffers.
         reserve: bool = "false",
         /// Attributes that differ from those of its troops, and where its tracks start.
@@ -80,6 +87,11 @@ pub struct Recruit {
     pub hits: i64,
     pub morale: i64,
     pub reserve: bool,
+    pub cost: Option<i64>,
+    /// Whether its troops have a `lives_on`.
+    pub may_live_on: bool,
+    /// Whether nothing but wear tells it from a fresh unit of its troops, which can therefore take its slot.
+    pub is_plain: bool,
     /// Later entries win.
     pub attributes: Vec<Attribute>,
 }
@@ -124,6 +136,9 @@ impl Recruit {
             hits: stands * hits_per_stand,
             morale: values.fixed(&troops.morale, "morale", -LARGEST..=LARGEST),
             reserve: false,
+            cost: troops.cost.as_ref().map(|cost| values.fixed(cost, "cost", 0..=MOST_COST)),
+            may_live_on: troops.lives_on.is_some(),
+            is_plain: true,
             attributes: attributes(&troops.attributes, values).collect(),
         }
     }
@@ -134,11 +149,17 @@ impl Recruit {
         let stands = entry.stands.as_ref().map_or(self.stands, |given| stands(given, self.hits_per_stand, values));
         let full = stands * self.hits_per_stand;
         entry.hits.iter().for_each(refuse_hits_out_of);
+        let morale = given(&entry.morale, "morale", -LARGEST..=LARGEST).unwrap_or(self.morale);
+        let for_its_stands = |cost: i64| ((2 * cost * stands + self.stands) / (2 * self.stands)).min(MOST_COST);
+        let cost = given(&entry.cost, "cost", 0..=MOST_COST).or(self.cost.map(for_its_stands));
+        let is_marked_out = entry.name.is_some() || entry.reserve || !entry.attributes.is_empty();
         Recruit {
             name: entry.name.as_ref().map_or(&self.name, |name| name).clone(),
             stands,
             hits: given(&entry.hits, "hits", 1..=full).unwrap_or(full),
-            morale: given(&entry.morale, "morale", -LARGEST..=LARGEST).unwrap_or(self.morale),
+            morale,
+            cost,
+            is_plain: !is_marked_out && (stands, morale, cost) == (self.stands, self.morale, self.cost),
             reserve: entry.reserve,
             attributes: self.attributes.iter().cloned().chain(attributes(&entry.attributes, values)).collect(),
             ..self.clone()

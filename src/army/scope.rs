@@ -43,7 +43,8 @@ impl<'a> View<'a> {
             return Some((self.world.sides[unit.side.0].fights.get() & unit.is_fielded()).into());
         }
         let standard = UNIT_NAMES.iter().find(|(known, _)| *known == name).map(|(_, read)| read(unit));
-        standard.or_else(|| Some(self.read(unit.state.field(name)?)))
+        let strength = || (name == "strength" && self.world.has_own_strength()).then(|| self.strength_of(unit).into());
+        standard.or_else(|| Some(self.read(unit.state.field(name)?))).or_else(strength)
     }
 
     pub(super) fn side_value(self, side: SideId, name: &str) -> Option<Value> {
@@ -62,6 +63,8 @@ impl<'a> View<'a> {
                 world.survey(|survey| survey.reads_attacks = true);
                 side.attacks.get().into()
             }
+            "worth" if world.has_costs => self.worth().into(),
+            "strength" if world.has_own_strength() => self.total(|unit| self.strength_of(unit)).into(),
             "seed" => side.seed.get().into(),
             "team" => {
                 let name = |team: &Team| team.name.clone().unwrap_or_else(|| "none".into());
@@ -184,6 +187,7 @@ impl Scope for View<'_> {
             add(owner, &mut SIDE_NAMES.iter().map(|(name, _)| *name).chain(LEAGUE_NAMES).chain(side.state.names()));
         }
         add("campaign", &mut self.world.campaign.names());
+        add("side", &mut self.world.has_costs.then_some("worth").into_iter());
         add("battle", &mut self.side.battle.names());
         names
     }
@@ -208,6 +212,12 @@ impl Scope for View<'_> {
                     || OF_A_PAIR.iter().any(|own| whole == format!("battle.{own}"))) =>
             {
                 Some(NOT_YET_PAIRED.into())
+            }
+            "side" | "enemy" if matches!(name[1].as_str(), "won" | "drew") => {
+                Some("only a measure that is taken at the end, or its `given`, can read `side.won` and `side.drew`".into())
+            }
+            "unit" | "side" | "enemy" if matches!(name[1].as_str(), "cost" | "worth") && !self.world.has_costs => {
+                Some("no troops have a cost; give them one, as in `troops.line.cost = 100`".into())
             }
             "unit" if self.unit.is_none() => Some(format!(
                 "this is worked out for a whole side; add up its units with `sum({whole})`, \

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::passing::turncoat_slots;
 use super::roster::LARGEST;
-use super::{BattleResult, Lasts, Policy, Recruit, SideId, State, StateField, SupplyLine, Survey, Unit, View};
+use super::{BattleResult, Lasts, Policy, Recruit, Room, SideId, State, StateField, SupplyLine, Survey, Unit, View};
 use crate::formula::{Formula, Value};
 use crate::program::{Bool, Cell, Flag, Int, Who, key_of, report};
 use crate::source::{Diagnostic, Problems, Spanned, join_key};
@@ -47,6 +47,12 @@ pub struct Side<'a> {
     pub who: Who,
     pub start: &'a SideStart,
     pub units: Vec<Unit>,
+    /// A fresh unit of each of the troops that have a price, for a policy to look over. They take no part in play.
+    pub samples: Vec<Unit>,
+    /// In a trial of its room, the most spare slots that it has bought units into, for each of the troops.
+    pub slots_used: Vec<Cell>,
+    /// Whether it stays in the campaign even if it ends this turn with no unit, as it may yet buy one.
+    pub may_return: Flag,
     /// False once it has been eliminated.
     pub alive: Flag,
     /// Whom it meets this turn. On a bye that is whom a fixed schedule has it meet next, or else means nothing.
@@ -85,7 +91,7 @@ type SideReader = fn(View) -> Value;
 pub const SIDE_NAMES: [(&str, SideReader); 14] = [
     ("hits", |view| view.total(|unit| unit.hits.get()).into()),
     ("stands", |view| view.total(Unit::stands).into()),
-    ("men", |view| view.total(Unit::strength).into()),
+    ("men", |view| view.total(Unit::men).into()),
     ("full", |view| view.total(|unit| unit.full().only_if(unit.is_alive())).into()),
     ("units", |view| view.total(|unit| unit.is_alive().into()).into()),
     ("lost_this_battle", |view| view.total(|unit| unit.lost_this_battle.get()).into()),
@@ -102,10 +108,12 @@ pub const SIDE_NAMES: [(&str, SideReader); 14] = [
 /// Room for raised units of one kind, unless the file says: one for each turn, within these limits.
 const USUAL_ROOM: (i64, i64) = (12, 30);
 
-/// Each of the troops that a side may raise, with its room for them.
+/// Each of the troops that a side may raise or buy, with its room for them.
 pub fn spare_slots(id: SideId, start: &SideStart, turns: i64, survey: &Survey) -> impl Iterator<Item = (usize, i64)> {
-    survey.raised.range((id, 0)..=(id, usize::MAX)).map(move |(&(_, troops), &at_once)| {
-        (troops, start.room[troops].unwrap_or(turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once)))
+    start.room.iter().enumerate().filter_map(move |(troops, room)| {
+        let raised = survey.raised.get(&(id, troops)).map(|&at_once| turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once));
+        let bought = survey.bought.get(&(id, troops)).map(|room| room.given);
+        Some((troops, room.unwrap_or(raised.into_iter().chain(bought).reduce(|raised, bought| raised + bought)?)))
     })
 }
 
@@ -131,6 +139,13 @@ impl<'a> Side<'a> {
             |(place, recruit)| Unit::new(recruit, (id, &who), place, place >= start.units.len(), survey.longest_wait);
         let mut units: Vec<_> = recruits.iter().enumerate().map(unit).collect();
         units[first_turncoat..].iter_mut().for_each(|slot| slot.turncoat = Some(Cell::new(0, 0..=LARGEST)));
+        for (unit, recruit) in units.iter_mut().zip(&start.units) {
+            if recruit.is_plain && survey.bought.contains_key(&(id, recruit.troops)) {
+                unit.allow_replacing();
+            }
+        }
+        let priced = kinds.iter().filter(|kind| kind.cost.is_some_and(|cost| cost > 0));
+        let samples = priced.map(|kind| Unit::new(kind, (id, &who), usize::MAX, false, 0)).collect();
         let (mut state, mut battle) = (State::default(), State::default());
         let met = start.opponents.iter().map(|side| side.0 as i64);
         let (first, last) = (met.clone().min().unwrap_or_default(), met.max().unwrap_or_default());
@@ -140,6 +155,9 @@ impl<'a> Side<'a> {
         Side {
             id,
             units,
+            samples,
+            slots_used: kinds.iter().filter(|_| survey.is_trial).map(|_| Cell::new(0, 0..=Room::RAN_OUT)).collect(),
+            may_return: battle.flag(Lasts::Battle, false),
             alive: state.flag(Lasts::Campaign, true),
             opponent: battle.cell(Lasts::Battle, first, first..=last),
             is_paired: battle.flag(Lasts::Battle, false),
@@ -205,7 +223,8 @@ impl<'a> Side<'a> {
         // A side that is still playing opened the turn with a unit, so this is seldom worth working out.
         let is_all_there = |unit: &Unit| unit.stays_out.get() == Bool::NO && unit.hits_due() == Int::ZERO;
         let is_as_it_was = *self.opened_with.borrow() == self.hits() && self.units.iter().all(is_all_there);
-        if !self.has_army || (is_as_it_was && !self.start.units.is_empty()) {
+        let opened_with_a_unit = !self.start.units.is_empty() && self.may_return.get() == Bool::NO;
+        if !self.has_army || (is_as_it_was && opened_with_a_unit) {
             return Bool::NO;
         }
         !Bool::any(self.units.iter().map(Unit::is_standing))
@@ -220,17 +239,13 @@ impl<'a> Side<'a> {
     }
 
     /// The hits of all its units, or their men where the scenario counts men.
-    pub fn strength(&self) -> Int {
-        self.units.iter().map(Unit::strength).sum()
+    pub fn men(&self) -> Int {
+        self.units.iter().map(Unit::men).sum()
     }
 
-    /// The most that its strength can ever be.
-    pub fn greatest_strength(&self) -> i64 {
+    /// The most that those can ever be.
+    pub fn most_men(&self) -> i64 {
         self.units.iter().map(|unit| unit.hits.most() * unit.men_per_hit).sum()
-    }
-
-    pub fn starting_strength(&self) -> i64 {
-        self.start.units.iter().map(|unit| unit.hits * unit.men_per_hit).sum()
     }
 
     /// Puts back, for the side and all its units, the cells that last this long.

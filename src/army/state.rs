@@ -110,6 +110,11 @@ impl State {
         })
     }
 
+    /// How long one of its cells lasts.
+    pub fn lasts(&self, cell: Cell) -> Lasts {
+        self.kept.iter().find(|kept| kept.0 == cell).map_or(Lasts::Campaign, |kept| kept.2)
+    }
+
     /// Puts the cells that last this long back as they began.
     pub fn reset(&self, lasts: Lasts) {
         self.kept.iter().filter(|kept| kept.2 == lasts).for_each(|&(cell, start, ..)| cell.set(start));

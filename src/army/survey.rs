@@ -6,7 +6,7 @@ use std::fmt;
 use indexmap::{IndexMap, IndexSet};
 
 use super::ledger::Entry;
-use super::{MeasureId, Rounding, SideId};
+use super::{MeasureId, Room, Rounding, SideId};
 use crate::formula::Formula;
 use crate::program::{Mode, mode};
 use crate::source::{Span, Switch, keywords};
@@ -21,6 +21,10 @@ pub struct Survey {
     pub turncoats: BTreeMap<(SideId, usize), i64>,
     /// The tracks that a side may `take` from another.
     pub taken: BTreeSet<String>,
+    /// The troops that each side may buy, and its room for them.
+    pub bought: BTreeMap<(SideId, usize), Room>,
+    /// Whether campaigns are being played only to see how much of that room they fill.
+    pub is_trial: bool,
     /// The most turns that hits can take to come back.
     pub longest_wait: i64,
     /// The fields that the rules read.

@@ -174,7 +174,7 @@ impl Tracks {
         let attributes = kinds.iter().flat_map(|kind| &kind.attributes).map(|(name, _)| (name, None));
         let tracks = self.unit.iter().map(|(name, track)| (name, Some(Track::of(track))));
         let own = tracks.chain(attributes).unique_by(|(name, _)| &name.value).collect_vec();
-        for unit in side.units.iter_mut().take_while(|_| !exhausted()) {
+        for unit in side.units.iter_mut().chain(&mut side.samples).take_while(|_| !exhausted()) {
             let given = &side.start.units.get(unit.place).unwrap_or(&kinds[unit.troops]).attributes;
             for (name, track) in &own {
                 let given = given.iter().rfind(|(known, _)| known.value == name.value);

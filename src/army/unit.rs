@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::roster::{LARGEST, MOST_HITS};
+use super::roster::{LARGEST, MOST_COST, MOST_HITS};
 use super::state::CellKey;
 use super::{Arm, Lasts, Recruit, SideId, State, StateField};
 use crate::formula::Value;
@@ -38,6 +38,11 @@ pub struct Unit {
     pub size: Cell,
     pub morale: Cell,
     pub starting_morale: i64,
+    pub cost: Cell,
+    /// If it may live on with no hits: whether that has been settled for this turn.
+    pub is_spared: Option<Flag>,
+    /// If a bought unit may take the slot of this starting one: whether one has.
+    is_replaced: Option<Flag>,
     pub reserve: Flag,
     /// Battles that it has still to miss.
     pub sitting_out: Cell,
@@ -78,7 +83,7 @@ pub const UNIT_NAMES: [(&str, UnitReader); 14] = [
     ("stands", |unit| unit.stands().into()),
     ("full", |unit| unit.full().into()),
     ("missing", |unit| unit.missing().into()),
-    ("men", |unit| unit.strength().into()),
+    ("men", |unit| unit.men().into()),
     ("due", |unit| unit.hits_due().into()),
     ("lost_this_battle", |unit| unit.lost_this_battle.get().into()),
     ("hits_per_stand", |unit| Int::from(unit.hits_per_stand).into()),
@@ -114,6 +119,10 @@ impl Unit {
             size,
             morale: state.cell(Lasts::Campaign, recruit.morale, -LARGEST..=LARGEST),
             starting_morale: recruit.morale,
+            cost: state.cell(Lasts::Campaign, recruit.cost.unwrap_or_default(), 0..=MOST_COST),
+            // The cell is made either way, so that units which change sides all have the same cells.
+            is_spared: Some(state.flag(Lasts::Battle, false)).filter(|_| recruit.may_live_on),
+            is_replaced: None,
             reserve: state.flag(Lasts::Campaign, recruit.reserve),
             sitting_out: state.cell(Lasts::Campaign, 0, 0..=100),
             temporary: state.flag(Lasts::Campaign, false),
@@ -164,7 +173,26 @@ impl Unit {
 
     /// Outside a battle and its aftermath, this is what keeps a unit alive.
     pub fn has_life_in_it(&self) -> Bool {
+        if self.is_spared.is_some() { self.is_alive() } else { self.has_hits_or_some_due() }
+    }
+
+    pub fn has_hits_or_some_due(&self) -> Bool {
         self.hits.get().above(0) | self.hits_due().above(0)
+    }
+
+    /// Lets a bought unit take its slot once it is gone.
+    pub(super) fn allow_replacing(&mut self) {
+        self.is_replaced = Some(self.state.flag(Lasts::Campaign, false));
+    }
+
+    /// Whether the slot can be filled when it is empty.
+    pub fn may_be_raised(&self) -> bool {
+        self.spare || self.is_replaced.is_some()
+    }
+
+    /// Whether the unit that began the campaign in this slot is still there.
+    pub fn survives(&self) -> Bool {
+        self.is_replaced.map_or(self.is_alive(), |is_replaced| self.is_alive() & !is_replaced.get())
     }
 
     /// Whether it takes part in this turn's battle, if its side has one.
@@ -194,7 +222,7 @@ impl Unit {
     }
 
     /// Its hits, or its men where the scenario counts men.
-    pub fn strength(&self) -> Int {
+    pub fn men(&self) -> Int {
         self.hits.get() * self.men_per_hit
     }
 
@@ -316,6 +344,7 @@ impl Unit {
         self.alive.set(true);
         self.hits.set(self.full());
         self.is_new.set(true);
+        self.is_replaced.iter().for_each(|is_replaced| is_replaced.set(true));
         self.temporary.set(temporary);
     }
 }

@@ -27,6 +27,8 @@ pub struct GameWorld<'a> {
     pub(super) who: Who,
     pub(super) in_transit: InTransit,
     pub turn: Cell,
+    /// Whether any troops or units have a cost.
+    pub has_costs: bool,
     /// Whether play decides the pairs. If so, there is no enemy to read until the sides are paired.
     pub is_paired_by_play: bool,
     awaits_pairing: std::cell::Cell<bool>,
@@ -61,7 +63,7 @@ impl<'a> GameWorld<'a> {
         let troop_names: Arc<[String]> = library.troops.names().map(String::from).collect();
         let unit_names: Arc<[String]> =
             sides.iter().flat_map(|side| &side.units).map(|unit| unit.name.clone()).unique().collect();
-        for unit in sides.iter_mut().flat_map(|side| &mut side.units) {
+        for unit in sides.iter_mut().flat_map(|side| side.units.iter_mut().chain(&mut side.samples)) {
             (unit.troop_names, unit.unit_names) = (troop_names.clone(), unit_names.clone());
         }
         GameWorld {
@@ -72,6 +74,7 @@ impl<'a> GameWorld<'a> {
             who: Who { key: key_of("campaign"), name: "The campaign".into() },
             in_transit: InTransit::default(),
             turn: Cell::new(*turns.start(), turns),
+            has_costs: kinds.iter().chain(starts.iter().flat_map(|side| &side.units)).any(|unit| unit.cost.is_some()),
             values: Values::new(library),
             ledger: Ledger::new(survey, count as usize, wanted),
             survey: RefCell::new(if mode() == Mode::Inspecting { survey.clone() } else { Survey::default() }),

@@ -40,6 +40,7 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "cookbook/disease-and-drafts",
     "cookbook/gang-league",
     "cookbook/two-teams",
+    "cookbook/escalation",
 ];
 
 /// What the name of every recipe begins with.

@@ -45,9 +45,19 @@ impl Scenario {
         &self.setup().outline.turn_name
     }
 
-    /// What it counts strength in: `hits` or `men`.
-    pub fn strength_noun(&self) -> &'static str {
-        if self.setup().counts_men() { "men" } else { "hits" }
+    /// What it counts strength in: `hits`, `men`, or a noun for its own `strength`.
+    pub fn strength_noun(&self) -> &str {
+        self.setup().library.strength_noun()
+    }
+
+    /// Whether it has a `strength` formula.
+    pub(crate) fn has_own_strength(&self) -> bool {
+        self.setup().library.strength.is_some()
+    }
+
+    /// The name by which a formula reads a side's strength.
+    pub(crate) fn strength_field(&self) -> &'static str {
+        if self.has_own_strength() { "strength" } else { self.setup().library.hits_noun() }
     }
 
     /// Its sides, in the order of the file.

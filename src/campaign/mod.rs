@@ -18,6 +18,7 @@ mod facts;
 mod figures;
 mod file;
 mod play;
+mod room;
 mod scenario;
 mod sharing;
 mod slips;

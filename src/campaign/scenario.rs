@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::built_in::BUILT_IN;
 use super::file::{Setup, Variant, migration};
 use super::play::{self, Playable, survey};
-use super::slips;
+use super::{room, slips};
 use super::state::{Plan, bags};
 use crate::program::{agree_on_rolls_from, compile};
 use crate::source::{Diagnostic, Disk, Document, Error, FileSystem, LocatedDiagnostic, Problems};
@@ -28,6 +28,7 @@ pub struct Scenario {
 struct Descent {
     /// Whether they are points of a range that is being tried.
     is_swept: bool,
+    is_example: bool,
     compilations: Arc<AtomicUsize>,
 }
 
@@ -54,6 +55,11 @@ impl Scenario {
     #[doc(hidden)]
     pub fn new(document: Document, variant: impl Into<Variant>) -> Result<Scenario, Error> {
         Scenario::migrate(document, variant.into(), Descent::default())
+    }
+
+    /// The same for a worked example, which may start with more money than any campaign has.
+    pub(super) fn for_example(document: Document, variant: &str) -> Result<Scenario, Error> {
+        Scenario::migrate(document, variant.into(), Descent { is_example: true, ..Descent::default() })
     }
 
     fn migrate(mut document: Document, variant: Variant, descent: Descent) -> Result<Scenario, Error> {
@@ -93,7 +99,8 @@ impl Scenario {
         slips::explain_strays(&document, &mut problems);
         migrated.into_iter().for_each(|warning| problems.push(warning));
         let (diagnostics, warnings) = (problems.finish(&document.sources)?, OnceLock::new());
-        let setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
+        let mut setup = setup.ok_or_else(|| Error::new("the scenario could not be read"))?;
+        room::fit(&mut setup, descent.is_example);
         Ok(Scenario { document: document.into(), variant, setup: setup.into(), diagnostics, warnings, descent })
     }
 

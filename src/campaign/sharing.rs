@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::file::Setup;
 use super::play::{Playable, survey};
 use super::scenario::Scenario;
-use super::slips;
+use super::{room, slips};
 use super::state::Plan;
 use crate::formula::{Formula, standing_in};
 use crate::program::{ByPoint, across};
@@ -68,6 +68,9 @@ impl SharedProgram {
         }
         let (surveyed, found) = across(points.len(), || survey(&setup, |_| {}))?;
         setup.survey = surveyed;
+        if room::needs_trial(&setup) {
+            return Err(Vec::new());
+        }
         let first = base.with_settings(points[0]).ok().filter(|_| !found.iter().any(|problem| problem.is_error));
         let first = first.ok_or(Vec::new())?;
         let playable = across(points.len(), || first.compile_setup(&setup, plan))?.map_err(|_| Vec::new())?;

@@ -24,6 +24,7 @@ crate::rulebook::rules! {
     supply::Supply,
     promotion::Promotion,
     command::Command,
+    buying::Buying,
     #[cfg(test)]
     desertion::Desertion,
 }

@@ -73,8 +73,9 @@ impl Judge {
     pub fn end_turn(&self, world: &GameWorld) {
         for side in world.sides.iter().filter(|side| !side.start.afresh) {
             let has_units = Bool::any(side.units.iter().map(|unit| unit.is_alive()));
-            note!(if side.alive.get() & !has_units, side, "{side} has no unit left, and is eliminated");
-            side.alive.set(world.is_playing(side) & has_units);
+            let fate = || side.may_return.get().says("but may yet buy one", "and is eliminated");
+            note!(if side.alive.get() & !has_units, side, "{side} has no unit left, {}", fate());
+            side.alive.set(world.is_playing(side) & (has_units | side.may_return.get()));
         }
         self.leave_only(surviving(world));
         self.test_endings(world, Tested::TurnEnd);

@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 pub use settings::RosterSettings;
 
-use self::columns::{Columns, Unread};
+use self::columns::{Columns, Unread, may_be_of_costs};
 use self::units::RosterNames;
 use super::key::split_key;
 use super::sheet::{SheetCache, fold};
@@ -114,7 +114,8 @@ impl Roster {
     /// Whether the scenario may now have what the sheet lacked, such as its troops, or an attribute for a column.
     fn is_outdated(&self, names: &RosterNames) -> bool {
         let is_attribute = |heading: &String| names.attributes.iter().any(|name| fold(name) == fold(heading));
-        self.faults.has_errors() || self.unread.headings.iter().any(is_attribute)
+        let is_of_costs = |heading: &String| names.has_costs && may_be_of_costs(heading);
+        self.faults.has_errors() || self.unread.headings.iter().any(|heading| is_attribute(heading) || is_of_costs(heading))
     }
 
     fn read(

@@ -41,7 +41,7 @@ impl Overlay {
 
     /// The roll, as the keys of the table `battle`.
     pub fn roll(&mut self, battle: &str, odds: &FittedOdds, scenario: &Scenario) {
-        let strength = scenario.strength_noun();
+        let strength = scenario.strength_field();
         let (own, other) = (format!("side.{strength}"), format!("enemy.{strength}"));
         let mut roll = format!("{DICE} + round(fitted_numbers * ({own} - {other}) / max(1, {own} + {other}))");
         for Edge { side, value, .. } in edges(odds, scenario) {

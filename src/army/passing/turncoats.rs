@@ -96,7 +96,7 @@ impl<'a> GameWorld<'a> {
     pub(super) fn send_over(&'a self, span: Span, is_told: bool) {
         let (units, is_faced) = (|| self.sides.iter().flat_map(|side| &side.units), self.face_to_face());
         units().for_each(|unit| unit.is_leaving.set(unit.is_leaving.get() & unit.is_alive() & is_faced[unit.side]));
-        let strength = |unit: &Unit| unit.strength().only_if(unit.is_leaving.get());
+        let strength = |unit: &Unit| self.view(unit.side).strength_of(unit).only_if(unit.is_leaving.get());
         if self.is_in_battle() {
             self.count_turncoats(&self.for_each_side(|side| side.units.iter().map(strength).sum()), &is_faced);
         }

@@ -73,7 +73,7 @@ impl Battles<'_, '_> {
         world.each_side(
             |side| side.fights.get(),
             |view| {
-                let (side, lost) = (view.side, view.total(|unit| unit.lost_this_battle.get() * unit.men_per_hit));
+                let (side, lost) = (view.side, view.total(|unit| view.strength_lost_by(unit)));
                 world.ledger.count(view.label(MeasureId::LostInBattle), lost);
                 self.figures.close_battle(side);
                 side.record_result();
@@ -127,7 +127,8 @@ impl Battles<'_, '_> {
             "{side} meets {}{}", side.opponent.get().named(&self.campaign.world.sides), kind.named(names())
         );
         for (unit, view) in view.units() {
-            let is_free = !unit.reserve.get() & unit.sitting_out.get().equals(0);
+            let is_empty = unit.is_spared.map_or(Bool::NO, |_| unit.hits.get().equals(0));
+            let is_free = !unit.reserve.get() & unit.sitting_out.get().equals(0) & !is_empty;
             let mut is_wanted = Bool::YES;
             when(unit.is_alive() & is_free, || is_wanted = view.test("battle.fields", &terms.fields));
             unit.stays_out.set(!(is_free & is_wanted) & unit.is_alive());

@@ -49,7 +49,7 @@ fn rehearse(Placed { name, holder, rules, from }: Placed) -> Option<Result<Rehea
     let mut document = holder.document().clone();
     let whole = rules.under(&document.root.split(&["variants"]).0);
     document.root = whole.under(example.given.as_ref().unwrap_or(&Node::empty())).split(&["examples", "assumptions"]).1;
-    Some(Scenario::new(document, holder.variant()).and_then(|scenario| {
+    Some(Scenario::for_example(document, holder.variant()).and_then(|scenario| {
         let (program, (cues, unread_values)) = narrate(&scenario, |play| {
             (
                 script::write(&example, play, Foresight::Whole),

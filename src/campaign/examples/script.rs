@@ -250,5 +250,5 @@ fn set_hits(unit: &Unit, hits: Int, span: Span) {
         error.mend("give it from 0 up to its full strength")
     });
     unit.hits.set(hits.clamp(0, unit.full()));
-    unit.alive.set(unit.hits.get().above(0));
+    unit.alive.set(unit.hits.get().above(0) | (unit.is_alive() & unit.is_spared.is_some().into()));
 }

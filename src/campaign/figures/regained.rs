@@ -1,6 +1,6 @@
 //! Counting what comes back of the losses in battle, whichever rule gives it back.
 
-use crate::army::{BattleResult, MeasureId, Side, Unit, View};
+use crate::army::{BattleResult, Label, MeasureId, Scale, Side, Unit, View};
 use crate::program::{Cell, Int};
 
 /// A side's losses in battle that have not come back, by the result of the battle.
@@ -8,7 +8,7 @@ pub struct Unregained([Cell; 3]);
 
 impl Unregained {
     pub fn declare(side: &Side) -> Unregained {
-        Unregained(std::array::from_fn(|_| Cell::new(0, 0..=side.greatest_strength())))
+        Unregained(std::array::from_fn(|_| Cell::new(0, 0..=side.most_men())))
     }
 
     /// Counts this turn's losses, and what recovery has given back since each unit had the hits in `before`.
@@ -17,7 +17,7 @@ impl Unregained {
         let loss = |unit: &Unit| unit.lost_this_battle.get().only_if(!unit.temporary.get());
         let lost = view.total(|unit| loss(unit) * unit.men_per_hit);
         let strength_before = view.total(|unit| before[unit.place] * unit.men_per_hit);
-        let recovered = (view.side.strength() - strength_before).part_of(lost);
+        let recovered = (view.side.men() - strength_before).part_of(lost);
         for unit in &view.side.units {
             unit.unregained.add_up_to_limit((loss(unit) + before[unit.place] - unit.hits.get()).max(0));
         }
@@ -44,10 +44,19 @@ impl Unregained {
                 credit = credit.less_part(paid);
                 owed.take(paid);
                 ledger.count_ratio(view.label(MeasureId::RegainedAfter(result)), paid, Int::ZERO);
-                ledger.count_if_any(view.label(MeasureId::RegainedByOtherRules), paid);
+                ledger.count_if_any(by_other_rules(view), paid);
             }
         }
     }
+}
+
+/// What is regained is counted in hits or men, as recovery is written, even where strength is not.
+fn by_other_rules(view: View) -> Label {
+    let (label, noun) = (view.label(MeasureId::RegainedByOtherRules), view.world.library.hits_noun());
+    if !view.world.has_own_strength() {
+        return label;
+    }
+    label.worded(format!("{noun} lost in battle and given back by other rules than recovery")).counted_in(Scale::Count)
 }
 
 /// The hits given to a unit that make good its losses in battle. Any more that are still on their way may yet do so.
@@ -64,5 +73,9 @@ pub fn measure(view: View) {
     let ledger = &view.world.ledger;
     let counted = BattleResult::ALL.map(|result| ledger.counted(Some(view.side.id), MeasureId::RegainedAfter(result)));
     let [regained, lost] = [0, 1].map(|part| counted.iter().map(|counted| counted[part]).sum::<Int>());
-    ledger.ratio(view.label(MeasureId::Regained), regained, lost);
+    let mut label = view.label(MeasureId::Regained);
+    if view.world.has_own_strength() {
+        label = label.worded(format!("{} lost in battle that are regained", view.world.library.hits_noun()));
+    }
+    ledger.ratio(label, regained, lost);
 }

@@ -26,6 +26,7 @@ pub struct Figures<'a> {
     /// For each side: the result of its first battle, and the strengths that it and its enemy took into its last.
     first_result: Vec<Cell>,
     last_odds: Vec<[Cell; 2]>,
+    starting_strength: BySide<Int>,
     /// Teams count from 1 here, and 0 is nobody.
     leader: Cell,
     last_leader: Cell,
@@ -41,8 +42,8 @@ impl<'a> Figures<'a> {
     ) -> Figures<'a> {
         let turns = setup.turn_count();
         let (none, sides) = (BattleResult::NONE, world.sides.len() as i64);
-        let strongest = world.sides.iter().map(Side::greatest_strength).max();
-        let strength = || Cell::new(0, 0..=strongest.unwrap_or_default());
+        let strongest = world.greatest_strength();
+        let strength = || Cell::new(0, 0..=strongest);
         Figures {
             setup,
             world,
@@ -51,6 +52,7 @@ impl<'a> Figures<'a> {
             last_turn,
             first_result: world.sides.iter().map(|_| Cell::new(none, 0..=none)).collect(),
             last_odds: world.sides.iter().map(|_| [strength(), strength()]).collect(),
+            starting_strength: world.views().map(View::starting_strength).collect(),
             leader: Cell::new(0, 0..=sides),
             last_leader: Cell::new(0, 0..=sides),
             lead_changes: Cell::new(0, 0..=turns),
@@ -60,7 +62,7 @@ impl<'a> Figures<'a> {
 
     pub fn open_battle(&self) {
         let world = self.world;
-        let strengths = world.sides.iter().map(Side::strength).collect_vec();
+        let strengths = world.views().map(View::strength).collect_vec();
         for (side, [own, theirs]) in world.sides.iter().zip(&self.last_odds) {
             when(side.fights.get(), || {
                 own.set(strengths[side.id.0]);
@@ -134,10 +136,10 @@ impl<'a> Figures<'a> {
         }
         for view in self.world.views() {
             let units = &view.side.units;
-            ledger.curve(view.label(Hits), view.side.strength(), true);
+            ledger.curve(view.label(Hits), view.strength(), true);
             let arms = Arm::ALL.into_iter().filter(|&arm| units.iter().any(|unit| unit.arm == arm)).collect_vec();
             for &arm in arms.iter().filter(|_| arms.len() > 1) {
-                let strength = units.iter().filter(|unit| unit.arm == arm).map(|unit| unit.strength()).sum::<Int>();
+                let strength = units.iter().filter(|unit| unit.arm == arm).map(|unit| view.strength_of(unit)).sum::<Int>();
                 ledger.curve(view.label(HitsOf(arm)), strength, true);
             }
             for (label, figure) in self.standing_figures(view) {
@@ -190,7 +192,7 @@ impl<'a> Figures<'a> {
         let gap = odds.clone().map(|(own, theirs)| (own - theirs).abs()).sum::<Int>();
         ledger.ratio(Label::new(LastBattleGap), gap, odds.map(|(own, theirs)| own + theirs).sum::<Int>());
         if world.sides.iter().all(|side| !side.start.afresh) {
-            let strengths = world.sides.iter().map(Side::strength).collect_vec();
+            let strengths = world.views().map(View::strength).collect_vec();
             let [most, least] = [Int::max, Int::min].map(|pick| strengths.iter().copied().fold(strengths[0], pick));
             ledger.ratio(Label::new(FinalGap), most - least, most + least);
         }
@@ -208,10 +210,11 @@ impl<'a> Figures<'a> {
         note!(if result.draws, side, "{side} shares the draw");
         result.measure(ledger, side.id);
         ledger.measure(view.label(Eliminated), Int::from(!side.alive.get()));
-        ledger.distribution(view.label(FinalHits), side.strength());
-        if side.starting_strength() > 0 {
-            ledger.measure(view.label(FinalStrength), Fraction::new(side.strength(), side.starting_strength()));
-            ledger.measure(view.label(WornOut), Int::from((side.strength() * 4).below(side.starting_strength())));
+        let (strength, at_first) = (view.strength(), self.starting_strength[side]);
+        ledger.distribution(view.label(FinalHits), strength);
+        if !side.start.units.is_empty() && !at_first.is_always(0) {
+            ledger.measure(view.label(FinalStrength), Fraction::new(strength, at_first.max(1)));
+            ledger.measure(view.label(WornOut), Int::from((strength * 4).below(at_first)));
         }
         ledger.measure(view.label(BattlesFought), side.battles());
         ledger.distribution(view.label(BattlesWon), side.record[0].get());
@@ -222,12 +225,12 @@ impl<'a> Figures<'a> {
             ledger.ratio(view.label(id), wins & began_so, began_so);
         }
         for unit in side.units.iter().filter(|unit| !unit.spare && !side.start.afresh) {
-            ledger.measure(view.label(Survives(unit.name.clone())), Int::from(unit.is_alive()));
+            ledger.measure(view.label(Survives(unit.name.clone())), Int::from(unit.survives()));
         }
         self.standing_figures(view).into_iter().for_each(|(label, figure)| {
             ledger.measure(Label { words: format!("{} at the end", label.words), ..label }, figure)
         });
-        self.own_measures(Taken::CampaignEnd, view);
+        self.own_measures(Taken::CampaignEnd, view.knowing(&measures::how_it_ended(view, wins, result.draws)));
     }
 }
 

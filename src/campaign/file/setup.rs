@@ -86,7 +86,7 @@ impl Setup {
                 opponents: opponents(id),
                 team: team_of[id],
                 points: rules[id].victory.points.0.clone(),
-                ..start_side(side, &kinds, &values)
+                ..start_side(side, rules[id].listed.buying.settings.is_some(), &kinds, &values)
             };
             let starts = entrants.iter().enumerate().map(start).collect_vec();
             (kinds, starts)
@@ -147,17 +147,13 @@ impl Setup {
         self.fixtures.as_ref().map_or(turns.clone().count(), |fixtures| fixtures.battles(side, turns))
     }
 
-    pub fn counts_men(&self) -> bool {
-        self.library.troops.iter().any(|(_, troops)| troops.men_per_hit.is_some())
-    }
-
     pub fn turn_count(&self) -> i64 {
         self.turns.end() - self.turns.start() + 1
     }
 }
 
 /// A side's army. Whom it meets and how it scores are still to be filled in.
-fn start_side(side: &Entrant, kinds: &[Recruit], values: &Values) -> SideStart {
+fn start_side(side: &Entrant, buys: bool, kinds: &[Recruit], values: &Values) -> SideStart {
     let (army, name) = (&side.file.army, Spanned { value: side.tables[0].clone(), span: side.name.span });
     let library = values.library;
     if name.value == "all" || name.trim().is_empty() {
@@ -166,7 +162,8 @@ fn start_side(side: &Entrant, kinds: &[Recruit], values: &Values) -> SideStart {
         );
     }
     let units = muster(&army.units, kinds, values);
-    if units.is_empty() && !army.afresh && army.units.iter().all(|entry| library.troops.get(&entry.troops).is_some()) {
+    let needs_units = !army.afresh && !buys;
+    if units.is_empty() && needs_units && army.units.iter().all(|entry| library.troops.get(&entry.troops).is_some()) {
         let mend = "give it some, such as `units = [{ troops = \"line\", count = 6 }]`";
         report(Diagnostic::error(format!("`{name}` has no units")).at(name.span).mend(mend));
     }

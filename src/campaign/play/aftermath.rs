@@ -1,6 +1,6 @@
 //! Who leaves and who comes back once a battle is over.
 
-use crate::army::{Cause, GameWorld};
+use crate::army::{Cause, GameWorld, Unit, View};
 use crate::campaign::state::Campaign;
 use crate::program::{Int, note, when};
 
@@ -49,7 +49,26 @@ pub fn receive_hits_due(campaign: Campaign) {
     world.heading(1, || "After recovery".into());
 }
 
-/// A unit at 0 with nothing due back is destroyed. Who lives follows from that alone, so burying again as each
+/// Destroys the units that are at 0 with nothing due back, but for those whose troops say that they live on.
+pub fn destroy<'a>(world: &'a GameWorld<'a>) {
+    let spare_or_destroy = |(unit, view): (&Unit, View)| {
+        let (name, troops) = world.library.troops.iter().nth(unit.troops)?;
+        let (is_spared, formula) = unit.is_spared.zip(troops.lives_on.as_ref())?;
+        when(unit.is_alive() & !unit.has_hits_or_some_due() & !is_spared.get(), || {
+            let lives = view.test(&format!("troops.{name}.lives_on"), formula);
+            note!(unit, "{unit} {}", lives.says("has no hits left, but lives on", "is destroyed"));
+            is_spared.set(lives);
+            unit.alive.set(lives);
+        });
+        Some(())
+    };
+    if world.kinds.iter().any(|kind| kind.may_live_on) {
+        world.each_side(|side| world.is_playing(side), |view| view.units().for_each(|unit| _ = spare_or_destroy(unit)));
+    }
+    bury(world);
+}
+
+/// Any other unit at 0 with nothing due back is destroyed. Who lives follows from that alone, so burying again as each
 /// turn opens, and at the end, spares the program from carrying it.
 pub fn bury(world: &GameWorld) {
     for unit in world.sides.iter().flat_map(|side| &side.units) {

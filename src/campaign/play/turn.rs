@@ -1,6 +1,6 @@
 //! The order of a turn.
 
-use super::aftermath::{bury, dismiss_temporary_units, receive_hits_due, without_detachments};
+use super::aftermath::{destroy, dismiss_temporary_units, receive_hits_due, without_detachments};
 use super::league::League;
 use crate::campaign::battle::Battles;
 use crate::campaign::state::bags;
@@ -17,6 +17,7 @@ pub fn play(battles: Battles, league: &League) {
     campaign.house_rules(Moment::TurnStart);
     league.pair(campaign);
     campaign.step(promotion::SPEND);
+    campaign.step(buying::SHOP);
     let are_in_contact = campaign.together::<route::Route, _>(route::march);
     when(are_in_contact, || battles.engage());
 
@@ -32,14 +33,14 @@ pub fn play(battles: Battles, league: &League) {
     campaign.step(promotion::EARN);
     campaign.step(command::RISE_AND_FALL);
 
-    figures.count_recovery(|| campaign.step(recovery::RECOVER));
+    figures.count_recovery(|| campaign.account_in_own_strength("recovery", || campaign.step(recovery::RECOVER)));
     campaign.mark_hits("after recovery");
     receive_hits_due(campaign);
     #[cfg(test)]
     campaign.step(desertion::DESERT);
-    bury(world);
+    destroy(world);
     campaign.house_rules(Moment::AfterRecovery);
-    bury(world);
+    destroy(world);
     campaign.step(officers::HEAL);
     campaign.step(rest::REST);
     campaign.step(replacements::EARMARK);
@@ -48,7 +49,7 @@ pub fn play(battles: Battles, league: &League) {
 
     campaign.step(supply::HAND_OUT_LAST);
     campaign.house_rules(Moment::TurnEnd);
-    bury(world);
+    destroy(world);
     figures.count_given_back();
     figures.take_measures(Taken::TurnEnd);
     campaign.tell_strengths();

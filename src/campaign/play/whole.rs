@@ -42,7 +42,7 @@ pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Play) -> T) -> T
     let (turn, has_playoffs) = (world.turn, setup.length.seeds > 0);
     let is_playoff = move || turn.get().above(last_turn) & has_playoffs.into();
     let battles = world.sides.iter_mut().map(|side| BattleState::declare(side, setup, is_playoff)).collect();
-    let GameWorld { sides, values, campaign, .. } = &mut world;
+    let GameWorld { sides, values, campaign, has_costs, .. } = &mut world;
     let declare = |side: &mut Side| {
         let (rules, enemy) = (&setup.rules[side.id.0], &setup.rules[side.start.opponents[0].0]);
         let in_play = rules.listed.declare(side, &enemy.listed, setup.turn_count(), values);
@@ -50,6 +50,9 @@ pub fn declare<T>(setup: &Setup, plan: Plan, write: impl FnOnce(Play) -> T) -> T
         library.actions().for_each(|actions| actions.declare(side));
         rules.tracks.declare(side, kinds, values);
         side.settle_own_names();
+        if *has_costs {
+            side.name_costs();
+        }
         in_play
     };
     let in_play = sides.iter_mut().map(declare).collect();

@@ -1,7 +1,7 @@
 //! The order in which slips are looked for.
 
 use super::mentions::Mentions;
-use super::{amounts, armies, dice, idle, layers, names, never, places, ranges, shared, shares, whose, written};
+use super::{amounts, armies, dice, idle, layers, money, names, never, places, ranges, shared, shares, whose, written};
 use crate::army::Values;
 use crate::campaign::file::Setup;
 use crate::program::inspect;
@@ -48,6 +48,7 @@ pub fn find(document: &Document, setup: &Setup, is_swept: bool, doubts: Vec<Diag
             never::find(document, setup, &values, &formulas, problems);
             layers::changes_that_miss_a_side(document, setup, problems);
             dice::find(formulas.iter().filter(|own| !document.sources.is_built_in(own.formula.span)), problems);
+            money::find(document, setup, problems);
             whose::find(setup, problems);
             idle::find(document, setup, &formulas, problems);
         }

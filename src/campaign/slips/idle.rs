@@ -96,11 +96,14 @@ fn written_at<'a>(moments: [Moment; 2], document: &'a Document, setup: &Setup) -
 }
 
 fn rules_for_the_destroyed(document: &Document, setup: &Setup, problems: &mut Problems) {
+    if setup.kinds.iter().any(|kind| kind.may_live_on) {
+        return;
+    }
     for (key, node) in written_at([Moment::AfterRecovery, Moment::TurnEnd], document, setup) {
         let test = node.as_text().unwrap_or_default().replace(' ', "");
         if key == "when" && ["unit.hits==0", "unit.hits<=0", "unit.hits<1"].contains(&test.as_str()) {
             let warning = Diagnostic::warning("by this time a unit at 0 is destroyed, unless hits are due to it");
-            problems.push(warning.at(node.span).mend("to act on units at 0, play the rule at \"after_battle\""));
+            problems.push(warning.at(node.span).mend("to act on units at 0, play the rule at \"after_battle\", or give their troops `lives_on = true`"));
         }
     }
 }

@@ -11,6 +11,7 @@ mod find;
 mod idle;
 mod layers;
 mod mentions;
+mod money;
 mod names;
 mod never;
 mod places;

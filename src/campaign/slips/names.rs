@@ -83,7 +83,9 @@ pub fn find(document: &Document, mentions: &Mentions) -> Vec<Diagnostic> {
                 };
                 Some((old.name.value, is_sure))
             });
-            let of_troops = Troops::FIELDS.iter().filter(|_| comes == Comes::AsAttribute);
+            // A designer's own `cost` is common, and one that nothing uses is only warned of.
+            let of_troops =
+                Troops::FIELDS.iter().filter(|key| comes == Comes::AsAttribute && !["cost", "lives_on"].contains(key));
             found.extend(match (slips.next(), { of_troops }.find(|key| likeness(&new.name, key, comes).is_some())) {
                 (Some((old, is_sure)), _) => Some(Diagnostic { is_error: is_sure, ..mistyped(new, old, comes) }),
                 (None, Some(key)) => Some(no_attribute(new, key)),

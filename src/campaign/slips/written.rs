@@ -47,7 +47,8 @@ pub fn all(setup: &Setup) -> Vec<Written> {
         named.iter().for_each(|(_, formula)| add(formula));
     }
     troops.iter().flat_map(|(_, troops)| troops.men_per_hit.iter().chain([&troops.morale])).for_each(&mut add);
-    units().flat_map(|unit| &unit.morale).for_each(&mut add);
+    troops.iter().flat_map(|(_, troops)| &troops.cost).for_each(&mut add);
+    units().flat_map(|unit| unit.morale.iter().chain(&unit.cost)).for_each(&mut add);
     setup.rules.iter().flat_map(|rules| rules.tracks.formulas()).for_each(|formula| add(&formula));
     for (_, table) in tables.iter() {
         if let OwnTable::Values(table) = table {

@@ -72,16 +72,26 @@ impl<'a> Campaign<'a, '_> {
 
     /// Measures what each side loses or gains on balance in `steps`.
     pub fn account(self, cause: Cause, words: &str, steps: impl FnOnce()) {
-        let before = self.world.sides.iter().map(|side| (side.hits(), side.strength())).collect_vec();
+        // Whatever a unit's strength is made of has changed, if these have.
+        let marks = |view: View| match self.world.has_own_strength() {
+            true => view.side.units.iter().map(|unit| view.strength_of(unit)).collect(),
+            false => view.side.hits(),
+        };
+        let before = self.world.views().map(|view| (marks(view), view.strength())).collect_vec();
         steps();
-        for (view, (hits_before, before)) in self.world.views().zip(before) {
-            if any_changed(view.side.hits().into_iter().zip(hits_before)) {
-                let (ledger, lost) = (&self.world.ledger, before - view.side.strength());
+        for (view, (marks_before, before)) in self.world.views().zip(before) {
+            if any_changed(marks(view).into_iter().zip(marks_before)) {
+                let (ledger, lost) = (&self.world.ledger, before - view.strength());
                 let [loss, gain] = [MeasureId::LostTo, MeasureId::GainedFrom].map(|id| view.label(id(cause.clone())));
                 ledger.count_if_any(loss.worded(format!("lost to {words}")), lost.max(0));
                 ledger.count_if_any(gain.worded(format!("gained from {words}")), (-lost).max(0));
             }
         }
+    }
+
+    /// The same for a rule that has measures of its own in hits, which tell nothing of a `strength` formula.
+    pub fn account_in_own_strength(self, rule: &'static str, steps: impl FnOnce()) {
+        if self.world.has_own_strength() { self.account(Cause::Rule(rule), rule, steps) } else { steps() }
     }
 
     pub fn house_rules(self, moment: Moment) {
@@ -122,13 +132,16 @@ impl<'a> Campaign<'a, '_> {
     pub fn tell_strengths(self) {
         self.world.heading(1, || format!("End of the {}", self.setup.outline.turn_name));
         self.mark_hits(&format!("at the end of the {}", self.setup.outline.turn_name));
-        let noun = if self.setup.counts_men() { "man/men" } else { "hit" };
+        let noun = match self.setup.library.strength_noun() {
+            "men" => "man/men".into(),
+            many => format!("{}/{many}", many.strip_suffix('s').unwrap_or(many)),
+        };
         for side in self.world.sides.iter().filter(|side| !side.start.afresh) {
             let units = || Bool::count(side.units.iter().map(|unit| unit.is_alive()));
             let wins: Int = side.record[0].get();
             note!(
                 if self.world.is_playing(side), side,
-                "{side} has {} in {}, and {}", side.strength().of(noun), units().of("unit"), wins.of("win")
+                "{side} has {} in {}, and {}", self.world.view(side.id).strength().of(&noun), units().of("unit"), wins.of("win")
             );
         }
     }

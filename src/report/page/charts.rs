@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::claims::claim;
 use crate::analysis::{Concern, Course, Figure, Metric, Results};
-use crate::army::{MeasureId, Topic};
+use crate::army::{Cause, MeasureId, Topic};
 use crate::prose::{capital, in_100, percent};
 use crate::report::chart::{
     Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, CurvePanel, LegendEntry, PanelSize, Plot, Series,
@@ -84,13 +84,21 @@ pub fn losses(results: &Results) -> Option<Chart> {
         others.filter(|metric| metric.id != MeasureId::LostInBattle).unique_by(|metric| &metric.id).collect_vec();
     let row = |side: &str| {
         let of = |id: &MeasureId| results.of(Some(side), id).map_or(0.0, |seen| seen.value);
-        let regained = of(&MeasureId::LostInBattle) * of(&MeasureId::Regained).min(1.0);
+        let regained = match results.scenario.has_own_strength() {
+            true => of(&MeasureId::GainedFrom(Cause::Rule("recovery"))).min(of(&MeasureId::LostInBattle)),
+            false => of(&MeasureId::LostInBattle) * of(&MeasureId::Regained).min(1.0),
+        };
         let causes = others.iter().map(|metric| of(&metric.id));
         [of(&MeasureId::LostInBattle) - regained].into_iter().chain(causes).chain([regained]).collect_vec()
     };
     let rows = cast.players().map(|side| BarRow { label: side.title.clone(), values: row(&side.name), colour: None });
     let rows = rows.collect_vec();
-    let causes = ["lost in battle for good"].into_iter().chain(others.iter().map(|metric| &*metric.words));
+    // With a `strength` formula only recovery is set against these losses. What other rules give is among the gains.
+    let (kept, unregained) = match results.scenario.has_own_strength() {
+        true => ("lost in battle and not recovered", "that recovery does not give back"),
+        false => ("lost in battle for good", "that it does not regain"),
+    };
+    let causes = [kept].into_iter().chain(others.iter().map(|metric| &*metric.words));
     let mut series = causes.zip(0..).map(|(name, place)| LegendEntry::new(name, Colour::Category(place))).collect_vec();
     let totals = (0..series.len()).map(|cause| rows.iter().map(|row| row.values[cause]).sum::<f64>()).collect_vec();
     let (worst, all) = (totals.iter().position_max_by(|a, b| a.total_cmp(b))?, totals.iter().sum::<f64>());
@@ -98,7 +106,7 @@ pub fn losses(results: &Results) -> Option<Chart> {
     let title = match series.len() {
         _ if all == 0.0 => return None,
         1 => format!(
-            "On average an army loses {} {noun} in battle that it does not regain",
+            "On average an army loses {} {noun} in battle {unregained}",
             AxisUnit::Thousands.format(all / rows.len() as f64, if all < 10.0 { 0.1 } else { 1.0 })
         ),
         _ => format!(

@@ -36,6 +36,7 @@ struct Giver {
     sort: Int,
     size: Int,
     hits: Int,
+    cost: Int,
     attributes: Vec<Int>,
     must: Bool,
     alike_within: Int,
@@ -89,6 +90,7 @@ impl PromotionState<'_> {
             sort: its(&|unit| sort_of(unit, view)),
             size: its(&|unit| unit.size.get()),
             hits: its(&|unit| unit.hits.get()),
+            cost: its(&|unit| unit.cost.get()),
             attributes: (0..self.rule.attributes.len()).map(attribute).collect(),
             must: its(&|unit| must[unit.place].into()).above(0),
             alike_within: its(&alike_within),
@@ -116,6 +118,7 @@ impl PromotionState<'_> {
         }
         taker.grow(giver.size, largest);
         taker.restore(giver.hits);
+        taker.cost.add_up_to_limit(giver.cost);
         self.careers[taker.place].make_good(giver.size);
         let (giver, diluted) = (|| giver.place.named(&view.side.units), is_diluted.says(", and dilutes it", ""));
         note!(taker, "{} joins {}{diluted}: now {}", giver(), taker.name, taker.size.get().of("stand"));

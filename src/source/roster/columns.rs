@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::settings::{RosterSettings, line};
-use super::units::{FIELDS, RosterNames};
+use super::units::RosterNames;
 use crate::source::sheet::{Advice, Listing, WantedColumns, fold};
 use crate::source::toml_writing::quote;
 use crate::source::{Diagnostic, Problems, Row, Sheet, SheetCell, Spanned, closest};
@@ -27,6 +27,20 @@ const DOUBTFUL: [(&str, &[&str], &str); 5] = [
          quantité cantidad aantal",
     ),
 ];
+
+/// The same for a unit's cost, in a scenario that has costs.
+const DOUBTFUL_COST: (&str, &[&str], &str) =
+    ("cost", &["cost"], "cost costs points pts pt price value pv kosten punkte coût prix puntos coste");
+
+/// Whether a heading may well be that of the units' costs.
+pub(super) fn may_be_of_costs(heading: &str) -> bool {
+    is_among(heading, DOUBTFUL_COST.2)
+}
+
+fn is_among(heading: &str, list: &str) -> bool {
+    let words = words_of(heading);
+    list.split_whitespace().any(|listed| words.iter().any(|word| word == listed))
+}
 
 /// Headings whose column, when its cells differ, may well part one army from another.
 const PARTING: [&str; 6] = ["scenario", "faction", "player", "army", "team", "sides"];
@@ -61,7 +75,8 @@ impl<'a> Columns<'a> {
         names: &'a RosterNames,
         problems: &mut Problems,
     ) -> Option<Self> {
-        let fields = ["troops", "side"].into_iter().chain(FIELDS).chain(names.attributes.iter().map(String::as_str));
+        let fields = ["troops", "side"].into_iter().chain(names.fields());
+        let fields = fields.map(|field| field as &str).chain(names.attributes.iter().map(String::as_str));
         let fields = fields.unique().collect_vec();
         for (field, _) in settings.columns.iter().filter(|(field, _)| !fields.contains(&field.as_str())) {
             let error = Diagnostic::unknown("column", field, &fields).at(field.span);
@@ -134,7 +149,7 @@ impl<'a> Columns<'a> {
         for heading in unread.iter().filter(|heading| !is_ignored(heading)) {
             let cells = rows.iter().filter_map(|row| row.get(&heading.text)).unique_by(|cell| fold(&cell.text));
             let cells = cells.collect_vec();
-            let doubt = doubt_of_number(heading, is_found).filter(|_| !cells.is_empty());
+            let doubt = doubt_of_number(heading, names, is_found).filter(|_| !cells.is_empty());
             let refusal = |(meaning, setting): (String, String)| {
                 let message = format!("the column `{}` may {meaning}, but nothing reads it", heading.text);
                 let to_read = if words(heading).iter().any(|word| LOST.contains(&word.as_str())) {
@@ -155,14 +170,17 @@ impl<'a> Columns<'a> {
 }
 
 fn words(heading: &SheetCell) -> Vec<String> {
-    heading.text.split(|c: char| !c.is_alphanumeric() && c != '#').map(str::to_lowercase).collect()
+    words_of(&heading.text)
+}
+
+fn words_of(heading: &str) -> Vec<String> {
+    heading.split(|c: char| !c.is_alphanumeric() && c != '#').map(str::to_lowercase).collect()
 }
 
 /// Which of a unit's numbers a column may hold, and the setting that would read it.
-fn doubt_of_number(heading: &SheetCell, is_found: impl Fn(&str) -> bool) -> Option<(String, String)> {
-    let words = words(heading);
-    let fits = |list: &str| list.split_whitespace().any(|listed| words.iter().any(|word| word == listed));
-    let (meaning, fields, _) = DOUBTFUL.iter().find(|(.., list)| fits(list))?;
+fn doubt_of_number(heading: &SheetCell, names: &RosterNames, is_found: impl Fn(&str) -> bool) -> Option<(String, String)> {
+    let mut doubtful = DOUBTFUL.into_iter().chain(names.has_costs.then_some(DOUBTFUL_COST));
+    let (meaning, fields, _) = doubtful.find(|(.., list)| is_among(&heading.text, list))?;
     let lines = fields.iter().filter(|field| !is_found(field)).map(|field| line("columns", field, &heading.text));
     Some((format!("give a unit's {meaning}"), lines.collect_vec().join(" or "))).filter(|(_, lines)| !lines.is_empty())
 }

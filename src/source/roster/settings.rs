@@ -14,8 +14,8 @@ settings! {
     pub struct RosterSettings {
         /// A CSV, TSV, xlsx or ods file. `armies.xlsx#France` is one tab of a workbook, and "" is no sheet.
         file: Spanned<String>,
-        /// The sheet's own heading for `troops`, `name`, `count`, `stands`, `hits`, `morale`, `reserve`, `side` or an
-        /// attribute, as in `{ troops = "Type" }`.
+        /// The sheet's own heading for `troops`, `name`, `count`, `stands`, `hits`, `morale`, `reserve`, `cost`, `side`
+        /// or an attribute, as in `{ troops = "Type" }`.
         columns: Named<Spanned<String>> = "{}",
         /// The headings of columns to pass over.
         ignore: Texts = "[]",

@@ -9,12 +9,14 @@ use super::settings::line;
 use crate::source::sheet::fold;
 use crate::source::{Diagnostic, Named, Node, NodeTable, NodeValue, Problems, Row, SheetCell, Span, closest, join_key};
 
-/// What a unit can have besides its troops and attributes.
-pub(super) const FIELDS: [&str; 6] = ["name", "count", "stands", "hits", "morale", "reserve"];
+/// What a unit can have besides its troops, its cost and its attributes.
+const FIELDS: [&str; 6] = ["name", "count", "stands", "hits", "morale", "reserve"];
 
 /// The names in a scenario that a sheet can use.
 pub(super) struct RosterNames {
     pub attributes: Vec<String>,
+    /// Whether the scenario has a use for costs. If not, a column of them is passed over like any other.
+    pub has_costs: bool,
     troops: Vec<String>,
     values: Vec<String>,
     /// Each side's key, and its title if it has one.
@@ -26,12 +28,22 @@ impl RosterNames {
         let keys = |node: &Node, key| node.entries_at(key).map(|(name, _)| name.to_string()).collect_vec();
         let attributes = root.entries_at("troops").flat_map(|(_, kind)| keys(kind, "attributes")).unique();
         let title = |side: &Node| side.get("title")?.as_text().map(str::to_owned);
+        let attributes = attributes.filter(|name| name != "troops" && !FIELDS.contains(&name.as_str())).collect_vec();
+        let has_any = |section, key| root.entries_at(section).any(|(_, table)| table.get(key).is_some());
+        let is_counted = root.get("strength").and_then(Node::as_text).is_some_and(|text| text.contains("unit.cost"));
+        let buys = root.get("buying").is_some() || has_any("sides", "buying");
         RosterNames {
-            attributes: attributes.filter(|name| name != "troops" && !FIELDS.contains(&name.as_str())).collect(),
+            has_costs: (has_any("troops", "cost") || is_counted || buys) && !attributes.contains(&"cost".into()),
+            attributes,
             troops: keys(root, "troops"),
             values: keys(root, "values"),
             sides: root.entries_at("sides").map(|(name, side)| (name.to_string(), title(side))).collect(),
         }
+    }
+
+    /// What a sheet can give a unit besides its troops and attributes.
+    pub fn fields(&self) -> impl Iterator<Item = &'static str> + use<> {
+        FIELDS.into_iter().chain(self.has_costs.then_some("cost"))
     }
 
     /// The key of the side that a cell means, by its key or its title.
@@ -69,7 +81,7 @@ pub(super) fn read(rows: &[Row], columns: &Columns, names: &RosterNames, problem
         table
     };
     let unit = |row: &Row| {
-        let mut unit = table_of(row, &mut ["troops"].into_iter().chain(FIELDS));
+        let mut unit = table_of(row, &mut ["troops"].into_iter().chain(names.fields()));
         let own = table_of(row, &mut names.attributes.iter().map(String::as_str));
         if !own.is_empty() {
             unit.insert("attributes", row.span, Node { value: NodeValue::Table(own), span: row.span });
@@ -97,16 +109,17 @@ impl Reader<'_> {
             return Ok(Some(meant.clone()).filter(|meant| meant.as_text() != Some("")));
         }
         let (text, number) = (cell.words()?, cell.without_footnote());
+        let is_field = self.names.fields().any(|own| own == field);
         let value = match field {
             "troops" => NodeValue::Text(self.troops(cell)?),
             "name" => NodeValue::Text(text.to_owned()),
             "reserve" => {
                 NodeValue::Bool(cell.truth().map_err(|error| self.explain(error, "`yes` or `no`", field, cell))?)
             }
-            _ if FIELDS.contains(&field) && number.is_numeric() => NodeValue::Number(number.whole()?.to_string()),
+            _ if is_field && number.is_numeric() => NodeValue::Number(number.whole()?.to_string()),
             _ if number.is_numeric() => NodeValue::Number(number.decimal()?),
             _ => match cell.truth() {
-                Ok(truth) if !FIELDS.contains(&field) => NodeValue::Bool(truth),
+                Ok(truth) if !is_field => NodeValue::Bool(truth),
                 _ => NodeValue::Text(self.formula(field, cell)?),
             },
         };
