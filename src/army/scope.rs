@@ -213,9 +213,9 @@ impl Scope for View<'_> {
             {
                 Some(NOT_YET_PAIRED.into())
             }
-            "side" | "enemy" if matches!(name[1].as_str(), "won" | "drew") => {
-                Some("only a measure that is taken at the end, or its `given`, can read `side.won` and `side.drew`".into())
-            }
+            "side" | "enemy" if matches!(name[1].as_str(), "won" | "drew") => Some(
+                "only a measure that is taken at the end, or its `given`, can read `side.won` and `side.drew`".into(),
+            ),
             "unit" | "side" | "enemy" if matches!(name[1].as_str(), "cost" | "worth") && !self.world.has_costs => {
                 Some("no troops have a cost; give them one, as in `troops.line.cost = 100`".into())
             }

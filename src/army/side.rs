@@ -111,7 +111,8 @@ const USUAL_ROOM: (i64, i64) = (12, 30);
 /// Each of the troops that a side may raise or buy, with its room for them.
 pub fn spare_slots(id: SideId, start: &SideStart, turns: i64, survey: &Survey) -> impl Iterator<Item = (usize, i64)> {
     start.room.iter().enumerate().filter_map(move |(troops, room)| {
-        let raised = survey.raised.get(&(id, troops)).map(|&at_once| turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once));
+        let raised =
+            survey.raised.get(&(id, troops)).map(|&at_once| turns.clamp(USUAL_ROOM.0, USUAL_ROOM.1).max(at_once));
         let bought = survey.bought.get(&(id, troops)).map(|room| room.given);
         Some((troops, room.unwrap_or(raised.into_iter().chain(bought).reduce(|raised, bought| raised + bought)?)))
     })

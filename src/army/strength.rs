@@ -3,7 +3,7 @@
 use super::roster::LARGEST;
 use super::{GameWorld, Library, Role, Side, Unit, View};
 use crate::formula::{DiceTable, Formula, Mistakes, Scope, Value};
-use crate::program::{Int, at, only_where, report};
+use crate::program::{Int, Mode, at, mode, only_where, report};
 use crate::source::Diagnostic;
 
 impl Library {
@@ -49,6 +49,19 @@ impl View<'_> {
         if self.world.has_own_strength() { self.strength() } else { men() }
     }
 
+    /// Numbers of which one at least changes whenever the side's strength does.
+    pub fn makings_of_strength(self) -> Vec<Int> {
+        let of_unit = |unit: &Unit| {
+            let is_read = |name: &&str| {
+                mode() == Mode::Inspecting || *name == "size" || self.world.known.read_by_strength.contains(*name)
+            };
+            let fields = unit.state.names().filter(is_read).filter_map(|name| unit.state.field(name));
+            fields.map(|field| field.value().number().top).collect::<Vec<_>>()
+        };
+        let others = self.side.units.iter().filter(|_| self.world.has_own_strength()).flat_map(of_unit);
+        self.side.hits().into_iter().chain(others).collect()
+    }
+
     /// A unit with no hits has none, whatever the formula.
     pub fn strength_of(self, unit: &Unit) -> Int {
         let Some(formula) = &self.world.library.strength else { return unit.men() };
@@ -91,6 +104,7 @@ impl Scope for OwnNames<'_> {
             [owner, field] => owner == "unit" && (field != "strength" || self.0.unit?.state.field(field).is_some()),
             _ => false,
         };
+        self.0.world.survey(|survey| survey.read_by_strength.extend(name.get(1).cloned()));
         is_own.then(|| self.0.value(name))?
     }
 

@@ -34,7 +34,9 @@ pub struct Survey {
     /// Whether they read `side.rank`, and `side.attacks`, which are worked out only if they do.
     pub reads_rank: bool,
     pub reads_attacks: bool,
-    /// Those that they change, and where.
+    /// The fields of a unit that its `strength` reads.
+    pub read_by_strength: BTreeSet<String>,
+    /// The fields that the rules change, and where.
     pub changed: BTreeMap<FieldName, Span>,
     /// The terms, decisions, tables and choices that the rules use.
     pub used: BTreeSet<String>,

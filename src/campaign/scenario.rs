@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::built_in::BUILT_IN;
 use super::file::{Setup, Variant, migration};
 use super::play::{self, Playable, survey};
-use super::{room, slips};
 use super::state::{Plan, bags};
+use super::{room, slips};
 use crate::program::{agree_on_rolls_from, compile};
 use crate::source::{Diagnostic, Disk, Document, Error, FileSystem, LocatedDiagnostic, Problems};
 

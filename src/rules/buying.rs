@@ -7,10 +7,12 @@ use itertools::Itertools;
 
 use self::advice::{BOUGHT, CAP_BINDS, HITS_REPAIRED, SPENT, SPENT_ON_REPAIRS, UNITS_BOUGHT, UNSPENT, WORTH};
 use self::purse::Purse;
-use crate::army::{Decision, Label, Lasts, RuleMeasure, Scale, Side, Unit, View};
+use crate::army::MeasureId::GainedFrom;
+use crate::army::{Cause, Decision, Label, Lasts, RuleMeasure, Scale, Side, Unit, View};
 use crate::formula::Formula;
 use crate::program::{
-    Bool, Cell, Choice, Claim, Flag, Fraction, Int, at, guarded, note, only_where, repeat_while, report, share_out, when,
+    Bool, Cell, Choice, Claim, Flag, Fraction, Int, at, guarded, note, only_where, repeat_while, report, share_out,
+    when,
 };
 use crate::rulebook::{Concern, Judgement, Lever, Outcome, Outset, Rule, SideFigure, TurnStep};
 use crate::source::{Diagnostic, Named, Spanned, settings};
@@ -43,8 +45,7 @@ const REPAIR: Decision = Decision { name: "repair", about: "which units are repa
 const WILL_BUY: Decision = Decision { name: "will_buy", about: "whether such a unit is wanted", default: "true" };
 const BUY: Decision = Decision { name: "buy", about: "which unit is bought next", default: "-unit.owned * unit.cost" };
 
-pub const SHOP: TurnStep<Buying> =
-    TurnStep::<Buying>::new("buying", "buying", |state, view| state.take_turn(view)).accounted();
+pub const SHOP: TurnStep<Buying> = TurnStep::<Buying>::new("buying", "buying", |state, view| state.take_turn(view));
 
 pub struct BuyingState<'a> {
     rule: &'a Buying,
@@ -74,9 +75,10 @@ impl BuyingState<'_> {
         when(is_open, || {
             let purse = purse.keeping(view.number(KEEP.name, &view.answer(&KEEP)).ceil());
             let cap = rule.cap.as_ref().map(|cap| view.number("buying.cap", cap).floor());
-            let had = purse.money();
+            let (had, strength) = (purse.money(), view.strength());
             rule.repair.iter().for_each(|price| repair(view, purse, price));
             at(rule.purse.span, || self.buy(view, purse, &samples, cap));
+            view.world.ledger.count(view.label(GainedFrom(Cause::Rule("buying"))), (view.strength() - strength).max(0));
             self.close(view, purse, had - purse.money());
         });
         // A side that loses its last unit this turn gets one more chance to buy another.
@@ -94,7 +96,8 @@ impl BuyingState<'_> {
         let choose = |_| {
             let units = Bool::count(side.units.iter().map(Unit::is_alive));
             let has_room = most_units.map_or(Bool::YES, |most| units.below(most));
-            let (wanted, ranks): (Vec<_>, Vec<_>) = offers.iter().map(|offer| offer.weigh(view, purse, has_room)).unzip();
+            let (wanted, ranks): (Vec<_>, Vec<_>) =
+                offers.iter().map(|offer| offer.weigh(view, purse, has_room)).unzip();
             let fits = |offer: &Offer| cap.map_or(Bool::YES, |cap| (view.worth() + offer.price).at_most(cap));
             let lawful = offers.iter().zip(&wanted).map(|(offer, &wanted)| wanted & fits(offer));
             let chosen = Choice::least(&lawful.zip(Fraction::ranks(&ranks)).collect_vec());
@@ -148,7 +151,8 @@ fn repair(view: View, purse: Purse, price: &Formula) {
     // What is too little for one unit's next hit may still pay for another's, so it is offered again.
     let serve = |_| {
         let waiting = units.iter().map(waits).collect_vec();
-        let bill = |unit: &Unit, hits: Int| only_where(waiting[unit.place], || (prices[unit.place] * hits).ceil().max(0));
+        let bill =
+            |unit: &Unit, hits: Int| only_where(waiting[unit.place], || (prices[unit.place] * hits).ceil().max(0));
         let claims = units.iter().map(|unit| Claim { rank: ranks[unit.place], want: bill(unit, unit.room()) });
         let claims = claims.collect_vec();
         let mend = |((unit, claim), share): ((&Unit, &Claim), Int)| {
@@ -175,7 +179,8 @@ impl Offer<'_> {
         let owned = view.side.owned(self.sample.troops);
         let locals = [("unit.owned", owned.into())];
         let view = view.of(self.sample).knowing(&locals);
-        let can = has_room & self.limit.map_or(Bool::YES, |most| owned.below(most)) & purse.spare().at_least(self.price);
+        let can =
+            has_room & self.limit.map_or(Bool::YES, |most| owned.below(most)) & purse.spare().at_least(self.price);
         let wants = can.and_then(|| view.decides(&WILL_BUY));
         (wants, guarded(wants, || -view.number(BUY.name, &view.answer(&BUY))))
     }
@@ -197,7 +202,8 @@ impl Buying {
             match troops.position(name) {
                 None => report(Diagnostic::unknown("troops", name, troops.names()).at(name.span)),
                 Some(place) if samples.iter().all(|sample| sample.troops != place) => {
-                    let error = Diagnostic::error(format!("`{name}` cannot be bought, as it has no cost")).at(name.span);
+                    let error =
+                        Diagnostic::error(format!("`{name}` cannot be bought, as it has no cost")).at(name.span);
                     report(error.mend(format!("give it a `cost` above 0, straight under [troops.{name}]")));
                 }
                 Some(_) => {}
@@ -215,7 +221,10 @@ impl Buying {
     fn offer<'a>(&self, view: View, sample: &'a Unit, cap: Option<Int>, most_units: Option<Int>) -> Offer<'a> {
         let (price, purpose) = (price_of(sample, view), format!("buying.limits.{}", sample.name));
         let limit = self.limits.get(&sample.name).map(|most| view.whole(&purpose, most));
-        view.may_buy(sample, [limit, most_units, cap.map(|cap| cap.div_floor(price))].into_iter().flatten().reduce(Int::min));
+        view.may_buy(
+            sample,
+            [limit, most_units, cap.map(|cap| cap.div_floor(price))].into_iter().flatten().reduce(Int::min),
+        );
         Offer { sample, price, limit }
     }
 }

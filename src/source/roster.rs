@@ -115,7 +115,8 @@ impl Roster {
     fn is_outdated(&self, names: &RosterNames) -> bool {
         let is_attribute = |heading: &String| names.attributes.iter().any(|name| fold(name) == fold(heading));
         let is_of_costs = |heading: &String| names.has_costs && may_be_of_costs(heading);
-        self.faults.has_errors() || self.unread.headings.iter().any(|heading| is_attribute(heading) || is_of_costs(heading))
+        self.faults.has_errors()
+            || self.unread.headings.iter().any(|heading| is_attribute(heading) || is_of_costs(heading))
     }
 
     fn read(

@@ -18,6 +18,7 @@ mod json;
 mod keeping;
 mod layout;
 mod limits;
+mod money;
 mod officers;
 mod optimised;
 mod overrides;

@@ -139,7 +139,8 @@ impl<'a> Figures<'a> {
             ledger.curve(view.label(Hits), view.strength(), true);
             let arms = Arm::ALL.into_iter().filter(|&arm| units.iter().any(|unit| unit.arm == arm)).collect_vec();
             for &arm in arms.iter().filter(|_| arms.len() > 1) {
-                let strength = units.iter().filter(|unit| unit.arm == arm).map(|unit| view.strength_of(unit)).sum::<Int>();
+                let strength =
+                    units.iter().filter(|unit| unit.arm == arm).map(|unit| view.strength_of(unit)).sum::<Int>();
                 ledger.curve(view.label(HitsOf(arm)), strength, true);
             }
             for (label, figure) in self.standing_figures(view) {

@@ -20,7 +20,10 @@ fn men_for_some_troops(setup: &Setup, problems: &mut Problems) {
     let all = &setup.library.troops;
     let Some((counted, _)) = all.iter().find(|(_, troops)| troops.men_per_hit.is_some()) else { return };
     let mustered = setup.starts.iter().flat_map(|side| &side.units).map(|unit| unit.troops);
-    let in_play = mustered.chain(setup.survey.raised.keys().chain(setup.survey.bought.keys()).map(|&(_, troops)| troops)).unique().collect_vec();
+    let in_play = mustered
+        .chain(setup.survey.raised.keys().chain(setup.survey.bought.keys()).map(|&(_, troops)| troops))
+        .unique()
+        .collect_vec();
     for (place, (name, troops)) in all.iter().enumerate() {
         if troops.men_per_hit.is_none() && in_play.contains(&place) {
             let message = format!("`{counted}` is counted in men, so each hit of `{name}` would count as one man");

@@ -103,7 +103,9 @@ fn rules_for_the_destroyed(document: &Document, setup: &Setup, problems: &mut Pr
         let test = node.as_text().unwrap_or_default().replace(' ', "");
         if key == "when" && ["unit.hits==0", "unit.hits<=0", "unit.hits<1"].contains(&test.as_str()) {
             let warning = Diagnostic::warning("by this time a unit at 0 is destroyed, unless hits are due to it");
-            problems.push(warning.at(node.span).mend("to act on units at 0, play the rule at \"after_battle\", or give their troops `lives_on = true`"));
+            problems.push(warning.at(node.span).mend(
+                "to act on units at 0, play the rule at \"after_battle\", or give their troops `lives_on = true`",
+            ));
         }
     }
 }

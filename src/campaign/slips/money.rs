@@ -7,10 +7,13 @@ use crate::source::{Diagnostic, Document, Node, Problems, join_key};
 pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
     costs_for_some_troops(setup, problems);
     for (id, (side, rules)) in setup.starts.iter().zip(&setup.rules).enumerate() {
-        let Some(rule) = rules.listed.buying.settings.as_ref().filter(|_| rules.listed.buying.enabled) else { continue };
+        let Some(rule) = rules.listed.buying.settings.as_ref().filter(|_| rules.listed.buying.enabled) else {
+            continue;
+        };
         if rule.repair.is_none() && setup.survey.bought.keys().all(|&(buyer, _)| buyer != SideId(id)) {
             let warning = Diagnostic::warning("there is nothing to spend this on").at(rule.purse.span);
-            problems.push(warning.mend("give troops a `cost`, straight under [troops.NAME]; or set a price for `repair`"));
+            problems
+                .push(warning.mend("give troops a `cost`, straight under [troops.NAME]; or set a price for `repair`"));
         }
         let name = rule.purse.strip_prefix("side.").unwrap_or(&rule.purse);
         let track = join_key("tracks.side", name);
@@ -28,10 +31,13 @@ pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
 
 fn costs_for_some_troops(setup: &Setup, problems: &mut Problems) {
     let (survey, units) = (&setup.survey, || setup.starts.iter().flat_map(|side| &side.units));
-    if !survey.read.contains(&Holder::Unit.field("cost")) || setup.kinds.iter().chain(units()).all(|unit| unit.cost.is_none()) {
+    if !survey.read.contains(&Holder::Unit.field("cost"))
+        || setup.kinds.iter().chain(units()).all(|unit| unit.cost.is_none())
+    {
         return;
     }
-    for (kind, (name, _)) in setup.kinds.iter().zip(setup.library.troops.iter()).filter(|(kind, _)| kind.cost.is_none()) {
+    for (kind, (name, _)) in setup.kinds.iter().zip(setup.library.troops.iter()).filter(|(kind, _)| kind.cost.is_none())
+    {
         let is_mustered = units().any(|unit| unit.troops == kind.troops && unit.cost.is_none());
         if is_mustered || survey.raised.keys().any(|&(_, troops)| troops == kind.troops) {
             let warning = Diagnostic::warning(format!("`{name}` has no cost, so its units are worth nothing"));

@@ -72,15 +72,10 @@ impl<'a> Campaign<'a, '_> {
 
     /// Measures what each side loses or gains on balance in `steps`.
     pub fn account(self, cause: Cause, words: &str, steps: impl FnOnce()) {
-        // Whatever a unit's strength is made of has changed, if these have.
-        let marks = |view: View| match self.world.has_own_strength() {
-            true => view.side.units.iter().map(|unit| view.strength_of(unit)).collect(),
-            false => view.side.hits(),
-        };
-        let before = self.world.views().map(|view| (marks(view), view.strength())).collect_vec();
+        let before = self.world.views().map(|view| (view.makings_of_strength(), view.strength())).collect_vec();
         steps();
-        for (view, (marks_before, before)) in self.world.views().zip(before) {
-            if any_changed(marks(view).into_iter().zip(marks_before)) {
+        for (view, (makings, before)) in self.world.views().zip(before) {
+            if any_changed(view.makings_of_strength().into_iter().zip(makings)) {
                 let (ledger, lost) = (&self.world.ledger, before - view.strength());
                 let [loss, gain] = [MeasureId::LostTo, MeasureId::GainedFrom].map(|id| view.label(id(cause.clone())));
                 ledger.count_if_any(loss.worded(format!("lost to {words}")), lost.max(0));

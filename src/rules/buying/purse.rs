@@ -64,7 +64,11 @@ impl<'a> Purse<'a> {
     /// Gives what went in, which the track's limits may have cut down.
     pub fn pay_in(self, amount: Int) -> Int {
         let (before, limits) = (self.money(), self.track.declared());
-        self.track.set(if self.has_limits { (before + amount).clamp(limits.low, limits.high) } else { before + amount });
+        self.track.set(if self.has_limits {
+            (before + amount).clamp(limits.low, limits.high)
+        } else {
+            before + amount
+        });
         self.money() - before
     }
 

@@ -178,7 +178,11 @@ fn words_of(heading: &str) -> Vec<String> {
 }
 
 /// Which of a unit's numbers a column may hold, and the setting that would read it.
-fn doubt_of_number(heading: &SheetCell, names: &RosterNames, is_found: impl Fn(&str) -> bool) -> Option<(String, String)> {
+fn doubt_of_number(
+    heading: &SheetCell,
+    names: &RosterNames,
+    is_found: impl Fn(&str) -> bool,
+) -> Option<(String, String)> {
     let mut doubtful = DOUBTFUL.into_iter().chain(names.has_costs.then_some(DOUBTFUL_COST));
     let (meaning, fields, _) = doubtful.find(|(.., list)| is_among(&heading.text, list))?;
     let lines = fields.iter().filter(|field| !is_found(field)).map(|field| line("columns", field, &heading.text));

@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 use crate::tree::{root, texts_under};
 
 /// The pages whose every TOML example can be laid over `starter`.
-const OVER_STARTER: [&str; 4] = ["scenario.md", "formulas.md", "recovery.md", "house-rules.md"];
+const OVER_STARTER: [&str; 5] = ["buying.md", "scenario.md", "formulas.md", "recovery.md", "house-rules.md"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     texts_under(root().join("docs"), "md")
