@@ -17,6 +17,7 @@ mod italy;
 mod json;
 mod keeping;
 mod layout;
+mod league;
 mod limits;
 mod money;
 mod officers;
