@@ -81,13 +81,11 @@ fn points_cannot_read_a_rank() {
 }
 
 #[test]
-#[ignore = "the mend allows 1,000,000,000 players"]
 fn the_mend_for_no_players_gives_the_true_limit() {
     assert_refused("sides.gang.players = 0", "`players`", "32");
 }
 
 #[test]
-#[ignore = "a second error says to write `max(1, 0)`"]
 fn a_bad_number_of_turns_gets_one_error() {
     assert_refused("turns = 0", "`turns`", "");
     assert_refused("turns = 'side.wins + 3'", "`side.wins`", "[values]");

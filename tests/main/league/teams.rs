@@ -74,7 +74,6 @@ fn a_team_has_rows_of_its_own_and_the_verdict_names_no_member() {
 }
 
 #[test]
-#[ignore = "the total of the members' fractions overflows"]
 fn a_team_can_score_the_shares_of_their_armies_that_its_members_keep() {
     let side = |n: usize| {
         let (team, lost) = [("north", 1), ("south", 2)][n % 2];
