@@ -326,12 +326,8 @@ impl Unit {
         self.state.cells().filter(move |(_, cell, _)| !of_slot.contains(cell))
     }
 
-    /// Fills the slot with a unit that has changed sides. For each of the slot's belongings, `brought` says whether
-    /// the unit has such a thing, and what it stands at.
-    pub(super) fn welcome(&self, name: Int, brought: &[(Bool, Int)]) {
-        for ((_, cell, start), &(is_brought, number)) in self.belongings().zip(brought) {
-            cell.hold(is_brought.select(number, start));
-        }
+    /// Fills the slot with a unit that has changed sides, and whose belongings are already in it.
+    pub(super) fn welcome(&self, name: Int) {
         self.accounts().into_iter().for_each(|cell| cell.set(0));
         self.turncoat.into_iter().for_each(|known_as| known_as.hold(name));
         self.alive.set(true);

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::army::state::CellKey;
 use crate::army::{BySide, Cause, GameWorld, MeasureId, Recruit, Side, SideId, Survey, Unit, View, spare_slots};
-use crate::program::{Bool, Choice, Int, Mode, Range, check, mode, note, repeat_while, repeats, when};
+use crate::program::{Bool, Choice, Int, Mode, Range, check, mode, note, repeat_while_any, repeats, when};
 use crate::source::{Diagnostic, Span};
 
 /// More units than any side can have.
@@ -26,6 +27,22 @@ struct Turncoat {
     troops: Int,
     name: Int,
     cells: IndexMap<CellKey, Int>,
+}
+
+/// The range of each cell over all units of the same troops, so that what none of them differs in stays a constant.
+struct UsualFor(FxHashMap<(usize, CellKey), Range>);
+
+impl UsualFor {
+    fn troops_of<'u>(units: impl Iterator<Item = &'u Unit>) -> UsualFor {
+        let mut ranges = FxHashMap::<_, Range>::default();
+        for unit in units {
+            for (key, cell, _) in unit.belongings() {
+                let range = cell.get().range();
+                ranges.entry((unit.troops, key)).and_modify(|all| *all = all.hull(range)).or_insert(range);
+            }
+        }
+        UsualFor(ranges)
+    }
 }
 
 /// The empty slots that a side keeps for units which come over to it.
@@ -100,11 +117,12 @@ impl<'a> GameWorld<'a> {
         if self.is_in_battle() {
             self.count_turncoats(&self.for_each_side(|side| side.units.iter().map(strength).sum()), &is_faced);
         }
-        let any_left = |_| Bool::any(units().map(|unit| unit.is_leaving.get()));
+        let any_left = || Bool::any(units().map(|unit| unit.is_leaving.get()));
         let most = self.sides.iter().map(|side| side.units.len()).max().unwrap_or_default();
-        repeat_while("turncoats", most as u32, None, any_left, |_| {
+        repeat_while_any("turncoats", most as u32, any_left, |_| {
+            let usual = UsualFor::troops_of(units());
             let going = self.for_each_side(next_to_leave);
-            self.views().for_each(|view| view.receive(&going, is_faced[view.side], span, is_told));
+            self.views().for_each(|view| view.receive(&going, &usual, is_faced[view.side], span, is_told));
         });
         units().for_each(|unit| unit.is_leaving.set(false));
     }
@@ -151,7 +169,7 @@ fn next_to_leave(side: &Side) -> Turncoat {
 
 impl View<'_> {
     /// Puts the unit that is leaving the enemy, if one is, in the first empty slot for its troops.
-    fn receive(self, going: &BySide<Turncoat>, is_faced: Bool, span: Span, is_told: bool) {
+    fn receive(self, going: &BySide<Turncoat>, usual: &UsualFor, is_faced: Bool, span: Span, is_told: bool) {
         let (world, side) = (self.world, self.side);
         let its = |part: &dyn Fn(&Turncoat) -> Int| world.of_enemy(side, |enemy| part(&going[enemy]));
         let (comes, troops) = (is_faced & its(&|unit| unit.is_going.into()).above(0), its(&|unit| unit.troops));
@@ -168,13 +186,19 @@ impl View<'_> {
         let bring = |(key, ..): (CellKey, _, _)| {
             let is_brought = its(&|unit| Bool::from(unit.cells.contains_key(&key)).into()).above(0);
             let number = its(&|unit| unit.cells.get(&key).copied().unwrap_or(Int::ZERO));
-            (is_brought, number)
+            (key, (is_brought, number))
         };
-        let brought = slots.iter().take(1).flat_map(|slot| slot.belongings()).map(bring).collect_vec();
+        let brought: FxHashMap<_, _> = slots.iter().take(1).flat_map(|slot| slot.belongings()).map(bring).collect();
         let name = its(&|unit| unit.name);
         for (slot, &is_chosen) in slots.iter().zip(&chosen.marks) {
             when(is_chosen, || {
-                slot.welcome(name, &brought);
+                for (key, cell, start) in slot.belongings() {
+                    let (is_brought, number) = brought[&key];
+                    cell.hold(
+                        is_brought.select(number, start).assume(usual.0[&(slot.troops, key)].hull(Range::only(start))),
+                    );
+                }
+                slot.welcome(name);
                 note!(
                     if is_told.into(), slot,
                     "{} goes over to {side} with {}, as its {}",

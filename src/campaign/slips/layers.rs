@@ -46,7 +46,8 @@ pub fn unknown_assumptions(document: &Document, setup: &Setup, problems: &mut Pr
 
 /// Setting `values.persuit` makes a new value that nothing uses, and would show "no effect".
 pub fn names_made_by_a_slip(document: &Document, setup: &Setup, problems: &mut Problems) {
-    const SECTIONS: [&str; 7] = ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit"];
+    const SECTIONS: [&str; 8] =
+        ["values", "terms", "decisions", "policies", "variants", "tracks.side", "tracks.unit", "tracks.campaign"];
     let rules = setup.rules.iter().flat_map(|rules| rules.listed.written());
     let idle =
         rules.flat_map(|(key, rule, _)| rule.idle_entries().into_iter().map(move |entry| format!("{key}.{entry}")));

@@ -1,10 +1,10 @@
 //! What belongs to the whole campaign, written as if it were one side's.
 
 use crate::campaign::file::Setup;
-use crate::source::{Diagnostic, Document, Node, Problems};
+use crate::source::{Diagnostic, Document, Node, Problems, Spanned};
 
 pub fn find(document: &Document, setup: &Setup, problems: &mut Problems) {
-    fn entries(node: Option<&Node>) -> impl Iterator<Item = (crate::source::Spanned<&str>, &Node)> {
+    fn entries(node: Option<&Node>) -> impl Iterator<Item = (Spanned<&str>, &Node)> {
         node.and_then(Node::as_table).into_iter().flat_map(|table| table.iter())
     }
     let is_shared = |name: &str| {

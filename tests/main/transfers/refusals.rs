@@ -14,7 +14,8 @@ fn assert_refused(layers: &[&str], expected: &str) {
 
 #[test]
 fn an_action_that_cannot_be_taken_is_refused_with_its_mend() {
-    let tracks = "tracks.side = { brave = false, mood.options = ['calm', 'sour'] }\nchoices.pay.now = []";
+    let tracks = "tracks.side = { brave = false, mood.options = ['calm', 'sour'] }\nchoices.pay.now = []\n\
+                  measures.spirit = 'side.brave and side.mood == calm'";
     for (keys, expected) in [
         ("do = ['set(enemy.gold, 1)']", "add to it with `change(enemy.gold, ...)`"),
         ("do = ['set(campaign.pot, 1)']", "set it in a house rule with `each = \"campaign\"`"),
@@ -58,6 +59,7 @@ fn what_is_the_campaigns_cannot_be_one_sides() {
 #[test]
 fn slips_are_warned_of() {
     let warnings = |layers: &[&str]| raid(layers).unwrap().warnings().join("\n");
+    assert_refused(&["tracks.campaign.kitty = 3"], "[tracks.campaign] has no `kitty`, and nothing would use one");
     let unread = ["tracks.campaign.omens = 0", &rule("do = ['change(campaign.omens, 1)']")];
     assert_says(&warnings(&unread), "`campaign.omens` is changed here, but no formula reads it");
     let endless = rule("repeat_while = 'enemy.gold > 0', do = ['take(gold, 1)']");

@@ -20,6 +20,8 @@ fn a_unit_goes_over_with_its_hits_tracks_and_name_and_is_accounted_for() {
         tracks.unit = { scars = 0, mood = { options = ["calm", "sour"], lasts = "turn" } }
         sides.blue.tracks.unit.pay = 7
         sides.red.tracks.unit.debt = 9
+        sides.blue.victory.points = "sum(unit.pay)"
+        sides.red.victory.points = "sum(unit.debt)"
         sides.red.officers = { wounds = 2 }
         measures.as_it_was = """any(unit.name == saxons and unit.hits == 3 and unit.full == 4 and unit.scars == 2
             and unit.mood == sour and unit.morale == 5 and unit.arm == cavalry)""""#;
@@ -29,6 +31,15 @@ fn a_unit_goes_over_with_its_hits_tracks_and_name_and_is_accounted_for() {
     assert_eq!(means(&results, ["blue.as_it_was", "red.as_it_was", "blue.track.unit.pay"]), [1.0, 0.0, 28.0]);
     assert_eq!(means(&results, ["blue.gained_from_treason", "red.lost_to_treason"]), [3.0, 3.0]);
     assert_eq!(outcome(&["turns = 2", &saxons_go("turn_end", "")], HITS), [18.0, 9.0]);
+}
+
+#[test]
+fn what_a_rule_keeps_of_it_goes_too_though_the_sides_have_other_rules() {
+    let layer = r#"
+        supply.stores.food = { start = 0, unit_uses = "unit.name == saxons" }
+        sides.blue.officers = { wounds = 2 }
+        measures.hungry = "count(unit.short_of_food)""#;
+    assert_eq!(outcome(&[layer, &saxons_go("turn_end", "")], ["blue.hungry", "red.hungry"]), [1.0, 0.0]);
 }
 
 #[test]
