@@ -2,6 +2,7 @@
 //!
 //! All sides play a rule at once, so these are added up out of sight, and land together when the rule ends.
 
+mod belongings;
 mod landing;
 mod turncoats;
 

@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::roster::{LARGEST, MOST_COST, MOST_HITS};
-use super::state::CellKey;
 use super::{Arm, Lasts, Recruit, SideId, State, StateField};
 use crate::formula::Value;
 use crate::program::{Bool, Cell, Flag, Fraction, Int, Range, Who, key_of};
@@ -313,24 +312,6 @@ impl Unit {
         self.alive.set(false);
         self.hits.set(0);
         self.due.iter().for_each(|due| due.set(0));
-    }
-
-    /// The cells by which its side's losses and gains are counted.
-    fn accounts(&self) -> [Cell; 4] {
-        [self.lost_this_battle, self.unregained, self.given_back, self.taken_away]
-    }
-
-    /// The cells that go with it when it changes sides, each with its key and its start.
-    pub(super) fn belongings(&self) -> impl Iterator<Item = (CellKey, Cell, i64)> {
-        let of_slot = [&self.accounts()[..], &[self.alive.0, self.is_leaving.0]].concat();
-        self.state.cells().filter(move |(_, cell, _)| !of_slot.contains(cell))
-    }
-
-    /// Fills the slot with a unit that has changed sides, and whose belongings are already in it.
-    pub(super) fn welcome(&self, name: Int) {
-        self.accounts().into_iter().for_each(|cell| cell.set(0));
-        self.turncoat.into_iter().for_each(|known_as| known_as.hold(name));
-        self.alive.set(true);
     }
 
     /// Fills the slot with a fresh unit at full strength.

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::belongings::UsualFor;
 use crate::army::state::CellKey;
 use crate::army::{BySide, Cause, GameWorld, MeasureId, Recruit, Side, SideId, Survey, Unit, View, spare_slots};
 use crate::program::{Bool, Choice, Int, Mode, Range, check, mode, note, repeat_while_any, repeats, when};
@@ -27,22 +28,6 @@ struct Turncoat {
     troops: Int,
     name: Int,
     cells: IndexMap<CellKey, Int>,
-}
-
-/// The range of each cell over all units of the same troops, so that what none of them differs in stays a constant.
-struct UsualFor(FxHashMap<(usize, CellKey), Range>);
-
-impl UsualFor {
-    fn troops_of<'u>(units: impl Iterator<Item = &'u Unit>) -> UsualFor {
-        let mut ranges = FxHashMap::<_, Range>::default();
-        for unit in units {
-            for (key, cell, _) in unit.belongings() {
-                let range = cell.get().range();
-                ranges.entry((unit.troops, key)).and_modify(|all| *all = all.hull(range)).or_insert(range);
-            }
-        }
-        UsualFor(ranges)
-    }
 }
 
 /// The empty slots that a side keeps for units which come over to it.
@@ -195,7 +180,7 @@ impl View<'_> {
                 for (key, cell, start) in slot.belongings() {
                     let (is_brought, number) = brought[&key];
                     cell.hold(
-                        is_brought.select(number, start).assume(usual.0[&(slot.troops, key)].hull(Range::only(start))),
+                        is_brought.select(number, start).assume(usual.range(slot.troops, key).hull(Range::only(start))),
                     );
                 }
                 slot.welcome(name);
