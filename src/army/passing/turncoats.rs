@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::belongings::UsualFor;
 use crate::army::state::CellKey;
-use crate::army::{BySide, Cause, GameWorld, MeasureId, Recruit, Side, SideId, Survey, Unit, View, spare_slots};
+use crate::army::{BySide, Cause, GameWorld, MeasureId, Recruit, Side, SideId, Survey, Unit, View};
 use crate::program::{Bool, Choice, Int, Mode, Range, check, mode, note, repeat_while_any, repeats, when};
 use crate::source::{Diagnostic, Span};
 
@@ -72,11 +72,8 @@ impl<'a> GameWorld<'a> {
         let Range { low: first, high: last } = self.turn.declared();
         let (turns, mut at_large) = (last - first + 1, BTreeMap::<usize, i64>::new());
         for side in survey.leavers.keys().map(|id| &self.sides[id.0]) {
-            let lives = if side.start.afresh { turns } else { 1 };
-            let raised = spare_slots(side.id, side.start, turns, survey)
-                .map(|(troops, room)| (troops, room.max(turns * survey.raised.get(&(side.id, troops)).unwrap_or(&0))));
-            for (troops, count) in side.start.units.iter().map(|unit| (unit.troops, lives)).chain(raised) {
-                *at_large.entry(troops).or_default() += count;
+            for troops in 0..self.kinds.len() {
+                *at_large.entry(troops).or_default() += ever_has(side, troops, turns, survey);
             }
         }
         let (allowed, mut room) = (MOST_SLOTS / self.sides.len() as i64, BTreeMap::new());
@@ -85,7 +82,7 @@ impl<'a> GameWorld<'a> {
                 continue;
             };
             let in_all = at_large.values().map(|&count| count.min(sent)).sum::<i64>().max(allowed);
-            for (&troops, &count) in &at_large {
+            for (&troops, &count) in at_large.iter().filter(|(_, count)| **count > 0) {
                 let needed = count.min(sent);
                 let share = (needed * allowed / in_all).max(FEWEST_SLOTS).min(needed);
                 room.insert((side.id, troops), share.max(side.start.room[troops].unwrap_or(0)));
@@ -121,6 +118,16 @@ impl<'a> GameWorld<'a> {
             self.ledger.count_if_any(gain.worded("gained from units that change sides in battle"), gained[view.side]);
         }
     }
+}
+
+/// How many units of some troops a side can muster, raise and buy in a whole campaign, short of great extravagance.
+fn ever_has(side: &Side, troops: usize, turns: i64, survey: &Survey) -> i64 {
+    let (key, mustered) =
+        ((side.id, troops), side.start.units.iter().filter(|unit| unit.troops == troops).count() as i64);
+    let room = side.start.room[troops].unwrap_or(FEWEST_SLOTS);
+    let raised = survey.raised.get(&key).map_or(0, |&at_once| (turns * at_once.max(1)).max(room));
+    let bought = survey.bought.get(&key).map_or(0, |room| turns * (mustered + room.most.min(FEWEST_SLOTS)));
+    mustered * if side.start.afresh { turns } else { 1 } + raised + bought
 }
 
 /// Takes the first of a side's units that is leaving out of its slot.

@@ -79,6 +79,21 @@ fn raised_units_and_those_of_an_enemy_raised_afresh_can_all_come_over() {
 }
 
 #[test]
+fn units_that_are_bought_to_replace_those_that_left_can_come_over_too() {
+    let layer = r#"
+        turns = 6
+        troops.horse.cost = 1
+        sides.red.units = [{ troops = "line" }, { troops = "horse" }]
+        sides.red.buying = { purse = "gold", most_units = 2 }
+        [sides.red.house_rules.x]
+        at = "after_battle"
+        each = "unit"
+        when = "unit.arm == cavalry"
+        do = ["change_sides()"]"#;
+    assert_eq!(outcome(&[layer], [HITS[0]]), [18.0 + 6.0 * 4.0]);
+}
+
+#[test]
 fn it_is_traced_and_can_be_worked_as_an_example() {
     let rule = saxons_go("turn_end", "");
     assert_tells(&[&rule], &["Red saxons goes over to Blue with 3 hits, as its turncoat horse 1"]);
