@@ -24,12 +24,22 @@ pub struct TurnStep<R: Rule + 'static> {
     pub is_wanted: fn(&R::State<'_>) -> bool,
     /// The name and the words under which the strength that it takes or gives is measured, if it is.
     pub account: Option<(&'static str, &'static str)>,
+    /// Whether the step records that for itself.
+    pub counts_strength_itself: bool,
 }
 
 impl<R: Rule> TurnStep<R> {
     /// A step for every side that is still in the campaign.
     pub const fn new(name: &'static str, words: &'static str, play: for<'a> fn(&R::State<'a>, View<'a>)) -> Self {
-        TurnStep { name, words, attendance: Attendance::All, play, is_wanted: |_| true, account: None }
+        TurnStep {
+            name,
+            words,
+            attendance: Attendance::All,
+            play,
+            is_wanted: |_| true,
+            account: None,
+            counts_strength_itself: false,
+        }
     }
 
     /// Leaves out the sides that have no battle this turn.
@@ -47,7 +57,12 @@ impl<R: Rule> TurnStep<R> {
         TurnStep { account: Some((self.name, self.words)), ..self }
     }
 
-    /// The same, under another name.
+    /// Says that it records the strength which it takes or gives for itself.
+    pub const fn counting_its_own_strength(self) -> Self {
+        TurnStep { counts_strength_itself: true, ..self }
+    }
+
+    /// Like [`TurnStep::accounted`], under another name.
     pub const fn accounted_as(self, cause: &'static str) -> Self {
         TurnStep { account: Some((cause, cause)), ..self }
     }

@@ -45,7 +45,8 @@ const REPAIR: Decision = Decision { name: "repair", about: "which units are repa
 const WILL_BUY: Decision = Decision { name: "will_buy", about: "whether such a unit is wanted", default: "true" };
 const BUY: Decision = Decision { name: "buy", about: "which unit is bought next", default: "-unit.owned * unit.cost" };
 
-pub const SHOP: TurnStep<Buying> = TurnStep::<Buying>::new("buying", "buying", |state, view| state.take_turn(view));
+pub const SHOP: TurnStep<Buying> =
+    TurnStep::<Buying>::new("buying", "buying", |state, view| state.take_turn(view)).counting_its_own_strength();
 
 pub struct BuyingState<'a> {
     rule: &'a Buying,

@@ -33,7 +33,7 @@ pub fn play(battles: Battles, league: &League) {
     campaign.step(promotion::EARN);
     campaign.step(command::RISE_AND_FALL);
 
-    figures.count_recovery(|| campaign.account_in_own_strength("recovery", || campaign.step(recovery::RECOVER)));
+    figures.count_recovery(|| campaign.step(recovery::RECOVER));
     campaign.mark_hits("after recovery");
     receive_hits_due(campaign);
     #[cfg(test)]

@@ -54,7 +54,9 @@ impl<'a> Campaign<'a, '_> {
         let takes_part = |side: &Side| self.attends(side, step.attendance);
         let play =
             || self.world.each_side(takes_part, |view| _ = state(view).inspect(|state| (step.play)(state, view)));
-        match step.account {
+        // A `strength` formula may count whatever a step changes, such as a grade.
+        let may_count = self.world.has_own_strength() && !step.counts_strength_itself;
+        match step.account.or(may_count.then_some((step.name, step.words))) {
             Some((cause, words)) => self.account(Cause::Rule(cause), words, play),
             None => play(),
         }
@@ -82,11 +84,6 @@ impl<'a> Campaign<'a, '_> {
                 ledger.count_if_any(gain.worded(format!("gained from {words}")), (-lost).max(0));
             }
         }
-    }
-
-    /// The same for a rule that has measures of its own in hits, which tell nothing of a `strength` formula.
-    pub fn account_in_own_strength(self, rule: &'static str, steps: impl FnOnce()) {
-        if self.world.has_own_strength() { self.account(Cause::Rule(rule), rule, steps) } else { steps() }
     }
 
     pub fn house_rules(self, moment: Moment) {

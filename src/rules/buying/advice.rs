@@ -23,7 +23,7 @@ const MOST_UNSPENT: f64 = 1.0 / 3.0;
 const CAP_MATTERS: [f64; 2] = [0.01, 0.95];
 
 pub const GLOSSARY: &[(&str, &str)] = &[
-    ("Worth", "What an army's units cost, however worn they are."),
+    ("Worth of an army", "What its units cost, however worn they are."),
     (
         "Money never spent",
         "What is left after a side's last chance to buy, beyond what it chose to keep, as a share of that and all that \

@@ -2,7 +2,7 @@
 
 use musterroll::{Options, Presentation};
 
-use super::{blues, loaded, played, refusal, told};
+use super::{blues, loaded, played, refusal, shop, told};
 use crate::binary::assert_says;
 
 /// Each of blue's units loses 4 hits, and recovers 1.
@@ -39,6 +39,17 @@ fn a_rule_that_changes_only_a_grade_is_among_the_gains() {
         house_rules.drill = { at = 'turn_end', each = 'unit', do = ['change(unit.grade, 1)'] }";
     assert_eq!(blues(layer, ["gained_from_drill", "final_strength"]), [24.0, 1.5]);
     assert_eq!(loaded(layer).warnings(), [""; 0]);
+}
+
+#[test]
+fn merging_and_buying_are_each_counted_once() {
+    let layer = format!(
+        "strength = 'unit.cost'\nbattle.losses.winner = 1\nmerging = {{}}\nsides.blue.policy = 'p'\n\
+         policies.p.disband = 'unit.troops == foot'\n{}",
+        shop(150, "")
+    );
+    // It buys horse, and after the battle gives up one of its foot.
+    assert_eq!(blues(&layer, ["gained_from_buying", "lost_to_merging", "final_hits"]), [150.0, 100.0, 400.0]);
 }
 
 #[test]
