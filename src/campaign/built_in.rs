@@ -39,6 +39,7 @@ pub const BUILT_IN: &[(&str, &str)] = &built_in![
     "cookbook/warband",
     "cookbook/disease-and-drafts",
     "cookbook/gang-league",
+    "cookbook/sports-league",
     "cookbook/two-teams",
     "cookbook/escalation",
 ];

@@ -30,6 +30,15 @@ fn gangs_of_equal_skill_win_alike_and_a_great_gap_leaves_it_to_the_veterans() {
 }
 
 #[test]
+fn the_sports_league_has_five_full_rounds_two_semi_finals_and_a_final() {
+    let even = [("values.edge", "0"), ("battle.losses", "{ winner = 0, draw = 0, loser = 0 }")];
+    let results = recipe("sports-league", &even);
+    assert_eq!([mean(&results, "turns_played"), mean(&results, "battles")], [7.0, 5.0 * 5.0 + 3.0]);
+    assert!(of_all(&results, "track.difference").abs() < 1e-9);
+    assert_about(&results, "club_3.win", 0.1);
+}
+
+#[test]
 fn two_teams_share_the_wins_and_each_member_gets_a_third_of_the_income() {
     let results = recipe("two-teams", &[]);
     assert_about(&results, "rebels.win_share", 0.5);

@@ -29,7 +29,7 @@ fn total(items: i64, one: &Odds<i64>) -> Odds<i64> {
 #[test]
 fn every_recipe_is_free_of_warnings_and_has_worked_examples_that_hold() {
     let names: Vec<_> = BUILT_IN.iter().map(|(name, _)| *name).filter(|name| name.starts_with("cookbook/")).collect();
-    assert_eq!(names.len(), 10);
+    assert_eq!(names.len(), 11);
     for name in names {
         let scenario = Scenario::open(name).unwrap();
         assert_eq!(scenario.warnings(), [""; 0], "{name}");
