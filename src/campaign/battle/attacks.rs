@@ -3,7 +3,7 @@
 use super::fight::Fight;
 use crate::army::{BySlot, Unit, View, played};
 use crate::formula::Formula;
-use crate::program::{Bool, Int, Mode, branch, key_of, keyed, mode, needed_if, note, only_where, simultaneously, when};
+use crate::program::{Bool, Int, Mode, branch, key_of, keyed, mode, needed_if, note, only_where, when};
 use crate::rules::melee::{self, Melee, MeleeLoss};
 use crate::rules::targets::{self, Lines};
 
@@ -122,11 +122,11 @@ impl Fight<'_, '_> {
         let lost_by_place = lines.of_enemies(engaged.world, &lost);
         engaged.each_side(|view| {
             let Some(melee) = rule(view) else { return };
-            simultaneously(view.units(), |(unit, view)| {
+            for (unit, view) in view.units() {
                 let foe = foes[unit];
                 let foe_lost = || lost_by_place[view.side].get(foe);
                 when(foe.above(0), || melee.settle(unit, view.against(lines.at(foe)), tallies[unit], foe_lost()));
-            });
+            }
         });
         lost
     }

@@ -92,9 +92,11 @@ fn a_bad_number_of_turns_gets_one_error() {
 }
 
 #[test]
-#[ignore = "the table is made as though the division were by 1"]
-fn a_division_by_zero_in_the_table_stops_the_run() {
-    let cup = format!("turns = 0\nplayoffs = 2\nvictory.points = 'side.wins / side.battles'\n{CLUB}{BLOODLESS}");
-    let played = Scenario::from_text("cup.toml", &cup).and_then(|cup| musterroll::run(&cup, &Options::with_runs(10)));
-    assert_says(played.err().expect("it was played").message(), "division by zero");
+fn a_division_by_zero_in_the_points_stops_the_run_only_at_its_end() {
+    let play = |length: &str| {
+        let text = format!("{length}\nvictory.points = 'side.wins / side.battles'\n{CLUB}{BLOODLESS}");
+        Scenario::from_text("cup.toml", &text).and_then(|cup| musterroll::run(&cup, &Options::with_runs(10)))
+    };
+    assert!(play("turns = 2\nschedule = 'swiss'").is_ok());
+    assert_says(play("turns = 1\nschedule = 'swiss'").err().expect("it was played").message(), "division by zero");
 }

@@ -65,6 +65,8 @@ fn they_work_in_the_actions_of_other_rules_and_on_stores_and_commanders() {
     // Blue's three units and Red's two all charge, in each of three rounds.
     let melee = "battle.melee = { attack = 0, do = ['change(campaign.pot, 1)', 'take(gold, 1)'] }";
     assert_eq!(outcome(&[BY_ROUNDS, melee], [GOLD[0], GOLD[1], "track.pot"]), [13.0, 7.0, 15.0]);
+    let glory = "battle.melee = { attack = 0, do = ['change(side.gold, 1)'] }";
+    assert_eq!(outcome(&[BY_ROUNDS, glory], GOLD), [19.0, 16.0]);
     let supply = r#"
         supply.stores.food = { start = 9, unit_uses = 1, unit_short = ["take(food, 2)"] }
         sides.blue.supply.stores.food.start = 1"#;
