@@ -134,6 +134,9 @@ impl<'a, S: Simd> Batch<'a, S> {
     /// Play goes on after a fault, because an earlier lane may fail later.
     #[inline(never)]
     fn fail(&mut self, failing: Register, id: u32) {
+        if self.cup.luck.is_switched {
+            return;
+        }
         if let Some(lane) = self.registers.read(Width::I8, failing)[..self.runs].iter().position(|&flag| flag != 0) {
             self.fault = Some(Fault { lane, id });
             self.runs = lane;

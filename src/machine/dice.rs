@@ -105,7 +105,8 @@ impl Luck {
         luck
     }
 
-    /// The same dice, for the other of two ways in which a program can be played.
+    /// The same dice, for the other of two ways in which a program can be played. That way may lead where the
+    /// rules never do, so nothing in it is a fault.
     #[must_use]
     pub fn switched(&self) -> Luck {
         Luck { is_switched: true, reroll: self.reroll.clone(), ..*self }

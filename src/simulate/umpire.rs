@@ -72,6 +72,10 @@ impl<'a> Umpire<'a> {
         self.rule(misses, false);
     }
 
+    fn lists_idle(&self, purpose: &str) -> bool {
+        self.idle_dice == IdleDice::Listed && self.dice.iter().any(|(known, _)| *known == purpose)
+    }
+
     /// `None` for a die that may fall as it will.
     fn roll(&mut self, purpose: &str, who: &str, sides: i64) -> Result<Option<i64>, Diagnostic> {
         let given = self.dice.iter_mut().find(|(known, _)| *known == purpose);
@@ -115,7 +119,7 @@ impl Watcher for Umpire<'_> {
     fn see(&mut self, event: u32, values: &[i64]) -> Option<i64> {
         let rehearsal = self.rehearsal;
         let note = match &rehearsal.program.events[event as usize] {
-            Event::Roll { .. } if values[1] == 1 || values[2] == 0 && self.idle_dice == IdleDice::LeftOut => {
+            Event::Roll { purpose, .. } if values[1] == 1 || values[2] == 0 && !self.lists_idle(purpose) => {
                 return None;
             }
             Event::Roll { purpose, who } => {

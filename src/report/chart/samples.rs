@@ -125,7 +125,7 @@ impl SampleChart {
 
     fn bars(&self, arrangement: Arrangement) -> Plot {
         let count = if arrangement == Arrangement::Stacked { 5 } else { 2 };
-        let series = ["battle", "disease", "desertion", "hunger", "pursuit"].into_iter().take(count).enumerate();
+        let series = ["battle", "disease", "straggling", "hunger", "pursuit"].into_iter().take(count).enumerate();
         let rows = self.each(250, |row, label| {
             let values = (0..count).map(|cause| 0.19 + 0.2 * self.wave(row + 3 * cause)).collect();
             BarRow { label, values, colour: None }

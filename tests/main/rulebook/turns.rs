@@ -151,7 +151,7 @@ fn length_and_army_size_may_be_formulas_over_values() {
     let larger = played(skirmish(sized).unwrap().with_settings(&[("values.n", "3")]), 10);
     assert_eq!(by_turn(&play(sized), Some("red"), "hits"), [36.0, 28.0, 20.0, 12.0]);
     assert_eq!(by_turn(&larger, Some("red"), "hits"), [81.0, 69.0, 57.0, 45.0, 33.0]);
-    assert_says(&refusal("turns = 'd6'"), "the same in every campaign");
+    assert_says(&refusal("sides.red.units = [{ troops = 'line', count = 'd6' }]"), "the same in every campaign");
 }
 
 #[test]
