@@ -100,7 +100,7 @@ pub mod source;
 pub use self::{
     analysis::{Checkup, Comparison, Fit, Report, Results, Sensitivity, Sweep, Tournament, Trace, Tuning},
     analysis::{Dial, Estimate, Inquiry, Options, Pick, Runs, Target},
-    analysis::{check, compare, fit, policies, report, run, sensitivity, sweep, trace, tune},
+    analysis::{check, compare, fit, follow, policies, report, run, sensitivity, sweep, trace, tune},
     campaign::Scenario,
     report::Presentation,
     simulate::Progress,
@@ -117,6 +117,7 @@ pub mod parts {
             Ruling, Seat, Standard, Standing, Swept, Swing, Verdict, World,
         },
         army::MeasureId,
+        campaign::{Likeness, Pool},
         report::{chart::Chart, folder::Files, table::Table},
         simulate::Distribution,
     };

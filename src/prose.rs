@@ -46,3 +46,29 @@ pub fn capital(text: &str) -> String {
 pub fn title_of(key: &str) -> String {
     capital(key).replace('_', " ")
 }
+
+/// Whether a name takes a plural verb, as `Rebels` does and `Axis` does not.
+pub fn is_plural(name: &str) -> bool {
+    let head = name.split(" of ").next().unwrap_or(name).to_lowercase();
+    let is_singular = ["ss", "us", "is", "os"].iter().any(|ending| head.ends_with(ending));
+    (head.len() > 2 && head.ends_with('s') && !is_singular) || head.ends_with("men")
+}
+
+/// `regulars` for `regular`. `None` for a name that is unlikely to be a noun with a regular plural.
+pub fn plural(name: &str) -> Option<String> {
+    const ADJECTIVES: [&str; 16] = [
+        "strong", "weak", "good", "bad", "poor", "rich", "new", "old", "average", "best", "worst", "big", "small",
+        "north", "south", "evil",
+    ];
+    let word = name.rsplit(' ').next().unwrap_or(name).to_lowercase();
+    let is_odd = ["s", "x", "z", "ch", "sh", "ese", "ed", "f", "st", "ful"].iter().any(|ending| word.ends_with(ending));
+    if word.len() < 3 || is_odd || !word.chars().all(|letter| letter.is_ascii_alphabetic()) {
+        return None;
+    }
+    match (name.strip_suffix('y'), name.strip_suffix("man")) {
+        _ if ADJECTIVES.contains(&&*word) || name.contains(" of ") => None,
+        (Some(stem), _) if !stem.ends_with(['a', 'e', 'o', 'u']) => Some(format!("{stem}ies")),
+        (_, Some(stem)) if stem.ends_with(['s', 'e', 'w']) => Some(format!("{stem}men")),
+        _ => Some(format!("{name}s")),
+    }
+}

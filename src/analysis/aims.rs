@@ -13,6 +13,11 @@ impl Metric {
     pub fn is_aimed_at(&self, aim: &Aim) -> bool {
         self.name == *aim.measure || self.full_name() == *aim.measure
     }
+
+    /// Whether words judge an aim by it: the aim names it in full, or names it alone and no other measure speaks for it.
+    pub fn speaks_for(&self, aim: &Aim) -> bool {
+        self.full_name() == *aim.measure || (self.name == *aim.measure && !self.is_detail)
+    }
 }
 
 /// Refuses an aim that names no measure, or no variant. `game` has the scenario's twins.

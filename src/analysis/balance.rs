@@ -7,6 +7,7 @@ use super::metric::Figure;
 use super::results::Results;
 use super::standards::{self, Reading, Standard, Standing};
 use crate::army::MeasureId;
+use crate::campaign::Likeness;
 use crate::rulebook::{Concern, SideSummary};
 
 /// A campaign is no contest when one side takes more than this share of the wins.
@@ -112,7 +113,7 @@ impl Ruling {
 pub struct Balance {
     /// For each subject, the reading that is furthest from sound, with an interval that holds for all the players.
     pub readings: Vec<Reading>,
-    /// The share of the wins of each team, and of each side that is in none.
+    /// The share of the wins of each team, and of each side or pool of alike players that is in none.
     pub wins: Vec<Figure>,
     /// The players among them, by their places, from the best placed to the worst.
     ranking: Vec<usize>,
@@ -121,8 +122,10 @@ pub struct Balance {
 impl Results {
     /// How these results stand against every standard.
     pub fn balance(&self) -> Balance {
-        let (contestants, wins) =
-            (self.scenario.contestants(), self.figures.iter().filter(|own| own.metric.id == MeasureId::WinShare));
+        let (contestants, wins) = (
+            self.scenario.pooled(self.scenario.contestants(), Likeness::Exact),
+            self.figures.iter().filter(|own| own.metric.id == MeasureId::WinShare),
+        );
         let of_contestant = |own: &SideSummary| wins.clone().find(|wins| wins.metric.side.as_ref() == Some(&own.name));
         let wins = contestants.iter().filter_map(of_contestant).cloned().collect_vec();
         let share = |&place: &usize| wins[place].estimate.map_or(0.0, |share| share.value);

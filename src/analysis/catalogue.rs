@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::evenness::evenness;
 use super::interval::Estimate;
 use super::metric::Metric;
+use super::pooling::{Owner, Speakers};
 use super::statistic::Statistic;
 use super::twin_measures::{After, TwinMeasure};
 use crate::army::MeasureId::{self, *};
-use crate::army::{Cause, Label, Race, Scale, SideId};
-use crate::campaign::{Plan, Scenario};
+use crate::army::{Cause, Label, LeagueMeasure, Race, Scale, SideId};
+use crate::campaign::{Likeness, Plan, Scenario};
 use crate::simulate::{Game, Tally, TallySheet};
 
 /// A comeback rarer than this is as good as impossible.
@@ -20,7 +21,7 @@ pub const HOPELESS: f64 = 0.05;
 pub enum Depth {
     /// The measures that need only the end of each campaign.
     Outcome,
-    /// Comebacks and the point of no return, which need the leader after each turn.
+    /// Comebacks, the point of no return and the measures of a league, which need the leader after each turn.
     Comebacks,
     /// The snowball and what is left to play for, for which each campaign has two twins.
     Balance,
@@ -46,7 +47,7 @@ impl Depth {
                 Depth::Balance
             }
             ToPlayFor(_) | ToPlayForAtHalfway => Depth::Balance,
-            Comeback(_) | ComebackFromHalfway | PointOfNoReturn => Depth::Comebacks,
+            Comeback(_) | ComebackFromHalfway | PointOfNoReturn | League(_) => Depth::Comebacks,
             _ => Depth::Outcome,
         };
         metrics.into_iter().map(depth_of).max().unwrap_or(Depth::Outcome)
@@ -61,8 +62,8 @@ pub(super) enum Recipe {
     NoReturn(Vec<(u32, Statistic)>),
     /// From each player's share of the wins.
     Evenness(Vec<Statistic>),
-    /// From the twins of the game with this number.
-    Twins(usize, TwinMeasure),
+    /// From the twins of the game with this number, for one player or each of a pool.
+    Twins(usize, Vec<TwinMeasure>),
 }
 
 impl Recipe {
@@ -81,7 +82,7 @@ impl Recipe {
             Recipe::Evenness(shares) => {
                 evenness(&shares.iter().filter_map(|share| share.estimate(tally)).collect_vec(), tally.runs())
             }
-            Recipe::Twins(game, measure) => Some(measure.observe(tally.twins(*game)?)?.estimate()),
+            Recipe::Twins(game, measures) => Some(TwinMeasure::observe_all(measures, tally.twins(*game)?)?.estimate()),
         }
     }
 }
@@ -107,32 +108,68 @@ fn listed(side: Option<SideId>, id: MeasureId, recipe: Recipe) -> UnnamedMeasure
 /// The measures of a game, which has this number in `sheet`.
 pub(super) fn catalogue(sheet: &mut TallySheet, number: usize, game: &Game) -> Catalogue {
     let (scenario, outputs) = (&game.scenario, &game.playable.outputs);
-    let statistic = |side, id: &MeasureId| {
-        let measure = outputs.measure(side, id)?;
-        Some(Statistic::of(measure, sheet, number))
-    };
+    let speakers = Speakers::of(scenario);
     let given =
         outputs.measures.iter().map(|own| (own.label.clone(), Recipe::Statistic(Statistic::of(own, sheet, number))));
     let mut measures = given.collect_vec();
-    let (sides, all) = (scenario.sides().len(), scenario.sides_and_teams());
-    let ids = || (0..sides).map(SideId);
-    let players = scenario.contestants().into_iter().filter(|contestant| contestant.is_player);
-    let players = players.filter_map(|player| all.iter().position(|known| known.name == player.name).map(SideId));
-    let shares = players.filter_map(|side| statistic(Some(side), &WinShare)).collect_vec();
-    if shares.len() > 1 {
-        measures.push(listed(None, Evenness, Recipe::Evenness(shares)));
+    let sides = (0..scenario.sides().len()).map(|side| Owner::Side(SideId(side))).collect_vec();
+    let players = scenario.contestants().into_iter().filter(|contestant| contestant.is_player).collect_vec();
+    if players.len() > 1 {
+        let owner = |name: &String| {
+            let side = speakers.sides.iter().position(|known| known.name == *name).map(SideId).map(Owner::Side);
+            side.or_else(|| speakers.pools.iter().find(|pool| pool.name == *name).map(Owner::Pool))
+        };
+        let judged = scenario.pooled(players, Likeness::Exact);
+        let shares =
+            judged.iter().filter_map(|player| owner(&player.name)?.statistic(&WinShare, outputs, sheet, number));
+        measures.push(listed(None, Evenness, Recipe::Evenness(shares.collect())));
     }
-    for side in ids().map(Some) {
-        let edge = statistic(side, &WinAfterFirstWin).zip(statistic(side, &WinAfterFirstLoss));
-        measures.extend(edge.map(|(won, lost)| listed(side, FirstBattleEdge, Recipe::Statistic(won.less(&lost)))));
-    }
+    measures.extend(sides.iter().flat_map(|&side| differences(side, sheet, number, game)));
     if outputs.record.is_some() {
-        let of_twins = |side, (id, measure)| listed(side, id, Recipe::Twins(number, measure));
-        measures.extend(ids().flat_map(|side| first_battle(scenario, side).map(move |own| of_twins(Some(side), own))));
-        measures.extend(to_play_for(scenario).map(|measure| of_twins(None, measure)));
+        measures.extend(sides.iter().flat_map(|&side| of_twins(side, number, scenario)));
+        measures.extend(to_play_for(scenario).map(|(id, own)| listed(None, id, Recipe::Twins(number, vec![own]))));
     }
-    measures.extend(outputs.race.iter().flat_map(|race| comebacks(sheet, number, race, scenario.first_turn())));
-    named(measures, scenario)
+    measures.extend(outputs.race.iter().flat_map(|race| comebacks(sheet, number, race, scenario)));
+    let mut catalogue = named(measures, scenario, &speakers);
+
+    for pool in &speakers.pools {
+        let (owner, first) = (Owner::Pool(pool), Some(pool.members[0]));
+        let given = outputs.measures.iter().map(|measure| &measure.label).filter(|label| label.side == first);
+        let pooled = |label: &Label| {
+            Some((label.clone(), Recipe::Statistic(owner.statistic(&label.id, outputs, sheet, number)?)))
+        };
+        let mut measures = given.filter_map(pooled).collect_vec();
+        measures.extend(differences(owner, sheet, number, game));
+        measures.extend(outputs.record.iter().flat_map(|_| of_twins(owner, number, scenario)));
+        let of_first = named(measures, scenario, &speakers).into_iter();
+        catalogue.extend(of_first.filter_map(|(metric, recipe)| Some((speakers.pooled(pool, &metric)?, recipe))));
+    }
+    catalogue
+}
+
+/// The measures that are one of its others less another. Those of a pool are listed as its first member's.
+fn differences(owner: Owner, sheet: &mut TallySheet, number: usize, game: &Game) -> Vec<UnnamedMeasure> {
+    let worths = [LeagueMeasure::ByeWorth, LeagueMeasure::ChallengeWorth].into_iter();
+    let worths = worths.filter_map(|worth| Some((worth.id(), worth.parts()?.map(LeagueMeasure::id))));
+    let difference = |(id, parts): (MeasureId, [MeasureId; 2])| {
+        let [with, without] = parts.map(|part| owner.statistic(&part, &game.playable.outputs, sheet, number));
+        Some(listed(Some(owner.members()[0]), id, Recipe::Statistic(with?.less(&without?))))
+    };
+    [(FirstBattleEdge, [WinAfterFirstWin, WinAfterFirstLoss])]
+        .into_iter()
+        .chain(worths)
+        .filter_map(difference)
+        .collect()
+}
+
+fn of_twins(owner: Owner, number: usize, scenario: &Scenario) -> Vec<UnnamedMeasure> {
+    let members = owner.members();
+    let each = members.iter().map(|&side| first_battle(scenario, side).collect_vec()).collect_vec();
+    let together = |(place, (id, _)): (usize, &(MeasureId, TwinMeasure))| {
+        let measures = each.iter().filter_map(|own| Some(own.get(place)?.1));
+        listed(Some(members[0]), id.clone(), Recipe::Twins(number, measures.collect()))
+    };
+    each[0].iter().enumerate().map(together).collect()
 }
 
 fn first_battle(scenario: &Scenario, side: SideId) -> impl Iterator<Item = (MeasureId, TwinMeasure)> {
@@ -154,22 +191,37 @@ fn to_play_for(scenario: &Scenario) -> impl Iterator<Item = (MeasureId, TwinMeas
     [(ToPlayForAtHalfway, TwinMeasure::ToPlayFor(None))].into_iter().chain(each)
 }
 
-fn comebacks(sheet: &mut TallySheet, number: usize, race: &Race, first_turn: u32) -> Vec<UnnamedMeasure> {
+fn comebacks(sheet: &mut TallySheet, number: usize, race: &Race, scenario: &Scenario) -> Vec<UnnamedMeasure> {
     let comebacks = race.leaders.iter().zip(&race.led).map(|(&leader, &led)| {
         let overtaken = sheet.mismatch(number, [leader, race.winner]);
         Statistic::ratio(overtaken, Some(sheet.column(number, led)), 1, true)
     });
-    let comebacks = (first_turn..).zip(comebacks).collect_vec();
-    let halfway = comebacks.get((comebacks.len() / 2).saturating_sub(1)).map(|(_, own)| (ComebackFromHalfway, own));
-    let shares = halfway.into_iter().chain(comebacks.iter().map(|(turn, comeback)| (Comeback(*turn), comeback)));
-    let shares = shares.map(|(id, comeback)| listed(None, id, Recipe::Statistic(comeback.clone())));
+    let comebacks = (scenario.first_turn()..).zip(comebacks).collect_vec();
+    let share = |id, comeback: &Statistic| listed(None, id, Recipe::Statistic(comeback.clone()));
+    let halfway = comebacks.get((comebacks.len() / 2).saturating_sub(1)).map(|(turn, comeback)| {
+        let (label, recipe) = share(ComebackFromHalfway, comeback);
+        // That turn is halfway only in the longest campaigns.
+        let is_diced = scenario.has_diced_length();
+        (if is_diced { label.worded(Label::new(Comeback(*turn)).words) } else { label }, recipe)
+    });
+    let shares = halfway.into_iter().chain(comebacks.iter().map(|(turn, comeback)| share(Comeback(*turn), comeback)));
     shares.chain([listed(None, PointOfNoReturn, Recipe::NoReturn(comebacks.clone()))]).collect()
 }
 
 /// A house rule that has the name of another cause of losses or gains, such as `battle`, is named in full.
-fn named(measures: Vec<UnnamedMeasure>, scenario: &Scenario) -> Catalogue {
-    let sides = scenario.sides_and_teams();
-    let metric = |(label, recipe): UnnamedMeasure| (Metric::of(&label, &sides, scenario.turn_noun()), recipe);
+fn named(measures: Vec<UnnamedMeasure>, scenario: &Scenario, speakers: &Speakers) -> Catalogue {
+    let (is_league, has_teams) = (scenario.is_league(), scenario.has_teams());
+    let metric = |(label, recipe): UnnamedMeasure| {
+        let mut metric = speakers.own(Metric::of(&label, &speakers.sides, scenario.turn_noun()));
+        match metric.id {
+            EndsByElimination if is_league => metric.words = "the winner's rivals are all wiped out".into(),
+            WinAfterFirstWin | WinAfterFirstLoss | FirstBattleEdge | League(_) if has_teams => {
+                metric.words = metric.words.replace("campaigns won", "campaigns won by its team");
+            }
+            _ => {}
+        }
+        (metric, recipe)
+    };
     let mut measures = measures.into_iter().map(metric).collect_vec();
     let flows = measures.iter().map(|(metric, _)| metric).filter(|metric| metric.scale == Scale::Strength);
     let shared = flows.unique_by(|metric| &metric.id).map(|metric| metric.name.clone()).duplicates().collect_vec();

@@ -4,10 +4,13 @@ use itertools::Itertools;
 
 use super::interval::{Estimate, Z_95, z_for_all};
 
-/// From each player's share of the wins in this many runs. The interval holds for every two of them at once. `None`
+/// From each player's or pool's share of the wins in this many runs. The interval holds for every two of them at once. `None`
 /// when no player ever wins.
 pub(super) fn evenness(shares: &[Estimate], runs: u64) -> Option<Estimate> {
     let (least, most) = shares.iter().map(|share| share.value).minmax().into_option().filter(|ends| ends.1 > 0.0)?;
+    if shares.len() == 1 {
+        return Some(Estimate::normal(1.0, 0.0));
+    }
     let z = z_for_all(shares.len() * (shares.len() - 1) / 2);
     let ratios = shares.iter().permutations(2).map(|two| ratio(*two[0], *two[1], z, runs as f64));
     let (low, high) = ratios.fold((1.0_f64, 1.0_f64), |(low, high), ratio| (low.min(ratio.0), high.min(ratio.1)));

@@ -96,7 +96,7 @@ impl Estimate {
 
     /// With an interval that holds together with those of the rest of this many.
     #[must_use]
-    pub(super) fn among(self, intervals: usize) -> Estimate {
+    pub fn among(self, intervals: usize) -> Estimate {
         let further = |end: f64| end + (end - self.value) * (z_for_all(intervals) / Z_95 - 1.0);
         Estimate { value: self.value, low: further(self.low), high: further(self.high) }
     }

@@ -1,10 +1,12 @@
 //! What is measured, and how a designer names it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::interval::Estimate;
-use crate::army::{Label, MeasureId, Scale, Topic};
-use crate::campaign::SideSummary;
+use crate::army::{Label, LeagueMeasure, MeasureId, Scale, Topic};
+use crate::campaign::{Pool, SideSummary};
 use crate::source::{Diagnostic, Error};
 
 /// Stands where a side's name would, for a measure of the whole campaign.
@@ -25,6 +27,10 @@ pub struct Metric {
     pub scale: Scale,
     /// Where it belongs in a report.
     pub topic: Topic,
+    /// For the mean of several alike players, who they are. `side` is then the key that has their `players`.
+    pub pool: Option<Arc<Pool>>,
+    /// Whether words and charts leave it out unless it is asked for, as a pool's or a team's measure speaks for it.
+    pub is_detail: bool,
 }
 
 impl Metric {
@@ -38,7 +44,27 @@ impl Metric {
             words,
             scale,
             topic: usual.topic,
+            pool: None,
+            is_detail: false,
         }
+    }
+
+    /// Whether it says who wins, which allies do together.
+    pub fn is_of_winning(&self) -> bool {
+        matches!(self.id, MeasureId::Win | MeasureId::Draw | MeasureId::WinShare)
+    }
+
+    /// Whether it is of the side with this name, alone or in a pool.
+    pub fn covers(&self, side: &str) -> bool {
+        self.pool.as_ref().map_or(self.side.as_deref() == Some(side), |pool| pool.has(side))
+    }
+
+    /// As it is told of two sets of rules, either of which may pool fewer players.
+    pub(super) fn beside(&self, other: &Metric) -> Metric {
+        let is_detail =
+            if self.pool.is_some() { self.is_detail || other.is_detail } else { self.is_detail && other.is_detail };
+        let pool = other.pool.clone().filter(|pool| pool.has_others).or(self.pool.clone());
+        Metric { is_detail, pool, ..self.clone() }
     }
 
     /// `blue.win_share`, or just the name for a measure of the whole campaign.
@@ -81,6 +107,7 @@ impl Metric {
         use MeasureId::*;
         match self.id {
             Snowball | SnowballIn(_) | FirstBattleWorth | FirstBattleEdge => (-1.0, 1.0),
+            League(LeagueMeasure::ByeWorth | LeagueMeasure::ChallengeWorth | LeagueMeasure::SeedWorth) => (-1.0, 1.0),
             FinalStrength => (0.0, f64::INFINITY),
             _ if self.is_share() => (0.0, 1.0),
             _ if self.scale == Scale::Strength => (0.0, f64::INFINITY),
@@ -103,8 +130,26 @@ pub struct Figure {
     pub estimate: Option<Estimate>,
 }
 
-/// The measures that a name means: `blue.win_share` is one, and `win_share` is that of every side.
+/// The measures that a name means: `blue.win_share` is one, and `win_share` is that of every side, pool
+/// or team that words speak of.
 pub(super) fn select<'a>(metrics: &'a [Metric], typed: &str) -> Result<Vec<&'a Metric>, Error> {
+    let mut found = select_in_detail(metrics, typed)?;
+    if found.iter().any(|metric| !metric.is_detail) {
+        found.retain(|metric| !metric.is_detail);
+    }
+    Ok(found)
+}
+
+/// Measures that were asked for, and after them, as details, those of each player that they speak for.
+pub(super) fn with_details(asked: impl IntoIterator<Item = Metric>, known: &[Metric]) -> Vec<Metric> {
+    let asked = asked.into_iter().map(|metric| Metric { is_detail: false, ..metric }).collect_vec();
+    let is_wanted =
+        |metric: &&Metric| metric.is_detail && metric.pool.is_none() && asked.iter().any(|own| own.id == metric.id);
+    asked.iter().chain(known.iter().filter(is_wanted)).unique_by(|metric| metric.full_name()).cloned().collect()
+}
+
+/// [`select`], with each player's own measure too.
+pub(super) fn select_in_detail<'a>(metrics: &'a [Metric], typed: &str) -> Result<Vec<&'a Metric>, Error> {
     let typed = typed.trim();
     let bare = typed.strip_prefix(NO_SIDE).and_then(|rest| rest.strip_prefix('.'));
     let is_exact = |metric: &&Metric| metric.full_name() == typed || bare.is_some_and(|name| metric.is(None, name));

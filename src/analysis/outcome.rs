@@ -3,7 +3,7 @@
 use super::results::Results;
 use super::standards::Standing;
 use crate::army::MeasureId;
-use crate::campaign::Scenario;
+use crate::campaign::{Likeness, Scenario};
 use crate::rulebook::{Concern, Measured, Outcome, SideSummary, Worst};
 use crate::source::{Node, join_key};
 
@@ -32,6 +32,10 @@ impl Outcome for Results {
         self.scenario.sides()
     }
 
+    fn players(&self) -> Vec<SideSummary> {
+        self.scenario.pooled(self.scenario.players(), Likeness::ButForOrder)
+    }
+
     fn measured(&self, side: Option<&SideSummary>, id: &MeasureId) -> Option<Measured> {
         self.of(name(side), id).map(|seen| Measured { value: seen.value, is_exact: seen.half_width() == 0.0 })
     }
@@ -49,14 +53,19 @@ impl Outcome for Results {
         let balance = self.balance();
         let reading = balance.reading(concern)?;
         Some(Worst {
-            side: self.sides().into_iter().find(|side| reading.standard.metric.side.as_ref() == Some(&side.name))?,
+            side: self
+                .scenario
+                .pooled(self.sides(), Likeness::Exact)
+                .into_iter()
+                .find(|side| reading.standard.metric.side.as_ref() == Some(&side.name))?,
             is_surely_sound: reading.standing() == Some(Standing::Within),
             remark: reading.remark(),
         })
     }
 
     fn is_assumed(&self, side: &SideSummary, rule: &str, setting: &str) -> bool {
-        let key = self.scenario.key_for(Some(&side.name), rule, setting);
+        let side = self.scenario.side_for(&side.name);
+        let key = self.scenario.key_for(name(side.as_ref()), rule, setting);
         let (keys, within) = (behind(&self.scenario, &key), format!("{key}."));
         self.scenario.assumptions().iter().any(|guess| keys.contains(&guess.key) || guess.key.starts_with(&within))
     }

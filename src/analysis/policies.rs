@@ -7,12 +7,12 @@ use super::aims::check_aims;
 use super::catalogue::Depth;
 use super::compare::{Change, judge};
 use super::interval::Estimate;
-use super::metric::{Metric, select};
+use super::metric::{Metric, select_in_detail};
 use super::options::Options;
 use super::results::Results;
 use super::trial::{Contrast, MeasuredGame, Trial, play_together};
 use super::verdict::Verdict;
-use crate::campaign::{Scenario, SideSummary};
+use crate::campaign::{Likeness, Scenario, SideSummary};
 use crate::simulate::Sample;
 use crate::source::{Diagnostic, Error, Node};
 
@@ -26,7 +26,7 @@ pub struct Tournament {
     pub scenario: Scenario,
     /// The policies' names. Everything else names a policy by its place here.
     pub policies: Vec<String>,
-    /// One for each side that makes decisions.
+    /// One for each side that makes decisions. The first of any alike players stands for them all.
     pub seats: Vec<Seat>,
     /// Campaigns played for each pairing.
     pub runs: u64,
@@ -149,7 +149,7 @@ fn best_first(fields: &[Field]) -> Vec<usize> {
     ranked(fields[0].scores.len(), |policy| fields.iter().map(|field| field.score(policy)).sum())
 }
 
-/// Plays each side with each policy, against opponents who all follow each policy in turn.
+/// Plays each side with each policy, against opponents who all follow each policy in turn. Allies keep their own.
 ///
 /// `measure` is what a side tries to raise, such as `win_share`.
 pub fn policies(scenario: &Scenario, measure: &str, options: &Options) -> Result<Tournament, Error> {
@@ -166,10 +166,21 @@ fn entrants(scenario: &Scenario) -> (Vec<SideSummary>, Vec<String>) {
     (players, policies)
 }
 
+/// The players whose policies are tried: of those that are alike, only the first.
+pub(super) fn seated(scenario: &Scenario) -> Vec<SideSummary> {
+    let speakers = scenario.pooled(scenario.players(), Likeness::ButForOrder);
+    speakers.iter().filter_map(|side| scenario.side_for(&side.name)).collect()
+}
+
+/// Whether any player has another for an opponent.
+fn has_rivals(players: &[SideSummary]) -> bool {
+    !players.iter().map(|side| side.team.as_ref().unwrap_or(&side.name)).all_equal()
+}
+
 /// How many sets of rules are played for one side, with those of its retest.
 pub(super) fn pairings_a_seat(scenario: &Scenario) -> usize {
     let (players, policies) = entrants(scenario);
-    (2 + policies.len()) * if players.len() > 1 { policies.len() } else { 1 }
+    (2 + policies.len()) * if has_rivals(&players) { policies.len() } else { 1 }
 }
 
 /// [`policies`], for no more than this many sides.
@@ -187,10 +198,21 @@ pub(super) fn policies_for_first(
     options.proceed()?;
     let known =
         MeasuredGame::new(scenario, Depth::Balance).and_then(|game| check_aims(&game).map(|()| game.metrics()))?;
-    let goals = select(&known, measure)?;
-    let goal = |side: &SideSummary| goals.iter().find(|goal| goal.side.as_ref().is_none_or(|name| *name == side.name));
+    let goals = select_in_detail(&known, measure)?;
+    let goal = |side: &SideSummary| {
+        let is_its = |goal: &&&Metric| goal.side.is_none() || goal.covers(&side.name) || goal.side == side.team;
+        let goal = *goals.iter().find(is_its)?;
+        // It is one player who changes, so what it tries to raise is its own, and not the mean of its pool.
+        let own = known.iter().find(|own| own.key() == (Some(&*side.name), &goal.id));
+        Some(own.filter(|_| goal.side.is_some()).unwrap_or(goal))
+    };
     let table = Pairings { scenario, players: &players, policies: &policies, margin: options.margin };
-    let seated = players.iter().filter_map(|side| Some((side, *goal(side)?))).take(seats).collect_vec();
+    let candidates = if goals.len() == 1 && goals[0].is_detail && goals[0].pool.is_none() {
+        players.clone()
+    } else {
+        seated(scenario)
+    };
+    let seated = candidates.iter().filter_map(|side| Some((side, goal(side)?))).take(seats).collect_vec();
     if seated.is_empty() {
         return Err(Error::new(format!("`{measure}` belongs to no side that follows a policy")));
     }
@@ -211,7 +233,7 @@ struct Pairings<'a> {
 
 impl Pairings<'_> {
     fn opponents(&self) -> Vec<Option<usize>> {
-        if self.players.len() > 1 { (0..self.policies.len()).map(Some).collect() } else { vec![None] }
+        if has_rivals(self.players) { (0..self.policies.len()).map(Some).collect() } else { vec![None] }
     }
 
     fn seat(&self, side: &SideSummary, goal: &Metric, sample: Sample) -> Result<Seat, Error> {
@@ -279,7 +301,10 @@ impl Pairings<'_> {
         sample: Sample,
     ) -> Result<Trial, Error> {
         let entry = |&own: &usize| {
-            let policy = |player: &SideSummary| if player.name == side.name { Some(own) } else { against };
+            let is_an_ally = |player: &SideSummary| side.team.is_some() && player.team == side.team;
+            let policy = |player: &SideSummary| {
+                if player.name == side.name { Some(own) } else { against.filter(|_| !is_an_ally(player)) }
+            };
             let choices =
                 self.players.iter().filter_map(|player| Some((&*player.name, &*self.policies[policy(player)?])));
             sample.proceed()?;
@@ -299,7 +324,14 @@ fn with_policies<'a>(
     choices: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Result<Scenario, Error> {
     let mut document = scenario.document().clone();
-    for (side, policy) in choices {
+    let (written, choices) = (scenario.sides(), choices.collect_vec());
+    // Each player is given a policy of its own, or one that is to have none would follow that of its group.
+    let sides = document.root.as_table_mut().and_then(|root| root.get_mut("sides")?.as_table_mut());
+    let groups = sides.into_iter().flat_map(|sides| sides.iter_mut()).filter_map(|(_, side)| side.as_table_mut());
+    groups.for_each(|side| _ = side.remove("policy"));
+    for SideSummary { name: side, policy, .. } in &written {
+        let chosen = choices.iter().find(|(own, _)| own == side).map(|&(_, policy)| policy);
+        let (side, policy) = (side.as_str(), chosen.or(policy.as_deref()).unwrap_or(NO_POLICY));
         // One of a side's `players` may have no table of its own yet.
         let sides = document.root.as_table_mut().and_then(|root| root.get_mut("sides")?.as_table_mut());
         if let Some(sides) = sides.filter(|sides| sides.get(side).is_none()) {
@@ -308,7 +340,6 @@ fn with_policies<'a>(
         let table =
             ["sides", side].into_iter().try_fold(&mut document.root, |node, key| node.as_table_mut()?.get_mut(key));
         let Some(table) = table.and_then(Node::as_table_mut) else { continue };
-        table.remove("policy");
         if policy != NO_POLICY {
             let name = Node::text(policy);
             table.insert("policy", name.span, name);

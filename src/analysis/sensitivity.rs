@@ -6,14 +6,14 @@ use super::balance::Balance;
 use super::catalogue::Depth;
 use super::factors::{Factor, factors};
 use super::interval::Estimate;
-use super::metric::{Metric, select};
+use super::metric::{Metric, select, with_details};
 use super::options::Options;
 use super::results::Results;
 use super::sensitivity_plan::{SensitivityPlan, Worlds};
 use super::sweep::Dial;
 use super::trial::MeasuredGame;
 use crate::army::MeasureId;
-use crate::campaign::Scenario;
+use crate::campaign::{Likeness, Scenario};
 use crate::source::{Error, MOST_POINTS};
 
 /// There are many worlds and each need not be known closely, so each plays this many times fewer runs.
@@ -170,11 +170,16 @@ fn followed(scenario: &Scenario, inquiry: &Inquiry) -> Result<Vec<Metric>, Error
     let (usual, known) = (usual_measures(scenario), MeasuredGame::new(scenario, Depth::Balance)?.metrics());
     let names = if inquiry.measures.is_empty() { &usual } else { &inquiry.measures };
     let metrics: Vec<&Metric> = names.iter().map(|name| select(&known, name)).flatten_ok().try_collect()?;
-    Ok(metrics.into_iter().unique_by(|metric| metric.full_name()).cloned().collect())
+    Ok(with_details(metrics.into_iter().cloned(), &known))
 }
 
-/// The first player's wins and strength.
+/// The first player's wins and strength. Where no rule can move its wins, as all are alike, its snowball stands in.
 pub(super) fn usual_measures(scenario: &Scenario) -> Vec<String> {
-    let player = scenario.players().swap_remove(0).name;
-    [MeasureId::WinShare, MeasureId::FinalStrength].map(|id| format!("{player}.{id}")).into()
+    let pooled = |sides| scenario.pooled(sides, Likeness::ButForOrder);
+    let player = pooled(scenario.players()).swap_remove(0);
+    let first = match pooled(scenario.contestants()).len() {
+        1 => format!("{}.{}", player.name, MeasureId::Snowball),
+        _ => format!("{}.{}", player.team.as_ref().unwrap_or(&player.name), MeasureId::WinShare),
+    };
+    vec![first, format!("{}.{}", player.name, MeasureId::FinalStrength)]
 }

@@ -9,7 +9,9 @@ use super::interval::{Estimate, unseen_in};
 use super::metric::{Figure, Metric};
 use super::results::Results;
 use crate::army::MeasureId;
-use crate::rulebook::{Concern, Judgement, SideFigure};
+use crate::campaign::Likeness;
+use crate::prose::capital;
+use crate::rulebook::{Concern, Judgement, SideFigure, SideSummary};
 
 const ANY: f64 = f64::INFINITY;
 
@@ -135,18 +137,26 @@ pub(super) fn is_contest<'a>(figures: impl Iterator<Item = &'a Figure>) -> bool 
 
 /// Every standard that applies to these results, for every player.
 pub(super) fn readings(results: &Results) -> Vec<Reading> {
-    let players = results.scenario.players();
+    let scenario = &results.scenario;
+    let players = scenario.pooled(scenario.players(), Likeness::Exact);
     let rivals = results.scenario.contestants().into_iter().filter(|contestant| contestant.is_player).collect_vec();
+    let judged = scenario.pooled(rivals.clone(), Likeness::Exact);
     // Who wins is asked of teams, and all else of sides.
     let is_players = |metric: &Metric| {
-        let among = if matches!(metric.id, MeasureId::WinShare | MeasureId::Draw) { &rivals } else { &players };
+        let among = if matches!(metric.id, MeasureId::WinShare | MeasureId::Draw) { &judged } else { &players };
         metric.side.iter().all(|name| among.iter().any(|side| side.name == *name))
     };
-    let rules = players.iter().map(|side| (side, results.scenario.rules(Some(&side.name)))).collect_vec();
+    let own_rules = |side: &SideSummary| Some(scenario.rules(Some(&scenario.side_for(&side.name)?.name)));
+    let rules = players.iter().filter_map(|side| Some((side, own_rules(side)?))).collect_vec();
     let of_rule = |metric: &Metric, value: f64| {
         let (side, rules) = rules.iter().find(|(side, _)| metric.side.as_ref() == Some(&side.name))?;
         let figure = |rule| SideFigure { rule, results, side, id: &metric.id, words: &metric.words, value };
-        let judgement = rules.iter().find_map(|&(key, rule)| rule.judge(figure(key)))?;
+        let mut judgement = rules.iter().find_map(|&(key, rule)| rule.judge(figure(key)))?;
+        if metric.pool.is_some() {
+            // Any of these may open with `each regular`.
+            let Judgement { if_sound, if_not, headline, explanation, remark, .. } = &mut judgement;
+            [if_sound, if_not, headline, explanation].into_iter().chain(remark).for_each(|text| *text = capital(text));
+        }
         let (concern, [low, high]) = (judgement.concern, judgement.sound);
         Some(Standard { concern, metric: metric.clone(), low, high, of_rule: Some(judgement.into()) })
     };

@@ -30,6 +30,8 @@ pub(super) struct Statistic {
     counts_runs: bool,
     /// Whether each bottom counts the runs in which a condition held, which may be few.
     is_conditional: bool,
+    /// Whether it is a chance that is the mean of several players'.
+    is_pooled_chance: bool,
 }
 
 enum Method {
@@ -42,7 +44,12 @@ enum Method {
 impl Statistic {
     pub fn ratio(top: Operand, bottom: Option<Operand>, divisor: i64, counts_runs: bool) -> Statistic {
         let ratio = Ratio { top, bottom: bottom.unwrap_or(top.one()), divisor: divisor as f64 };
-        Statistic { ratios: vec![ratio], counts_runs: counts_runs && divisor == 1, is_conditional: false }
+        Statistic {
+            ratios: vec![ratio],
+            counts_runs: counts_runs && divisor == 1,
+            is_conditional: false,
+            is_pooled_chance: false,
+        }
     }
 
     /// A measure of the game that has this number in `sheet`.
@@ -53,12 +60,29 @@ impl Statistic {
         Statistic { is_conditional, ..Statistic::ratio(top, bottom, measure.divisor.at(0), counts_runs) }
     }
 
+    /// One measure of several players, as that of any one of them. `None` if they are not counted in the same parts.
+    pub fn pooled(measures: &[&Measure], sheet: &mut TallySheet, game: usize) -> Option<Statistic> {
+        let divisor = measures.iter().map(|measure| measure.divisor.at(0)).all_equal_value().ok()?;
+        let top = sheet.sum(game, &measures.iter().map(|measure| measure.top).collect_vec());
+        let bottoms: Option<Vec<_>> = measures.iter().map(|measure| measure.bottom).collect();
+        let bottom = bottoms.map(|bottoms| sheet.sum(game, &bottoms));
+        let divisor = divisor * if bottom.is_some() { 1 } else { measures.len() as i64 };
+        let is_pooled_chance = measures[0].label.scale == Scale::Chance;
+        let is_conditional = Statistic::of(measures[0], sheet, game).is_conditional;
+        Some(Statistic { is_pooled_chance, is_conditional, ..Statistic::ratio(top, bottom, divisor, false) })
+    }
+
     #[must_use]
     pub fn less(&self, other: &Statistic) -> Statistic {
         let taken = other.ratios.iter().map(|ratio| Ratio { divisor: -ratio.divisor, ..*ratio });
         let ratios = self.ratios.iter().copied().chain(taken).collect();
         let is_conditional = self.is_conditional || other.is_conditional;
-        Statistic { ratios, counts_runs: self.counts_runs && other.counts_runs, is_conditional }
+        Statistic {
+            ratios,
+            counts_runs: self.counts_runs && other.counts_runs,
+            is_conditional,
+            is_pooled_chance: false,
+        }
     }
 
     fn method(&self) -> Method {
@@ -88,6 +112,12 @@ impl Statistic {
                 let (only_a, only_b) = (tally.total(a) - both, tally.total(b) - both);
                 let neither = i128::from(tally.runs()) - both - only_a - only_b;
                 Estimate::paired_shares(count(both)?, count(only_b)?, count(only_a)?, count(neither)?)
+            }
+            Method::Delta if self.is_pooled_chance => {
+                let Estimate { value, low, high } = self.by_delta_method(tally)?;
+                // What was seldom or never seen may be commoner than its spread suggests.
+                let unseen = unseen_in(tally.runs() as f64);
+                Some(Estimate { value, low: low.min(1.0 - unseen).max(0.0), high: high.max(unseen).min(1.0) })
             }
             Method::Delta => self.by_delta_method(tally),
         }

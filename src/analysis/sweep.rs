@@ -199,8 +199,11 @@ impl<'a> SweepGrid<'a> {
                 let (figures, margins, own_warnings) = played?;
                 for (Figure { metric, estimate }, margin) in figures.into_iter().zip(margins) {
                     let key = (metric.side.clone(), metric.id.clone());
-                    let swept =
-                        measures.entry(key).or_insert_with(|| Swept { metric, margin, estimates: vec![None; count] });
+                    let unseen = || Swept { metric: metric.clone(), margin, estimates: vec![None; count] };
+                    let swept = measures.entry(key).or_insert_with(unseen);
+                    if metric.is_detail != swept.metric.is_detail {
+                        swept.metric = swept.metric.beside(&metric);
+                    }
                     swept.estimates[point] = estimate;
                 }
                 warnings.extend(own_warnings);

@@ -20,7 +20,7 @@ pub enum Pick {
     Run(u64),
     /// One with the commonest result, whose battles won and final strengths are nearest to the medians.
     Typical,
-    /// The one that goes best for a side, or with `None` for the first player.
+    /// The one that goes best for a side or a team, or with `None` for the first player.
     Best(Option<String>),
     /// The one that goes worst.
     Worst(Option<String>),
@@ -39,6 +39,8 @@ pub struct Trace {
     pub runs: u64,
     /// The seed of its dice.
     pub seed: u64,
+    /// The side whose part alone is told, if there is one.
+    pub followed: Option<String>,
     /// What happened.
     pub story: Story,
     /// What happened under the other rules.
@@ -102,23 +104,61 @@ fn open_headings(entries: &[StoryEntry]) -> Vec<String> {
 ///
 /// The runs in `options` are those from which a typical, best or worst campaign is picked.
 pub fn trace(scenario: &Scenario, pick: &Pick, against: Option<&Scenario>, options: &Options) -> Result<Trace, Error> {
+    tell(scenario, None, pick, against, options)
+}
+
+/// [`trace`], telling only one side's campaign: its pairings, its battles with its opponents' part in them, and its
+/// rank. A best or worst campaign is that side's, unless `pick` names another.
+pub fn follow(
+    scenario: &Scenario,
+    side: &str,
+    pick: &Pick,
+    against: Option<&Scenario>,
+    options: &Options,
+) -> Result<Trace, Error> {
+    tell(scenario, Some(side), pick, against, options)
+}
+
+/// The side that a name stands for. That of several `players` stands for the first.
+fn find_side(scenario: &Scenario, name: &str) -> Result<(SideId, String), Error> {
+    let sides = scenario.sides();
+    let place = scenario.side_for(name).and_then(|found| sides.iter().position(|side| *side == found));
+    let place = place.ok_or_else(|| Diagnostic::unknown("side", name, sides.iter().map(|side| &side.name)))?;
+    Ok((SideId(place), sides[place].name.clone()))
+}
+
+fn tell(
+    scenario: &Scenario,
+    followed: Option<&str>,
+    pick: &Pick,
+    against: Option<&Scenario>,
+    options: &Options,
+) -> Result<Trace, Error> {
     options.cancellable(|options| {
         let (sides, sample) = (scenario.sides(), options.sample_for_any_share()?);
-        let seat = |name: &Option<String>| match name {
-            None => Ok(sides.iter().position(|side| side.is_player).unwrap_or(0)),
-            Some(name) => (sides.iter().position(|side| side.name == *name))
-                .ok_or_else(|| Diagnostic::unknown("side", name, sides.iter().map(|side| &side.name))),
-        };
+        let team =
+            |name: &str| sides.iter().positions(|side| side.team.as_deref() == Some(name)).map(SideId).collect_vec();
+        let followed = followed.map(|name| find_side(scenario, name).map(|(_, name)| name)).transpose()?;
         let (run, pick) = match pick {
             &Pick::Run(run) => (run, Pick::Run(run)),
             Pick::Typical => (typical_run(scenario, sample)?, Pick::Typical),
             Pick::Best(name) | Pick::Worst(name) => {
-                let (side, is_best) = (seat(name)?, matches!(pick, Pick::Best(_)));
+                let first = scenario.players().swap_remove(0);
+                let name = name.clone().or(followed.clone()).or(first.team).unwrap_or(first.name);
+                let (members, name) = match team(&name) {
+                    none if none.is_empty() => find_side(scenario, &name).map(|(side, name)| (vec![side], name))?,
+                    members => (members, name),
+                };
+                let is_best = matches!(pick, Pick::Best(_));
                 let (sign, named): (_, fn(_) -> Pick) = if is_best { (-1, Pick::Best) } else { (1, Pick::Worst) };
-                (extreme_run(scenario, SideId(side), sign, sample)?, named(Some(sides[side].name.clone())))
+                (extreme_run(scenario, &members, sign, sample)?, named(Some(name)))
             }
         };
-        let tell = |scenario| options.proceed().and_then(|()| Story::tell(scenario, options.seed, run));
+        let tell = |scenario: &Scenario| {
+            options.proceed()?;
+            let side = followed.as_ref().map(|name| find_side(scenario, name)).transpose()?;
+            Story::following(side.map(|(side, _)| side), scenario, options.seed, run)
+        };
         Ok(Trace {
             scenario: scenario.clone(),
             pick,
@@ -127,15 +167,20 @@ pub fn trace(scenario: &Scenario, pick: &Pick, against: Option<&Scenario>, optio
             seed: options.seed,
             story: tell(scenario)?,
             against: against.map(tell).transpose()?,
+            followed: followed.clone(),
         })
     })
 }
 
-fn extreme_run(scenario: &Scenario, side: SideId, sign: i64, sample: Sample) -> Result<u64, Error> {
+/// The fortunes of a team are its members' totals.
+fn extreme_run(scenario: &Scenario, members: &[SideId], sign: i64, sample: Sample) -> Result<u64, Error> {
     let compiled = MeasuredGame::new(scenario, Depth::Outcome)?;
-    let columns = FORTUNES.map(|id| compiled.game().playable.outputs.measure(Some(side), &id));
+    let outputs = &compiled.game().playable.outputs;
+    let columns = FORTUNES.map(|id| members.iter().filter_map(|&side| outputs.measure(Some(side), &id)).collect_vec());
     sample.announce(1);
-    least_run(compiled.game(), sample, |read| columns.map(|measure| measure.map(|measure| sign * read(measure.top))))
+    least_run(compiled.game(), sample, |read| {
+        columns.each_ref().map(|measures| sign * measures.iter().map(|measure| read(measure.top)).sum::<i64>())
+    })
 }
 
 fn typical_run(scenario: &Scenario, sample: Sample) -> Result<u64, Error> {

@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 use super::catalogue::{Catalogue, Depth, Recipe, catalogue};
 use super::interval::Estimate;
 use super::metric::{Figure, Metric};
+use super::pooling::{Speakers, pooled_course};
 use super::results::{Course, CoursePoint, PERCENTILES, Results};
 use super::statistic::Statistic;
 use super::twin_measures::TwinMeasure;
 use crate::army::{Curve, Scale};
 use crate::campaign::{Plan, Scenario};
 use crate::program::ColumnId;
-use crate::simulate::{Game, Points, Sample, Tally, TallySheet};
+use crate::simulate::{Distribution, Game, Points, Sample, Tally, TallySheet};
 use crate::source::Error;
 
 /// A scenario compiled to some depth.
@@ -90,17 +91,29 @@ impl EnteredGame<'_> {
     }
 
     fn results(&self, tally: &Tally, sample: Sample) -> Results {
-        let (scenario, sides) = (&self.game.scenario, self.game.scenario.sides());
+        let (scenario, speakers) = (&self.game.scenario, Speakers::of(&self.game.scenario));
         let distribution = |column| tally.distribution(self.number, column);
         let course = |(curve, means): &(&Curve, Vec<Statistic>)| {
-            let points =
-                (scenario.first_turn() - 1..).zip(&curve.columns).zip(means).filter_map(|((turn, &column), mean)| {
-                    let spread = curve.spread.then(|| distribution(column));
-                    let percentiles = spread.map(|spread| PERCENTILES.map(|percent| spread.percentile(percent)));
-                    Some(CoursePoint { turn, mean: mean.estimate(tally)?, percentiles })
-                });
-            Course { metric: Metric::of(&curve.label, &sides, scenario.turn_noun()), points: points.collect() }
+            let spreads =
+                curve.columns.iter().filter(|_| curve.spread).map(|&column| distribution(column)).collect_vec();
+            let points = (scenario.first_turn() - 1..).zip(means).enumerate().filter_map(|(place, (turn, mean))| {
+                let percentiles =
+                    spreads.get(place).map(|spread| PERCENTILES.map(|percent| spread.percentile(percent)));
+                Some(CoursePoint { turn, mean: mean.estimate(tally)?, percentiles })
+            });
+            let metric = speakers.own(Metric::of(&curve.label, &speakers.sides, scenario.turn_noun()));
+            let course = Course { metric, points: points.collect() };
+            // Only pools have any more use for them.
+            (course, if speakers.pools.is_empty() { Vec::new() } else { spreads })
         };
+        let courses = self.curves.iter().map(course).collect_vec();
+        let pooled = speakers.gather(&courses, |(course, _)| &course.metric).into_iter();
+        let pooled = pooled.map(|(metric, members)| pooled_course(metric, &members)).collect_vec();
+        let spread = |(metric, column): &(Metric, ColumnId)| (speakers.own(metric.clone()), distribution(*column));
+        let spreads = self.spreads.iter().map(spread).collect_vec();
+        let joined = speakers.gather(&spreads, |(metric, _)| metric).into_iter();
+        let joined = joined.map(|(metric, members)| (metric, Distribution::joined(members.iter().map(|own| &own.1))));
+        let joined = joined.collect_vec();
         let figure =
             |(metric, recipe): &(Metric, Recipe)| Figure { metric: metric.clone(), estimate: recipe.estimate(tally) };
         Results {
@@ -111,12 +124,8 @@ impl EnteredGame<'_> {
                 .twins(self.number)
                 .and_then(|twins| Some(scenario.first_turn() + twins.future.halfway? as u32)),
             figures: self.measures.iter().map(figure).collect(),
-            courses: self.curves.iter().map(course).collect(),
-            distributions: self
-                .spreads
-                .iter()
-                .map(|(metric, column)| (metric.clone(), distribution(*column)))
-                .collect(),
+            courses: courses.into_iter().map(|(course, _)| course).chain(pooled).collect(),
+            distributions: spreads.into_iter().chain(joined).collect(),
         }
     }
 }
@@ -194,21 +203,21 @@ pub(super) fn play_together(
 }
 
 struct Pairing<'a> {
-    metric: &'a Metric,
+    metric: Metric,
     recipes: [&'a Recipe; 2],
     difference: Option<Statistic>,
 }
 
 impl<'a> Pairing<'a> {
     fn all(first: &'a Catalogue, second: &'a Catalogue, wanted: impl Fn(&Metric) -> bool) -> Vec<Self> {
-        let others: FxHashMap<_, _> = second.iter().map(|(metric, recipe)| (metric.key(), recipe)).collect();
+        let others: FxHashMap<_, _> = second.iter().map(|(metric, recipe)| (metric.key(), (metric, recipe))).collect();
         let pair = |(metric, before): &'a (Metric, Recipe)| {
-            let after = *others.get(&metric.key()).filter(|_| wanted(metric))?;
+            let (other, after) = *others.get(&metric.key()).filter(|_| wanted(metric))?;
             let difference = match (before, after) {
                 (Recipe::Statistic(before), Recipe::Statistic(after)) => Some(after.less(before)),
                 _ => None,
             };
-            Some(Pairing { metric, recipes: [before, after], difference })
+            Some(Pairing { metric: metric.beside(other), recipes: [before, after], difference })
         };
         first.iter().filter_map(pair).collect()
     }
@@ -218,7 +227,7 @@ impl<'a> Pairing<'a> {
         let difference = match (&self.difference, self.recipes) {
             (Some(paired), _) => paired.estimate(tally),
             (None, [Recipe::Twins(first, before), Recipe::Twins(second, after)]) => {
-                let observe = |game: &usize, measure: &TwinMeasure| measure.observe(tally.twins(*game)?);
+                let observe = |game: &usize, own: &[TwinMeasure]| TwinMeasure::observe_all(own, tally.twins(*game)?);
                 observe(first, before).zip(observe(second, after)).map(|(before, after)| after.less(&before))
             }
             // Two figures that are alike in value and interval come from runs that ended alike.

@@ -66,8 +66,23 @@ impl Observed {
 }
 
 impl TwinMeasure {
+    /// The mean of one measure of several alike players, or just that of one.
+    pub fn observe_all(measures: &[TwinMeasure], twins: &Twins) -> Option<Observed> {
+        let seen = measures.iter().filter_map(|measure| measure.observe(twins)).collect_vec();
+        let players = seen.len() as f64;
+        let add = |a: Observed, b: Observed| Observed {
+            figure: a.figure.plus(&b.figure),
+            unseen: a.unseen.max(b.unseen),
+            ..a
+        };
+        let sum = seen.into_iter().reduce(add)?;
+        // One battle may give a pair to each of two players.
+        let unseen = sum.unseen / (players / 2.0).max(1.0);
+        Some(if players > 1.0 { Observed { figure: sum.figure.divided_by(players), unseen, ..sum } } else { sum })
+    }
+
     /// `None` when there are no pairs, no battle that counts, or no doubt to begin with.
-    pub fn observe(self, twins: &Twins) -> Option<Observed> {
+    fn observe(self, twins: &Twins) -> Option<Observed> {
         match self {
             TwinMeasure::Worth(side) => {
                 let FirstBattle { seen, pairs, worth, .. } = twins.first_battles.get(side.0)?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Arm, BattleResult, Scale, Topic};
+use super::{Arm, BattleResult, LeagueMeasure, Scale, Topic};
 
 /// What is measured, whichever side it is measured for. `docs/measures.md` defines each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,7 @@ pub enum MeasureId {
     LeadChanges,
     LastBattleGap,
     FinalGap,
+    League(LeagueMeasure),
     SideTrack(String),
     UnitTrack(String),
     CampaignTrack(String),
@@ -193,6 +194,7 @@ impl MeasureId {
             LeadChanges => is("lead_changes", "changes of the lead", Count, Balance),
             LastBattleGap => is("last_battle_gap", "gap in strength at the last battle", Share, Balance),
             FinalGap => is("final_gap", "gap in strength at the end", Share, Balance),
+            League(measure) => measure.describe(),
             SideTrack(name) | CampaignTrack(name) => is!("track.{name}", "{}", Count, Track, spaced(name)),
             UnitTrack(name) => is!("track.unit.{name}", "{}, summed over its units", Count, Track, spaced(name)),
             MeasureId::Own(name) => is(name, &spaced(name), Count, Topic::Own),

@@ -121,7 +121,7 @@ pub fn spare_slots(id: SideId, start: &SideStart, turns: i64, survey: &Survey) -
 impl<'a> Side<'a> {
     /// `kinds` has a fresh unit of each of the troops.
     pub fn new(id: SideId, start: &'a SideStart, kinds: &[Recruit], turns: i64, survey: &Survey) -> Side<'a> {
-        let who = Who { key: key_of(&start.name), name: start.title.as_str().into() };
+        let who = Who { key: key_of(&start.name), name: start.title.as_str().into(), owner: key_of(&start.name) };
         let spares = spare_slots(id, start, turns, survey).flat_map(|(troops, room)| {
             (1..=room).map(move |number| {
                 let identity = format!("new {} {number}", kinds[troops].name);

@@ -104,6 +104,7 @@ impl Unit {
             who: Who {
                 key: key_of(&recruit.identity) ^ side.1.key.rotate_left(1),
                 name: format!("{} {}", side.1, recruit.name).into(),
+                owner: side.1.key,
             },
             name: recruit.name.clone(),
             side: side.0,

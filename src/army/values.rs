@@ -23,7 +23,7 @@ pub struct Values<'a> {
 
 /// Who rolls the dice that are no side's.
 pub fn the_campaign() -> Who {
-    Who { key: key_of("campaign"), name: "The campaign".into() }
+    Who { key: key_of("campaign"), name: "The campaign".into(), owner: 0 }
 }
 
 fn purpose(name: &str) -> String {

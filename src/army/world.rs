@@ -71,7 +71,7 @@ impl<'a> GameWorld<'a> {
             kinds,
             sides,
             campaign: State::default(),
-            who: Who { key: key_of("campaign"), name: "The campaign".into() },
+            who: Who { key: key_of("campaign"), name: "The campaign".into(), owner: 0 },
             in_transit: InTransit::default(),
             turn: Cell::new(*turns.start(), turns),
             has_costs: kinds.iter().chain(starts.iter().flat_map(|side| &side.units)).any(|unit| unit.cost.is_some()),

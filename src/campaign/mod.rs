@@ -1,7 +1,7 @@
 //! The checked scenario, and the order of a turn and of a round. Each of these imports only those after it.
 //!
 //! - `examples`: worked examples, as programs to play
-//! - `verify`, `facts`: what a scenario can check and say of itself
+//! - `verify`, `pools`, `format`, `facts`: what a scenario can check and say of itself
 //! - `sharing`: one program for several points of a range
 //! - `scenario`: a scenario that has been read and checked
 //! - `slips`: what could be played, but is not what was meant
@@ -17,7 +17,9 @@ mod examples;
 mod facts;
 mod figures;
 mod file;
+mod format;
 mod play;
+mod pools;
 mod room;
 mod scenario;
 mod sharing;
@@ -29,8 +31,10 @@ pub use crate::rulebook::SideSummary;
 pub use built_in::{BUILT_IN, COOKBOOK, whole_scenarios};
 pub use examples::{Cue, Rehearsal, document_to_save, rehearsals};
 pub use facts::Assumption;
+pub use figures::FACING;
 pub use file::{Aim, Variant, decisions, schema};
 pub use play::Playable;
+pub use pools::{Likeness, Pool, mentions};
 pub use scenario::Scenario;
 pub use sharing::{Settings, SharedProgram, pattern};
 pub use state::{Plan, bags};

@@ -6,7 +6,7 @@ use super::Finish;
 use super::shared::SharedFlags;
 use super::shared::read_runs;
 use super::terminal::Terminal;
-use crate::analysis::{Pick, trace};
+use crate::analysis::{Pick, follow, trace};
 use crate::report::folder::Files;
 use crate::source::Error;
 
@@ -31,9 +31,13 @@ pub struct TraceArguments {
     #[arg(long, groups = ["pick", "extreme"])]
     worst: bool,
 
-    /// The side for --best or --worst [default: the first]
+    /// The side or team for --best or --worst [default: the one followed, or the first]
     #[arg(long, value_name = "NAME", requires = "extreme")]
     side: Option<String>,
+
+    /// Tell only this side's campaign: its pairings, its battles and its rank
+    #[arg(long, value_name = "SIDE")]
+    follow: Option<String>,
 
     /// Play the same dice under this variant or file too, and show where the two part
     #[arg(long, value_name = "VARIANT")]
@@ -61,10 +65,14 @@ impl TraceArguments {
             Picked::Best => Pick::Best(invocation.argument("side", self.side)?),
             Picked::Worst => Pick::Worst(invocation.argument("side", self.side)?),
         };
+        let followed: Option<String> = invocation.argument("follow", self.follow)?;
         let against = invocation.argument("against", self.against)?;
         let mut opened = invocation.open()?;
         let against = against.map(|name| opened.other_rules("against", &name, &[])).transpose()?;
-        let told = opened.analyse(|scenario, options| trace(scenario, &pick, against.as_ref(), options))?;
+        let told = opened.analyse(|scenario, options| match &followed {
+            Some(side) => follow(scenario, side, &pick, against.as_ref(), options),
+            None => trace(scenario, &pick, against.as_ref(), options),
+        })?;
         let diary = told.to_string();
         terminal.answer(&told, || &diary)?;
         if let Some(fault) = told.story.fault.or(told.against.and_then(|story| story.fault)) {

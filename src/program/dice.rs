@@ -29,6 +29,8 @@ pub fn key_of(name: &str) -> u64 {
 pub struct Who {
     pub key: u64,
     pub name: Arc<str>,
+    /// The key of whoever it belongs to, which may be itself, or 0 if it is everybody's.
+    pub owner: u64,
 }
 
 impl fmt::Display for Who {

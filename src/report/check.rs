@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Presentation;
 use super::table::{Table, TableCell};
-use super::wording::named;
+use super::wording::{SideLabels, named};
 use crate::analysis::Checkup;
 use crate::campaign::Scenario;
 use crate::prose::{count, listed};
@@ -22,6 +22,16 @@ fn unread_columns(scenario: &Scenario) -> Vec<String> {
     unread.unique().map(sentence).collect()
 }
 
+/// `Blue and Red`, or `Rebels (the 3 gangs) and Crown (Anna and Bob)`.
+fn sides(scenario: &Scenario) -> String {
+    let cast = SideLabels::of(scenario);
+    let members = |team: Option<&String>| {
+        cast.roll_call().filter(|(_, side)| side.team.as_ref() == team).map(|(name, _)| name).collect_vec()
+    };
+    let teams = cast.contestants.iter().filter(|team| team.team.is_some());
+    listed(teams.map(|team| format!("{} ({})", team.title, listed(members(Some(&team.name))))).chain(members(None)))
+}
+
 impl Presentation for Checkup {
     fn heading(&self) -> String {
         let variants = if self.scenario.variants().is_empty() { "" } else { ", as written and under each variant," };
@@ -37,8 +47,7 @@ impl Presentation for Checkup {
             (failed, all) => format!("But it fails {failed} of {}.", count(all as u64, "worked example")),
         };
         let scenario = &self.scenario;
-        let sides = listed(scenario.sides().iter().map(|side| &side.title));
-        let length = count(scenario.turns().into(), scenario.turn_noun());
+        let (sides, length) = (sides(scenario), scenario.length_in_words());
         let mut answer = vec![
             format!("The scenario loads and plays: {sides}, over {length}. {examples}"),
             format!("Each {} runs in this order: {}.", scenario.turn_noun(), scenario.turn_order().join(", ")),

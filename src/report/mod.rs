@@ -12,6 +12,7 @@ mod presentation;
 pub mod run;
 pub mod sensitivity;
 pub mod sheets;
+mod sides;
 pub mod sweep;
 pub mod table;
 pub mod trace;

@@ -8,12 +8,13 @@ use super::wording::{self, LUCK_ONLY, SideLabels, axis, cell, changed, played, s
 use super::{Presentation, sheets};
 use crate::analysis::{Field, Figure, Metric, Results, Seat, Tournament, Verdict};
 use crate::army::Topic;
+use crate::campaign::Likeness;
 use crate::prose::{capital, listed};
 
 /// The best policy for one side, if there is one.
 pub fn headline(tournament: &Tournament, seat: &Seat) -> String {
     let cast = SideLabels::of(&tournament.scenario);
-    let (side, best) = (cast.title(Some(&seat.side)), &tournament.policies[seat.best]);
+    let (side, best) = (cast.alone(&seat.side), &tournament.policies[seat.best]);
     let is_beaten = |field: &Field| field.beats(field.best_reply(), seat.best);
     let runner_up = seat.retest.as_ref().map(|(second, change)| (&tournament.policies[*second], change.verdict));
     let level = runner_up.filter(|_| !seat.has_a_best()).map(|(second, verdict)| match verdict {
@@ -170,7 +171,7 @@ pub fn chart(tournament: &Tournament, seat: &Seat) -> Chart {
             (scores(seat.best)[0], 3.0 * seat.retest.as_ref().map_or(0.0, |(_, change)| change.margin));
         Plot::HeatMap(HeatMap {
             x_label: "The opponents' policy".into(),
-            y_label: format!("Policy of {}", cast.title(Some(&seat.side))),
+            y_label: format!("Policy of {}", cast.alone(&seat.side)),
             columns: names.clone(),
             rows: names.clone(),
             values: (0..names.len()).map(scores).collect(),
@@ -197,17 +198,29 @@ impl Presentation for Tournament {
 
     fn tables(&self) -> Vec<(String, Table)> {
         let cast = SideLabels::of(&self.scenario);
-        let matrices = self.seats.iter().map(|seat| (capital(&cast.describe(&seat.metric)), matrix(self, seat)));
+        let caption = |seat: &Seat| match (cast.pool(&seat.side), cast.team(Some(&seat.side))) {
+            (None, None) => capital(&cast.describe(&seat.metric)),
+            (Some(_), None) if seat.metric.side.is_some() => {
+                format!("The {} for {}", wording::noun(&seat.metric), cast.alone(&seat.side))
+            }
+            _ => format!("{}, by the policy of {}", capital(&cast.describe(&seat.metric)), cast.alone(&seat.side)),
+        };
+        let matrices = self.seats.iter().map(|seat| (caption(seat), matrix(self, seat)));
         let aimed = self.seats.iter().map(|seat| {
             let against =
                 if seat.fields.len() > 1 { format!(", v {}", self.policies[seat.best]) } else { String::new() };
-            (format!("The scenario's aims for {}{against}", cast.title(Some(&seat.side))), aims(self, seat))
+            (format!("The scenario's aims for {}{against}", cast.alone(&seat.side)), aims(self, seat))
         });
         matrices.chain(aimed.filter(|(_, table)| !table.rows.is_empty())).collect()
     }
 
     fn notes(&self) -> Vec<String> {
-        vec![LUCK_ONLY.to_owned()]
+        let cast = SideLabels::of(&self.scenario);
+        let alike = self.seats.iter().any(|seat| cast.pool(&seat.side).is_some());
+        let alike =
+            alike.then_some("Of players who are alike, one changes its policy, and the rest are among its opponents.");
+        let allies = cast.has_teams().then_some("Allies keep the policies that they have as written.");
+        alike.into_iter().chain(allies).chain([LUCK_ONLY]).map(String::from).collect()
     }
 
     fn charts(&self) -> Vec<(String, Chart)> {
@@ -220,14 +233,19 @@ impl Presentation for Tournament {
 
     fn sheets(&self) -> Vec<(&'static str, String)> {
         let mut table = Table::new(["seat", "policy", "against", "side", "metric", "estimate", "low", "high"]);
-        for (seat, field) in self.seats.iter().flat_map(|seat| seat.fields.iter().map(move |field| (seat, field))) {
-            for (policy, results) in self.policies.iter().zip(&field.results) {
-                let pairing = [Some(&*seat.side), Some(policy), field.against.map(|other| &*self.policies[other])]
-                    .map(TableCell::from);
-                for figure in figures_of(seat, results) {
-                    table.push(
-                        [&pairing[..], &sheets::names(&figure.metric), &sheets::interval(figure.estimate)].concat(),
-                    );
+        let pools = self.scenario.pools();
+        for seat in &self.seats {
+            // What holds for one of a pool holds for each, if only luck tells them apart.
+            let pool = pools.iter().find(|pool| pool.likeness == Likeness::Exact && pool.names[0] == seat.side);
+            let names = pool.map_or(std::slice::from_ref(&seat.side), |pool| &pool.names);
+            for (name, field) in names.iter().cartesian_product(&seat.fields) {
+                for (policy, results) in self.policies.iter().zip(&field.results) {
+                    let against = field.against.map(|other| &*self.policies[other]);
+                    let pairing = [Some(&**name), Some(policy), against].map(TableCell::from);
+                    for Figure { metric, estimate } in figures_of(seat, results) {
+                        let own = Metric { side: metric.side.as_ref().and(Some(name.clone())), ..metric.clone() };
+                        table.push([&pairing[..], &sheets::names(&own), &sheets::interval(*estimate)].concat());
+                    }
                 }
             }
         }

@@ -136,12 +136,18 @@ pub fn tornado(study: &Sensitivity, measure: usize) -> Option<Chart> {
 }
 
 impl Sensitivity {
+    /// The measures that words and charts tell of. The rest are there for the CSV files.
+    fn told(&self) -> impl Iterator<Item = usize> {
+        self.metrics.iter().positions(|metric| !metric.is_detail)
+    }
+
     /// A row for each measure of each world, after the cells that name the world.
     fn sheet<'a>(&self, names: Vec<&str>, worlds: impl Iterator<Item = (Vec<TableCell>, &'a World)>) -> String {
         let effect = self.against.iter().flat_map(|_| ["difference", "difference_low", "difference_high"]);
         let mut table =
             Table::new(names.into_iter().chain(["side", "metric", "estimate", "low", "high"]).chain(effect));
-        for ((cells, world), (measure, metric)) in worlds.cartesian_product(self.metrics.iter().enumerate()) {
+        let metrics = self.metrics.iter().enumerate().filter(|(_, metric)| sheets::has_row(metric));
+        for ((cells, world), (measure, metric)) in worlds.cartesian_product(metrics) {
             let figures = [world.estimates[measure]].into_iter().chain(world.effects.get(measure).copied());
             table.push(cells.into_iter().chain(sheets::names(metric)).chain(figures.flat_map(sheets::interval)));
         }
@@ -162,15 +168,14 @@ impl Presentation for Sensitivity {
     }
 
     fn answer(&self) -> Vec<String> {
-        let measures =
-            (0..self.metrics.len()).sorted_by_key(|&measure| telling(self, measure).is_empty()).collect_vec();
+        let measures = self.told().sorted_by_key(|&measure| telling(self, measure).is_empty()).collect_vec();
         let depends =
             |&measure: &usize| [strongest(self, measure)].into_iter().chain(together(self, measure)).join(" ");
         measures.iter().filter_map(|&measure| robustness(self, measure)).chain(measures.iter().map(depends)).collect()
     }
 
     fn tables(&self) -> Vec<(String, Table)> {
-        (0..self.metrics.len()).map(|measure| (capital(&describe(self, measure)), table(self, measure))).collect()
+        self.told().map(|measure| (capital(&describe(self, measure)), table(self, measure))).collect()
     }
 
     fn notes(&self) -> Vec<String> {
@@ -199,7 +204,11 @@ impl Presentation for Sensitivity {
         let named = |(measure, metric): (_, &Metric)| {
             Some((format!("tornado-{}", slug(&metric.full_name())), tornado(self, measure)?))
         };
-        self.metrics.iter().enumerate().filter_map(named).unique_by(|(name, _)| name.clone()).collect()
+        self.told()
+            .map(|measure| (measure, &self.metrics[measure]))
+            .filter_map(named)
+            .unique_by(|(name, _)| name.clone())
+            .collect()
     }
 
     fn sheets(&self) -> Vec<(&'static str, String)> {

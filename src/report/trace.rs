@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::sides::team_in_prose;
 use super::table::one_line;
 use super::wording::{SideLabels, named};
 use crate::analysis::{Parting, Pick, Trace};
@@ -47,13 +48,18 @@ pub fn diary(entries: &[StoryEntry], start: usize) -> String {
 /// Which campaign this is.
 pub fn heading(trace: &Trace) -> String {
     let cast = SideLabels::of(&trace.scenario);
+    let whom = |side: &Option<String>| {
+        let team = cast.contestants.iter().find(|team| team.team.is_some() && team.team == *side);
+        team.map_or_else(|| cast.in_prose(side.as_deref().unwrap_or_default()), team_in_prose)
+    };
     let why = match &trace.pick {
         Pick::Run(_) => String::new(),
         Pick::Typical => ", a typical one".to_owned(),
-        Pick::Best(side) => format!(", the best for {}", cast.title(side.as_deref())),
-        Pick::Worst(side) => format!(", the worst for {}", cast.title(side.as_deref())),
+        Pick::Best(side) => format!(", the best for {}", whom(side)),
+        Pick::Worst(side) => format!(", the worst for {}", whom(side)),
     };
-    one_line(&format!("{}: run {} of seed {}{why}.", named(&trace.scenario), trace.run, trace.seed))
+    let followed = trace.followed.as_ref().map_or(String::new(), |side| format!(", following {}", cast.in_prose(side)));
+    one_line(&format!("{}: run {} of seed {}{why}{followed}.", named(&trace.scenario), trace.run, trace.seed))
 }
 
 impl fmt::Display for Trace {
@@ -66,9 +72,10 @@ impl fmt::Display for Trace {
         let Some(Parting { shared, headings, states }) = self.parting() else {
             return write!(
                 out,
-                "On these dice `{}` and `{}` never part: the campaign goes the same way.\n{}",
+                "On these dice `{}` and `{}` never part: the campaign goes the same way{}.\n{}",
                 names[0],
                 names[1],
+                if self.followed.is_some() { " for this side" } else { "" },
                 whole()
             );
         };

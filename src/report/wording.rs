@@ -2,19 +2,17 @@
 
 use itertools::Itertools;
 
-use super::chart::{Axis, AxisUnit, Colour};
+use super::chart::{Axis, AxisUnit};
+pub use super::sides::SideLabels;
 use super::table::TableCell;
 use crate::analysis::{Estimate, Metric, Verdict};
-use crate::army::{MeasureId, Scale, Topic};
-use crate::campaign::{Aim, Scenario, SideSummary, Variant};
+use crate::army::{Scale, Topic};
+use crate::campaign::{Scenario, Variant};
 use crate::prose::{capital, count, in_100, thousands};
 
 /// Said once under every result.
 pub const LUCK_ONLY: &str =
     "Each ± is a 95% interval. It covers the luck of the dice only, not whether the scenario's assumptions are right.";
-
-/// A side whose name starts with one of these gets that colour.
-const COLOUR_NAMES: [&str; 8] = ["blue", "red", "green", "orange", "pink", "sky", "indigo", "brown"];
 
 /// The parts of one whole as times in 100, rounded so that they add up to it.
 pub fn parts_of_100(shares: &[f64]) -> Vec<String> {
@@ -152,77 +150,4 @@ pub fn axis(metric: &Metric) -> Axis {
 
 pub fn change_axis(metric: &Metric) -> Axis {
     Axis::new("Change", if metric.is_share() { AxisUnit::Points } else { AxisUnit::Thousands })
-}
-
-/// The sides of a scenario, with the names and colours that they keep everywhere.
-pub struct SideLabels {
-    pub sides: Vec<SideSummary>,
-    colours: Vec<usize>,
-    aims: Vec<Aim>,
-}
-
-impl SideLabels {
-    pub fn of(scenario: &Scenario) -> SideLabels {
-        let sides = scenario.sides();
-        let own = |side: &SideSummary| {
-            let name = side.name.to_lowercase();
-            COLOUR_NAMES.iter().position(|&colour| name.split(['_', '-', ' ']).next() == Some(colour))
-        };
-        let claims = sides.iter().map(own).collect_vec();
-        let mut spare = (0..).filter(|colour| !claims.contains(&Some(*colour)));
-        let colours = claims
-            .iter()
-            .enumerate()
-            .filter_map(|(place, claim)| claim.filter(|_| !claims[..place].contains(claim)).or_else(|| spare.next()));
-        SideLabels { colours: colours.collect(), sides, aims: scenario.aims() }
-    }
-
-    /// The sides that somebody plays.
-    pub fn players(&self) -> impl Iterator<Item = &SideSummary> {
-        self.sides.iter().filter(|side| side.is_player)
-    }
-
-    /// The player that a measure belongs to.
-    pub fn player(&self, metric: &Metric) -> Option<&SideSummary> {
-        self.players().find(|side| Some(&side.name) == metric.side.as_ref())
-    }
-
-    /// A side's name for prose. With no side it is empty.
-    pub fn title<'a>(&'a self, side: Option<&'a str>) -> &'a str {
-        self.sides
-            .iter()
-            .find(|known| Some(&*known.name) == side)
-            .map_or(side.unwrap_or_default(), |known| &known.title)
-    }
-
-    pub fn colour(&self, side: Option<&str>) -> Colour {
-        let place = self.sides.iter().position(|known| Some(&*known.name) == side);
-        place.map_or(Colour::Category(0), |place| Colour::Side(self.colours[place]))
-    }
-
-    /// A measure within a sentence: `Blue's share of the wins`, or `the number of battles`.
-    pub fn describe(&self, metric: &Metric) -> String {
-        match self.title(metric.side.as_deref()) {
-            "" => format!("the {}", noun(metric)),
-            title if title.ends_with('s') => format!("{title}' {}", noun(metric)),
-            title => format!("{title}'s {}", noun(metric)),
-        }
-    }
-
-    /// The scenario's aim for a measure, if it has one.
-    pub fn aim(&self, metric: &Metric) -> Option<&Aim> {
-        self.aims.iter().find(|aim| metric.is_aimed_at(aim))
-    }
-
-    /// Whether a measure belongs in a short table: it is a headline, and says nothing that another side's does not.
-    pub fn leads_with(&self, metric: &Metric) -> bool {
-        let aim = self.aim(metric);
-        let is_headline = metric.is_headline() || aim.is_some();
-        let is_named_in_full = aim.is_some_and(|aim| *aim.measure == metric.full_name());
-        let Some(side) = metric.side.as_ref().filter(|_| !is_named_in_full) else { return is_headline };
-        let is_mirrored =
-            self.sides.len() == 2 && matches!(metric.id, MeasureId::WinShare | MeasureId::Draw | MeasureId::Snowball);
-        let shown = if is_mirrored { 1 } else { usize::MAX };
-        is_headline && self.players().take(shown).any(|player| player.name == *side)
-    }
 }

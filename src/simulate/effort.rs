@@ -22,6 +22,8 @@ const LANE_BY_LANE: u64 = 1_000;
 pub struct Effort {
     pub to_build: u64,
     pub a_batch: u64,
+    /// How many times each run is played again for its twins.
+    replays: u64,
 }
 
 impl Effort {
@@ -35,12 +37,14 @@ impl Effort {
         Ok(Effort {
             to_build: TO_READ + TO_BUILD_AN_INSTRUCTION * code.instructions.len() as u64,
             a_batch: code.instructions.iter().zip(times).map(|(instruction, times)| weight(instruction) * times).sum(),
+            // Under Swiss pairing a run and its first twin are also played with random pairings.
+            replays: if game.scenario.is_swiss() { 4 } else { 2 },
         })
     }
 
-    /// The work with the two twins of each run.
+    /// The work with the twins of each run.
     pub fn with_twins(self) -> Effort {
-        Effort { a_batch: 3 * self.a_batch, ..self }
+        Effort { a_batch: (1 + self.replays) * self.a_batch, ..self }
     }
 
     /// The work of building it and playing this many runs.
@@ -56,7 +60,8 @@ impl Effort {
 
 impl Sum for Effort {
     fn sum<I: Iterator<Item = Effort>>(parts: I) -> Effort {
-        let add = |a: Effort, b: Effort| Effort { to_build: a.to_build + b.to_build, a_batch: a.a_batch + b.a_batch };
+        let add =
+            |a: Effort, b: Effort| Effort { to_build: a.to_build + b.to_build, a_batch: a.a_batch + b.a_batch, ..b };
         parts.fold(Effort::default(), add)
     }
 }

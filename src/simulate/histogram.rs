@@ -98,8 +98,17 @@ pub struct Distribution(pub Vec<(i64, u64)>);
 
 impl Distribution {
     pub(super) fn of<'a>(parts: impl Iterator<Item = &'a Histogram>) -> Distribution {
+        Distribution::counting(parts.flat_map(Histogram::counts))
+    }
+
+    /// Several as one, in which each run counts once for each.
+    pub fn joined<'a>(parts: impl Iterator<Item = &'a Distribution>) -> Distribution {
+        Distribution::counting(parts.flat_map(|part| part.0.iter().copied()))
+    }
+
+    fn counting(seen: impl Iterator<Item = (i64, u64)>) -> Distribution {
         let mut counts = BTreeMap::new();
-        for (value, count) in parts.flat_map(Histogram::counts) {
+        for (value, count) in seen {
             *counts.entry(value).or_default() += count;
         }
         Distribution(counts.into_iter().collect())

@@ -7,6 +7,7 @@ mod histogram;
 mod points;
 mod progress;
 mod story;
+mod sums;
 mod tally;
 pub mod twins;
 mod umpire;

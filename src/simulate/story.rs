@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::batches::{Game, processor};
-use crate::campaign::{Plan, Scenario};
+use crate::army::SideId;
+use crate::campaign::{FACING, Plan, Scenario, SideSummary, mentions};
 use crate::machine::{LANES, Luck, Machine, Watcher};
-use crate::program::{Event, Mode, NoteKind, Who};
+use crate::program::{Event, Mode, NoteKind, Who, key_of};
 use crate::source::Error;
 
 /// A die as it fell.
@@ -43,16 +44,41 @@ pub struct Story {
 impl Story {
     /// Plays the run that every analysis with this seed counts as number `run`, from 1.
     pub fn tell(scenario: &Scenario, seed: u64, run: u64) -> Result<Story, Error> {
+        Story::following(None, scenario, seed, run)
+    }
+
+    /// [`tell`](Self::tell), or with a side only its part: what it does, and what its opponents do in its battles.
+    pub fn following(followed: Option<SideId>, scenario: &Scenario, seed: u64, run: u64) -> Result<Story, Error> {
         let before = run.checked_sub(1).ok_or_else(|| Error::new("runs count from 1, so there is no run 0"))?;
-        let game = Game::compile(scenario, Plan { mode: Mode::Narrated, ..Plan::default() })?;
+        let game = Game::compile(scenario, Plan { mode: Mode::Narrated, followed, ..Plan::default() })?;
         let program = &game.playable.program;
         let (batch, lane) = (before / LANES as u64, (before % LANES as u64) as usize);
-        let mut diarist = Diarist { lane, events: &program.events, entries: Vec::new(), waiting: Vec::new() };
+        let follower = followed.map(|side| Follower { sides: scenario.sides(), side, facing: None });
+        let mut diarist = Diarist { lane, events: &program.events, entries: Vec::new(), waiting: Vec::new(), follower };
         let played =
             Machine::new(&program.code, processor()?).play(&Luck::new(seed, batch), lane + 1, Some(&mut diarist));
         diarist.write_waiting_rolls();
         let fault = played.err().map(|fault| game.fault(fault.id, run - (lane - fault.lane) as u64, seed));
         Ok(Story { variant: scenario.variant().to_owned(), entries: without_empty_headings(diarist.entries), fault })
+    }
+}
+
+/// Picks out the lines that concern one side.
+struct Follower {
+    sides: Vec<SideSummary>,
+    side: SideId,
+    /// Its opponent, from when they are paired until their battle is over.
+    facing: Option<SideId>,
+}
+
+impl Follower {
+    fn wants(&self, who: &Who, text: &str) -> bool {
+        let title = &self.sides[self.side.0].title;
+        let is_in_it =
+            [self.side].into_iter().chain(self.facing).any(|side| who.owner == key_of(&self.sides[side.0].name));
+        let longer = self.sides.iter().filter(|other| other.title != *title && other.title.contains(title));
+        let is_named = || mentions(&longer.fold(text.to_owned(), |text, other| text.replace(&other.title, "")), title);
+        who.owner == 0 || is_in_it || is_named()
     }
 }
 
@@ -62,9 +88,14 @@ struct Diarist<'a> {
     entries: Vec<StoryEntry>,
     /// Dice that no line has shown yet, with who rolled them and what for.
     waiting: Vec<(&'a Who, &'a Arc<str>, ShownDie)>,
+    follower: Option<Follower>,
 }
 
 impl Diarist<'_> {
+    fn is_wanted(&self, who: &Who, text: &str) -> bool {
+        self.follower.as_ref().is_none_or(|follower| follower.wants(who, text))
+    }
+
     fn write_waiting_rolls(&mut self) {
         for rolls in std::mem::take(&mut self.waiting).chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (who, purpose, _) = rolls[0];
@@ -84,11 +115,19 @@ impl Watcher for Diarist<'_> {
         match &self.events[event as usize] {
             // A pick among one is no roll, and nor is a die that makes no difference.
             Event::Roll { .. } if values[1] == 1 || values[2] == 0 => {}
+            Event::Roll { who, .. } if !self.is_wanted(who, "") => {}
             Event::Roll { purpose, who } => {
                 self.waiting.push((who, purpose, ShownDie { face: values[0], sides: values[1] }))
             }
             Event::Note(note) => {
                 let text = note.text(values);
+                if let Some(follower) = self.follower.as_mut().filter(|_| *note.who.name == *FACING) {
+                    follower.facing = text.parse().ok().map(SideId);
+                    return None;
+                }
+                if !self.is_wanted(&note.who, &text) {
+                    return None;
+                }
                 let entry = match note.kind {
                     NoteKind::Heading(level) => {
                         self.write_waiting_rolls();

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::batches::{Game, Sample, lanes, play_games, processor};
 use super::histogram::{Distribution, Histogram};
 use super::progress::uncounted;
+use super::sums::ColumnSum;
 use super::twins::{self, Seen, Twins, Watched};
 use crate::machine::{Column, LANES, Luck, Machine, Processor, Shape};
 use crate::program::ColumnId;
@@ -32,6 +33,8 @@ enum OperandKind {
     Number(ColumnId),
     /// By its place among the sheet's mismatches.
     Mismatch(usize),
+    /// By its place among the sheet's sums.
+    Sum(usize),
 }
 
 impl Operand {
@@ -55,13 +58,14 @@ pub struct TallySheet<'a> {
     sample: Sample<'a>,
     terms: IndexSet<Term, FxBuildHasher>,
     mismatches: Vec<(usize, [ColumnId; 2])>,
+    sums: IndexSet<ColumnSum, FxBuildHasher>,
     spreads: IndexSet<(usize, ColumnId), FxBuildHasher>,
 }
 
 impl<'a> TallySheet<'a> {
     pub fn new(sample: Sample<'a>) -> Self {
-        let (terms, spreads) = Default::default();
-        TallySheet { games: Vec::new(), sample, terms, mismatches: Vec::new(), spreads }
+        let (terms, sums, spreads) = Default::default();
+        TallySheet { games: Vec::new(), sample, terms, mismatches: Vec::new(), sums, spreads }
     }
 
     /// Adds a game to those played, and gives the number by which to name it. One that keeps a record of its battles
@@ -78,12 +82,26 @@ impl<'a> TallySheet<'a> {
     }
 
     pub fn column(&self, game: usize, column: ColumnId) -> Operand {
-        let kind = match self.games[game].playable.program.code.columns[column.0] {
+        let kind = match self.shapes(game)[column.0] {
             Shape { low, high } if low == high => OperandKind::Constant(low),
             Shape { low: 0, high: 1 } => OperandKind::Flag(column),
             _ => OperandKind::Number(column),
         };
         Operand { game, kind }
+    }
+
+    /// The total of some columns in each run.
+    pub fn sum(&mut self, game: usize, columns: &[ColumnId]) -> Operand {
+        let sum = ColumnSum::new(game, columns, self.shapes(game));
+        let kind = match sum.shape(self.shapes(game)) {
+            Shape { low, high } if low == high => OperandKind::Constant(low),
+            _ => OperandKind::Sum(self.sums.insert_full(sum).0),
+        };
+        Operand { game, kind }
+    }
+
+    fn shapes(&self, game: usize) -> &[Shape] {
+        &self.games[game].playable.program.code.columns
     }
 
     /// 1 in the runs in which two columns of small numbers are both set and differ.
@@ -125,6 +143,7 @@ impl<'a> TallySheet<'a> {
             totals: vec![0; self.terms.len()],
             histograms: self.spreads.iter().map(|_| Histogram::new(widest)).collect(),
             mismatches: vec![Column::new(Shape { low: 0, high: 1 }); self.mismatches.len()],
+            sums: self.sums.iter().map(|sum| Column::new(sum.shape(self.shapes(sum.game)))).collect(),
             twins: self.games.iter().map(|_| Seen::default()).collect(),
         };
         let watched = self.games.iter().map(|game| Watched::of(game)).collect_vec();
@@ -157,6 +176,7 @@ struct Share {
     totals: Vec<i128>,
     histograms: Vec<Histogram>,
     mismatches: Vec<Column>,
+    sums: Vec<Column>,
     /// For each game.
     twins: Vec<Seen>,
 }
@@ -167,9 +187,13 @@ impl Share {
         for (marks, &(game, [a, b])) in self.mismatches.iter_mut().zip(&sheet.mismatches) {
             marks.mark_differences(output(game, a), output(game, b), processor);
         }
+        for (out, sum) in self.sums.iter_mut().zip(&sheet.sums) {
+            sum.fill(out, machines[sum.game].columns(), runs);
+        }
         let column = |operand: Operand| match operand.kind {
             OperandKind::Flag(column) | OperandKind::Number(column) => output(operand.game, column),
             OperandKind::Mismatch(index) => &self.mismatches[index],
+            OperandKind::Sum(index) => &self.sums[index],
             OperandKind::Constant(_) => unreachable!("a constant is a factor, never part of a term"),
         };
         for (total, term) in self.totals.iter_mut().zip(&sheet.terms) {

@@ -95,7 +95,7 @@ impl Report {
     }
 
     /// The key of each rule that was switched off, with what came of it.
-    pub(super) fn switched_off(&self) -> impl Iterator<Item = (&str, &World)> {
+    pub(in crate::analysis) fn switched_off(&self) -> impl Iterator<Item = (&str, &World)> {
         let switches = self.sensitivity.swings.iter().filter(|swing| swing.factor.origin == Origin::Switch);
         switches.filter_map(|swing| {
             Some((swing.factor.name(), swing.worlds.iter().find(|world| world.settings[0].1 == "false")?))

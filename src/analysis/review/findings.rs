@@ -8,7 +8,7 @@ use super::mends::Mend;
 use crate::analysis::standards::readings;
 use crate::analysis::{Change, Concern, Contrast, Estimate, Figure, Metric, Reading, Seat, Verdict};
 use crate::army::{BattleResult, MeasureId, Topic, Usage};
-use crate::campaign::{Aim, Scenario};
+use crate::campaign::{Aim, Likeness, Scenario};
 use crate::source::{NodeValue, join_key};
 
 /// With fewer runs than this, never seeing something says little.
@@ -112,7 +112,7 @@ fn misses(report: &Report, aim: &Aim) -> Option<Finding> {
     let is_judged = |change: &&Change| {
         let metric = &change.contrast.metric;
         let is_enemys = sides.iter().any(|side| !side.is_player && Some(&side.name) == metric.side.as_ref());
-        metric.is_aimed_at(aim) && (!is_enemys || metric.full_name() == *aim.measure)
+        metric.speaks_for(aim) && (!is_enemys || metric.full_name() == *aim.measure)
     };
     // The variant takes the rule away, so the rule's own effect is the difference read backwards.
     let fails = |change: &&Change| match (change.verdict, change.contrast.difference) {
@@ -152,7 +152,7 @@ fn rests_on_guesses(report: &Report) -> impl Iterator<Item = Finding> {
 
 fn defeat_pays(report: &Report) -> Option<Finding> {
     let (results, readings) = (&report.results, readings(&report.results));
-    results.scenario.players().into_iter().find_map(|side| {
+    results.scenario.pooled(results.scenario.players(), Likeness::Exact).into_iter().find_map(|side| {
         let regained = |result| results.of(Some(&side.name), &MeasureId::RegainedAfter(result));
         let printed = |result| {
             let key = (Some(side.name.as_str()), &MeasureId::RegainedAfter(result));
@@ -210,7 +210,10 @@ fn doomed(report: &Report) -> Option<Finding> {
     let is_doomed = |figure: &&Figure| {
         let army_lasts =
             results.of(figure.metric.side.as_deref(), &MeasureId::Eliminated).is_some_and(|wiped| wiped.value < 0.5);
-        figure.metric.topic == Topic::Fate && army_lasts && figure.estimate.is_some_and(|seen| seen.high < DOOMED)
+        figure.metric.topic == Topic::Fate
+            && !figure.metric.is_detail
+            && army_lasts
+            && figure.estimate.is_some_and(|seen| seen.high < DOOMED)
     };
     let units = results.figures.iter().filter(is_doomed).cloned().collect_vec();
     (!units.is_empty()).then_some(Finding::Doomed(units))

@@ -22,14 +22,22 @@ pub fn usual_sweep(scenario: &Scenario) -> Option<Dial> {
     levers.into_iter().find_map(|Lever { key, values }| format!("{key}={}", values.join(",")).parse().ok())
 }
 
-/// The levers that belong to a concern, those of `side` first.
+/// The levers that belong to a concern, those of `side` first. It may be a pool or a team.
 pub fn for_standard(scenario: &Scenario, standard: &Standard, side: Option<&str>) -> Vec<Lever> {
     let (concern, subject) = standard.subject();
-    let own = join_key("sides", side.unwrap_or_default()) + ".";
+    let player = side.and_then(|side| scenario.side_for(side));
+    let side = player.as_ref().map(|player| &*player.name);
+    let table = player.as_ref().map_or("", |player| player.group.as_ref().unwrap_or(&player.name));
+    let own = join_key("sides", table) + ".";
     let usual = match concern {
         Concern::Fairness | Concern::Difficulty => {
             let leaves = scenario.document().root.leaves().into_iter().map(|(key, _)| key);
-            let is_size = |key: &String| key.ends_with(".count") || key.ends_with(".stands");
+            // In a league, it is often a track that sets one grade of player above another.
+            let is_size = |key: &String| {
+                key.ends_with(".count")
+                    || key.ends_with(".stands")
+                    || (scenario.is_league() && key.contains(".tracks.side."))
+            };
             let sizes = leaves.filter(|key| key.starts_with("sides.") && is_size(key));
             sizes.sorted_by_key(|key| !key.starts_with(&own)).collect()
         }

@@ -17,7 +17,9 @@ pub(super) use study_list::StudyList;
 use super::aims::check_aims;
 use super::standards::{self, Reading};
 use super::trial::MeasuredGame;
-use super::{Comparison, Concern, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, trace};
+use super::{
+    Comparison, Concern, Depth, Options, Pick, Results, Runs, Sensitivity, Sweep, Tournament, Trace, follow, trace,
+};
 use crate::campaign::Scenario;
 use crate::simulate::Effort;
 use crate::source::Error;
@@ -26,6 +28,9 @@ use studies::Studies;
 
 /// The typical campaign is picked from no more runs than this.
 const RUNS_FOR_DIARY: u64 = 2_000;
+
+/// The diary of a campaign with more sides than this follows one of them.
+const MOST_IN_DIARY: usize = 4;
 
 /// A whole study of one scenario.
 #[derive(Clone)]
@@ -106,9 +111,13 @@ pub fn report(scenario: &Scenario, options: &Options) -> Result<Report, Error> {
         let (comparison, tournament) = (studies.variants()?, studies.policies()?);
         let sensitivity = studies.sensitivity(&readings)?;
         let for_diary = Options { runs: Runs::Exactly(sample.runs.min(RUNS_FOR_DIARY)), ..*options };
+        let diary = match scenario.sides().len() {
+            ..=MOST_IN_DIARY => trace(scenario, &Pick::Typical, None, &for_diary)?,
+            _ => follow(scenario, &scenario.players()[0].name, &Pick::Typical, None, &for_diary)?,
+        };
         let mut report = Report {
             sweep: studies.sweep(&sensitivity)?,
-            diary: trace(scenario, &Pick::Typical, None, &for_diary)?,
+            diary,
             omissions: std::mem::take(&mut studies.omissions),
             margin: options.margin,
             findings: Vec::new(),

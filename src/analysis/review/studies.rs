@@ -10,14 +10,15 @@ use super::study_list::StudyList;
 use super::{Finding, Omission, Report};
 use crate::analysis::anchor::Anchor;
 use crate::analysis::factors::{Factor, Origin};
-use crate::analysis::policies::{pairings_a_seat, policies_for_first};
+use crate::analysis::metric::with_details;
+use crate::analysis::policies::{pairings_a_seat, policies_for_first, seated};
 use crate::analysis::sensitivity_plan::{SensitivityPlan, Worlds};
 use crate::analysis::standards::{Reading, worst_of_each};
 use crate::analysis::trial::play_alone;
 use crate::analysis::{
     Comparison, Depth, Dial, Metric, Options, Results, Sensitivity, Sweep, Tournament, compare, sweep,
 };
-use crate::army::MeasureId;
+use crate::army::{LeagueMeasure, MeasureId};
 use crate::campaign::Scenario;
 use crate::simulate::{Effort, Sample};
 use crate::source::{Error, Steps};
@@ -90,7 +91,7 @@ impl<'a> Studies<'a> {
     }
 
     pub fn policies(&mut self) -> Result<Option<Tournament>, Error> {
-        let players = self.scenario().players().into_iter().map(|side| side.name).collect_vec();
+        let players = seated(self.scenario()).into_iter().map(|side| side.name).collect_vec();
         if !self.study_list.plays_policies || players.is_empty() {
             return Ok(None);
         }
@@ -113,13 +114,17 @@ impl<'a> Studies<'a> {
     /// Follows the featured measures, every player's wins and strength, and each other standard where it is nearest to failing.
     pub fn sensitivity(&mut self, readings: &[Reading]) -> Result<Sensitivity, Error> {
         let standards = worst_of_each(readings).into_iter().filter(Reading::is_worth_following);
-        let players = self.scenario().players();
-        let is_a_players = |metric: &&Metric| players.iter().any(|side| metric.side.as_ref() == Some(&side.name));
-        let of_players = self.written.figures.iter().map(|figure| &figure.metric).filter(is_a_players);
-        let fortunes = of_players.filter(|metric| matches!(metric.id, MeasureId::WinShare | MeasureId::FinalStrength));
+        let known = self.written.figures.iter().map(|figure| figure.metric.clone()).collect_vec();
+        let players = self.scenario().sides_and_teams().into_iter().filter(|side| side.is_player).collect_vec();
+        let is_followed = |metric: &&Metric| match metric.id {
+            MeasureId::WinShare | MeasureId::FinalStrength => {
+                !metric.is_detail && players.iter().any(|side| metric.covers(&side.name))
+            }
+            _ => metric.id == LeagueMeasure::TrailingScore.id(),
+        };
         let standards = standards.map(|reading| reading.standard.metric);
-        let metrics = self.study_list.featured.iter().cloned().chain(standards).chain(fortunes.cloned());
-        let metrics = metrics.unique_by(Metric::full_name).collect_vec();
+        let fortunes = known.iter().filter(is_followed).cloned();
+        let metrics = with_details(self.study_list.featured.iter().cloned().chain(standards).chain(fortunes), &known);
         let effort = self.effort_for(&metrics);
 
         let (factors, runs) = self.affordable_factors(effort);

@@ -54,7 +54,7 @@ impl StudyList {
         let variants = choices.variants.as_ref().map_or(variants, typed);
         let named = |names: Vec<String>| names.iter().flat_map(|name| select(known, name)).flatten().collect_vec();
         let aims = scenario.aims();
-        let aimed_at = aims.iter().filter_map(|aim| known.iter().find(|metric| metric.is_aimed_at(aim)));
+        let aimed_at = aims.iter().filter_map(|aim| known.iter().find(|metric| metric.speaks_for(aim)));
         let usual = named(usual_measures(scenario)).into_iter().chain(aimed_at).take(MOST_FEATURED).collect();
         let featured = choices.measures.as_ref().map_or(usual, |asked| named(typed(asked))).into_iter();
         Ok(StudyList {

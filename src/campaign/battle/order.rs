@@ -24,7 +24,7 @@ pub struct Battles<'a, 'd> {
 fn test_on_shared_dice(view: View, purpose: &str, formula: &Formula) -> Bool {
     let (own, opponent) = (&view.side.who, view.side.opponent.get());
     let test = |&enemy: &SideId| {
-        let pair = Who { key: own.key.wrapping_add(view.world.sides[enemy.0].who.key), name: own.name.clone() };
+        let pair = Who { key: own.key.wrapping_add(view.world.sides[enemy.0].who.key), ..own.clone() };
         rolling(purpose, &pair, || formula.truth(&view.meets(Role::Other, purpose, formula)))
     };
     // With no dice, it is the same test whoever the enemy is.

@@ -25,7 +25,7 @@ impl Cue {
 }
 
 fn cue(cues: &mut Vec<Cue>, cue: Cue, text: impl FnOnce() -> String) {
-    write_note(NoteKind::Mark, &Who { key: cues.len() as u64, name: Cue::WHO.into() }, text);
+    write_note(NoteKind::Mark, &Who { key: cues.len() as u64, name: Cue::WHO.into(), owner: 0 }, text);
     cues.push(cue);
 }
 

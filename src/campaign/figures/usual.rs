@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use super::following;
+use super::league::LeagueFigures;
 use super::regained::{self, Unregained};
 use super::winning::{ShareOfWin, shares_of_the_win};
 use crate::army::MeasureId::*;
@@ -32,6 +34,7 @@ pub struct Figures<'a> {
     last_leader: Cell,
     lead_changes: Cell,
     unregained: BySide<Unregained>,
+    league: Option<LeagueFigures<'a>>,
 }
 
 impl<'a> Figures<'a> {
@@ -57,7 +60,17 @@ impl<'a> Figures<'a> {
             last_leader: Cell::new(0, 0..=sides),
             lead_changes: Cell::new(0, 0..=turns),
             unregained: world.sides.iter().map(Unregained::declare).collect(),
+            league: (plan.race && setup.is_league()).then(|| LeagueFigures::declare(setup, world, last_turn)),
         }
+    }
+
+    pub fn open_turn(&self) {
+        self.league.iter().for_each(LeagueFigures::open_turn);
+    }
+
+    /// Follows the pairing of the sides.
+    pub fn meet(&self) {
+        self.plan.followed.into_iter().for_each(|side| following::meet(self.world, side));
     }
 
     pub fn open_battle(&self) {
@@ -95,6 +108,8 @@ impl<'a> Figures<'a> {
             lead_changes.change_by(last_leader.get().above(0) & last_leader.get().differs_from(leader.get()));
             last_leader.set(leader.get());
         });
+        self.league.iter().for_each(LeagueFigures::close_turn);
+        self.plan.followed.into_iter().for_each(|side| following::tell_rank(self.world, side));
     }
 
     pub fn draw_race(&self) {
@@ -130,6 +145,7 @@ impl<'a> Figures<'a> {
         }
         let ledger = &self.world.ledger;
         ledger.curve(Label::new(StillFighting), is_still_fighting, false);
+        self.league.iter().for_each(LeagueFigures::draw_curves);
         let tracks = self.setup.rules[0].tracks.campaign_figures(&self.world.campaign);
         for (label, level) in RulesInPlay::shared_levels(self.in_play.iter().as_slice()).into_iter().chain(tracks) {
             ledger.curve(label, level, true);
@@ -156,6 +172,9 @@ impl<'a> Figures<'a> {
 
     pub fn take_measures(&self, now: Taken) {
         work_on("");
+        if now == Taken::AfterBattle && self.plan.followed.is_some() {
+            following::part();
+        }
         let takes_part =
             |side: &Side| if now == Taken::AfterBattle { side.fights.get() } else { self.world.is_playing(side) };
         self.world.each_side(takes_part, |view| self.own_measures(now, view));
@@ -172,7 +191,7 @@ impl<'a> Figures<'a> {
         let titles = || world.teams.iter().map(|team| format!("{} wins the campaign", team.title));
         let told = || winner.named(["The campaign is drawn".into()].into_iter().chain(titles())).to_string();
         write_note(NoteKind::Line, &Who::default(), told);
-        write_note(NoteKind::Mark, &world.sides[0].who, told);
+        write_note(NoteKind::Mark, &Who { owner: 0, ..world.sides[0].who.clone() }, told);
         let shares = shares_of_the_win(&winners);
         world.seated(|| world.views().for_each(|view| self.measure_side(view, shares[view.side.start.team])));
         for ((_, id), share) in
@@ -201,6 +220,7 @@ impl<'a> Figures<'a> {
             ledger.measure(Label { words: format!("{} at the end", label.words), ..label }, figure);
         }
         judge.measure(world);
+        self.league.iter().for_each(|league| league.measure(&shares));
         if self.plan.race {
             ledger.set_winner(emit(winner));
         }

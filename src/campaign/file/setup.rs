@@ -137,6 +137,13 @@ impl Setup {
         battle::kinds(self.rules.iter().map(|rules| &rules.battle).collect(), &self.specials)
     }
 
+    pub fn is_league(&self) -> bool {
+        let has_players = self.starts.iter().any(|side| side.tables[0] != side.name);
+        let has_teams = self.teams.iter().any(|team| team.name.is_some());
+        let is_diced = self.length.each().count() > 1;
+        self.starts.len() > 2 && (has_players || has_teams || is_diced || self.is_paired_by_play())
+    }
+
     pub fn is_paired_by_play(&self) -> bool {
         self.fixtures.is_none() || self.length.seeds > 0
     }

@@ -149,7 +149,8 @@ fn set_paired(side: &Side, is_paired: Bool) {
 
 /// Unless it is given, each of a pair tosses a coin, and that of the one listed first decides which of them attacks.
 fn settle_attackers(world: &GameWorld, given: Option<BySide<Bool>>) {
-    if !world.known.reads_attacks && mode() == Mode::Fast {
+    let is_measured = world.is_paired_by_play && given.is_some();
+    if !world.known.reads_attacks && !is_measured && mode() == Mode::Fast {
         return;
     }
     let attacks = given.unwrap_or_else(|| {

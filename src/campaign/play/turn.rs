@@ -16,6 +16,7 @@ pub fn play(battles: Battles, league: &League) {
     campaign.step(supply::HAND_OUT_FIRST);
     campaign.house_rules(Moment::TurnStart);
     league.pair(campaign);
+    figures.meet();
     campaign.step(promotion::SPEND);
     campaign.step(buying::SHOP);
     let are_in_contact = campaign.together::<route::Route, _>(route::march);

@@ -110,6 +110,7 @@ impl Play<'_> {
     /// Plays the turn that follows this many.
     pub fn take_turn(self, played: Int) {
         self.open_turn(played + *self.campaign.setup.turns.start());
+        self.figures.open_turn();
         self.finish_turn(None);
     }
 

@@ -1,12 +1,13 @@
 //! What a program is to give.
 
+use crate::army::SideId;
 use crate::program::Mode;
 
 /// Which program to build for a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
     pub mode: Mode,
-    /// Whether to give the leader after each turn.
+    /// Whether to give the leader after each turn, and a league's own figures.
     pub race: bool,
     /// Whether to give the results of each turn's battles.
     pub record: bool,
@@ -14,6 +15,8 @@ pub struct Plan {
     pub curves: bool,
     /// Whether to measure how often each house rule, row and option comes into play.
     pub usage: bool,
+    /// The side that a story follows.
+    pub followed: Option<SideId>,
 }
 
 impl Plan {

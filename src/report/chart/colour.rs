@@ -17,7 +17,7 @@ const CATEGORIES: [u32; 10] =
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Colour {
-    /// Blue, red, green, orange, pink, sky blue, indigo, brown.
+    /// Blue, red, green, orange, pink, sky blue, indigo, brown. After those they repeat in three other shades.
     Side(usize),
     /// A lighter shade of a side's colour, for a second figure about the same side.
     PaleSide(usize),
@@ -49,7 +49,10 @@ impl Colour {
 
     pub(super) fn rgb(self) -> RGBColor {
         match self {
-            Colour::Side(index) => from_hex(SIDES[index % SIDES.len()]),
+            Colour::Side(index) => {
+                let (towards, part) = [(PAPER, 0.0), (PAPER, 0.45), (INK, 0.45), (GRID, 0.7)][index / SIDES.len() % 4];
+                between(from_hex(SIDES[index % SIDES.len()]), towards, part)
+            }
             Colour::PaleSide(index) => Colour::Side(index).tint(0.45),
             Colour::Category(index) => {
                 let lap = index / CATEGORIES.len() % 3;

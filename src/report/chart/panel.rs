@@ -8,6 +8,9 @@ use super::text::{LINE, Style};
 /// Between panels that lie abreast.
 const GAP: f64 = 24.0;
 
+/// This many panels that lie abreast are made smaller, and their axis is named once, above them.
+const CROWD: usize = 10;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PanelSize {
     #[default]
@@ -62,22 +65,29 @@ pub fn draw_panels(
     x_label: &str,
     mut fill: impl FnMut(&mut Canvas, usize, &Frame),
 ) {
+    let halves = panels.iter().filter(|panel| panel.size == PanelSize::Half).count();
+    let is_crowded = |panel: &Panel| halves >= CROWD && panel.size == PanelSize::Half;
     let scale = |panel: &Panel, top: f64| {
-        let (height, parts) = panel.size.height_and_parts();
+        let (height, parts) = if is_crowded(panel) { PanelSize::Strip } else { panel.size }.height_and_parts();
         panel.extent.rounded(parts, Stretch::new(top + height, top))
     };
     // One gutter for all, so that a turn is at the same place in every panel.
     let gutter = Style::NOTE.widest(panels.iter().flat_map(|panel| scale(panel, 0.0).ticks()).map(|tick| tick.1)) + 8.0;
 
-    let columns = match (canvas.format, panels.iter().filter(|panel| panel.size == PanelSize::Half).count()) {
+    let columns = match (canvas.format, halves) {
         (ChartWidth::Narrow, ..=4) => 1,
         (ChartWidth::Wide, 3 | 6 | 9) => 3,
+        (ChartWidth::Wide, CROWD..) => 4,
         _ => 2,
     };
     let page = canvas.page;
     let parts = (0..columns).map(|column| Stretch::new(page.from, page.to + GAP).part(column, columns));
     let small_places: Vec<Stretch> = parts.map(|part| Stretch::new(part.from, part.to - GAP)).collect();
 
+    if let Some(panel) = panels.first().filter(|panel| is_crowded(panel)) {
+        canvas.paragraph(panel.axis_label, Style::NOTE, page);
+        canvas.y += 6.0;
+    }
     let mut first = 0;
     while first < panels.len() {
         let small = panels[first..].iter().take_while(|panel| panel.size == PanelSize::Half).take(columns).count();
@@ -89,7 +99,9 @@ pub fn draw_panels(
         for (index, &place) in abreast() {
             canvas.y = start;
             canvas.paragraph(panels[index].title, Style::HEADING, place);
-            canvas.paragraph(panels[index].axis_label, Style::NOTE, place);
+            if !is_crowded(&panels[index]) {
+                canvas.paragraph(panels[index].axis_label, Style::NOTE, place);
+            }
             top = top.max(canvas.y + 14.0);
         }
         let mut end = top;

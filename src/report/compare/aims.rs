@@ -6,6 +6,7 @@ use super::moves;
 use crate::analysis::{Change, Comparison, Verdict};
 use crate::campaign::Aim;
 use crate::prose::listed;
+use crate::report::sides::MOST_ABREAST;
 use crate::report::wording::SideLabels;
 
 /// A rule that moves a measure by less than this share of it has only dented it.
@@ -47,7 +48,8 @@ pub fn answer(comparison: &Comparison, aim: &Aim) -> Option<String> {
     let evidence = if steps.is_empty() {
         format!("makes no change to {} that a player is sure to notice", cast.describe(metric))
     } else {
-        listed(steps.iter().map(|&(metric, from, to)| moves(&cast, metric, from, to)))
+        let more = (steps.len() > MOST_ABREAST).then(|| format!("moves it for {} more", steps.len() - MOST_ABREAST));
+        listed(steps.iter().take(MOST_ABREAST).map(|&(metric, from, to)| moves(&cast, metric, from, to)).chain(more))
     };
     let hope = match &aim.wish.hope {
         Some(hope) => format!("that {}", hope.trim_end_matches('.')),

@@ -102,7 +102,7 @@ fn panel(comparison: &Comparison, cast: &SideLabels, id: &MeasureId) -> Option<I
     let rows = changes.iter().filter_map(|(variant, Change { contrast, verdict, .. })| {
         let side = contrast.metric.side.as_deref();
         Some(IntervalRow {
-            label: [variant.results.scenario.variant(), cast.title(side)]
+            label: [variant.results.scenario.variant(), &cast.label(&contrast.metric)]
                 .iter()
                 .filter(|part| !part.is_empty())
                 .join(", "),

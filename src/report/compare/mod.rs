@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::chart::Chart;
 use super::run::verdicts;
+use super::sides::MOST_ABREAST;
 use super::table::{Table, TableCell};
 use super::wording::{self, LUCK_ONLY, SideLabels, amount, changed, label, played};
 use super::{Presentation, sheets};
@@ -20,17 +21,26 @@ const MOST_TOLD: usize = 3;
 /// The changes that a short table has room for: the headlines, and whatever else of a rule's own has moved
 /// for a player.
 pub fn headlines<'a>(cast: &SideLabels, variant: &'a Compared) -> Vec<&'a Change> {
+    let contestants = variant.results.scenario.contestants().len();
     let is_shown = |change: &&Change| {
         let metric = &change.contrast.metric;
         let has_moved =
             matches!(metric.topic, Topic::Rule(_) | Topic::Track) && change.verdict == Some(Verdict::Matters);
-        let is_a_players = metric.side.iter().all(|side| cast.players().any(|player| player.name == *side));
+        let is_a_players = metric.side.is_none() || cast.player(metric).is_some();
         // With a side more, the wins of two no longer mirror each other.
-        let is_unmirrored =
-            metric.id == MeasureId::WinShare && variant.results.scenario.sides().len() != cast.sides.len();
+        let is_unmirrored = metric.id == MeasureId::WinShare && contestants != cast.contestant_count;
         change.verdict.is_some() && (cast.leads_with(metric) || ((has_moved || is_unmirrored) && is_a_players))
     };
-    variant.changes.iter().filter(is_shown).collect()
+    let shown = variant.changes.iter().filter(is_shown).collect_vec();
+    // Of many sides, only those that a measure moves most.
+    let has_room = |change: &&Change| {
+        let alike = shown.iter().filter(|other| other.contrast.metric.id == change.contrast.metric.id);
+        alike
+            .sorted_by(|a, b| b.weight().total_cmp(&a.weight()))
+            .take(MOST_ABREAST)
+            .any(|other| std::ptr::eq(*other, *change))
+    };
+    shown.iter().copied().filter(has_room).collect()
 }
 
 /// The changes that matter, with one side to speak for each measure. Who wins comes first, then the scenario's
@@ -43,7 +53,11 @@ fn leading<'a>(cast: &SideLabels, variant: &'a Compared) -> Vec<&'a Change> {
         None => 3,
         Some(Headline::Cause) => 4,
     };
-    let matters = |change: &&Change| change.verdict == Some(Verdict::Matters) && !change.contrast.metric.is_printed();
+    let matters = |change: &&Change| {
+        change.verdict == Some(Verdict::Matters)
+            && !change.contrast.metric.is_printed()
+            && (!change.contrast.metric.is_detail || cast.leads_with(&change.contrast.metric))
+    };
     let mut matter = headlines(cast, variant).into_iter().filter(matters).collect_vec();
     if matter.is_empty() {
         // What a player would notice is told, even if it is no headline.
@@ -81,8 +95,9 @@ pub fn sentence(base: &Results, variant: &Compared) -> String {
     let (told, shown) = (listed(told), headlines(&cast, variant));
     let is_undecided = |change: &&Change| matches!(change.verdict, Some(Verdict::Undecided { .. }));
     let wins = variant.changes.iter().filter(|change| change.contrast.metric.id == MeasureId::WinShare);
-    let has_the_same_sides =
-        [base, &variant.results].iter().all(|own| own.scenario.sides().len() == wins.clone().count());
+    let shared = wins.clone().filter(|change| change.contrast.metric.pool.is_none()).count();
+    let has_the_same_sides = [base, &variant.results].iter().all(|own| own.scenario.sides_and_teams().len() == shared);
+    let wins = wins.filter(|change| !change.contrast.metric.is_detail);
     let moved = if told.is_empty() && !has_the_same_sides {
         format!("`{name}` has other sides, and shows no sure change in what the two have in common.")
     } else if told.is_empty() && shown.iter().any(is_undecided) {
@@ -121,7 +136,7 @@ pub fn table(base: &Results, variant: &Compared) -> Table {
         }
         let [before, after] = [contrast.before, contrast.after].map(|seen| seen.map(|seen| amount(metric, seen.value)));
         let change = contrast.difference.map(|difference| changed(metric, difference));
-        let names = [label(metric), cast.title(metric.side.as_deref()).to_owned()].map(Some);
+        let names = [label(metric), cast.label(metric)].map(Some);
         table
             .push(names.into_iter().chain([before, after, change, verdict.map(wording::verdict)]).map(TableCell::from));
     }
@@ -136,7 +151,9 @@ impl Comparison {
     fn differences(&self) -> Table {
         let mut table = Table::new(["variant", "side", "metric", "difference", "low", "high", "margin", "verdict"]);
         for variant in &self.variants {
-            for Change { contrast, margin, verdict } in &variant.changes {
+            for Change { contrast, margin, verdict } in
+                variant.changes.iter().filter(|own| sheets::has_row(&own.contrast.metric))
+            {
                 let judged = [(*margin).into(), verdict.map(wording::verdict).into()];
                 let name = [variant.results.scenario.variant().into()];
                 table.push(
@@ -181,7 +198,11 @@ impl Presentation for Comparison {
                 wording::gap(&change.contrast.metric, change.margin)
             )
         });
-        margin.into_iter().chain([LUCK_ONLY.to_owned()]).collect()
+        let is_cut = SideLabels::of(&self.base.scenario).players().count() > MOST_ABREAST;
+        let cut = is_cut.then(|| {
+            format!("Each measure is shown for the {MOST_ABREAST} sides that it moves most; differences.csv has all.")
+        });
+        margin.into_iter().chain(cut).chain([LUCK_ONLY.to_owned()]).collect()
     }
 
     fn charts(&self) -> Vec<(String, Chart)> {

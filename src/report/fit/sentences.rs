@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
 use crate::army::MeasureId;
+use crate::campaign::SideSummary;
 use crate::prose::{count, in_100, listed, percent, thousands};
+use crate::report::sides::a_spread_of;
 use crate::report::wording::SideLabels;
 
 /// A share known to within this, either way, counts as settled, unless it may be no help at all.
@@ -71,24 +73,40 @@ pub fn sides(fit: &Fit, cast: &SideLabels) -> Option<String> {
         let named = fit.strangers.iter().take(MOST_STRANGERS_NAMED).cloned();
         let rest = fit.strangers.len().saturating_sub(MOST_STRANGERS_NAMED);
         let names = listed(named.chain((rest > 0).then(|| count(rest as u64, "other"))));
-        let own = listed(cast.sides.iter().map(|side| &side.name));
+        let names_of = |side: &SideSummary| match cast.pool(&side.name).map(|pool| &pool.names[..]) {
+            Some([first, .., last]) => format!("{first} to {last}"),
+            _ => side.name.clone(),
+        };
+        let own = listed(cast.sides.iter().map(names_of));
         format!("No edge is fitted for {names}, as the scenario's sides are {own}.")
     });
     Some(fit.edges.iter().filter_map(edge).chain(strangers).join(" ")).filter(|text| !text.is_empty())
 }
 
 pub fn campaign(fit: &Fit, cast: &SideLabels) -> String {
-    let figure = |results: &Results, side: &str, id| {
-        results.of(Some(side), id).map_or("–".into(), |share| percent(share.value))
+    // Fitted edges may part players who were alike, so a pool's figure is the mean of its members'.
+    let figure = |results: &Results, side: &SideSummary, id: &MeasureId| {
+        let names = cast.pool(&side.name).map_or(std::slice::from_ref(&side.name), |pool| &pool.names);
+        let each = names.iter().map(|name| Some(results.of(Some(name), id)?.value));
+        Some(each.sum::<Option<f64>>()? / names.len() as f64)
     };
-    let mut sides = cast.players().map(|side| {
-        let both = |id| format!("{} (was {})", figure(&fit.after, &side.name, id), figure(&fit.before, &side.name, id));
-        format!(
-            "{} takes {} of the wins and ends with {} of its strength",
-            side.title,
-            both(&MeasureId::WinShare),
-            both(&MeasureId::FinalStrength)
-        )
+    let players = cast.players().collect_vec();
+    let (all, shown) =
+        (players.len(), a_spread_of(players, |side| figure(&fit.after, side, &MeasureId::WinShare).unwrap_or(0.0)));
+    let mut sides = shown.iter().map(|side| {
+        let [wins, left] = [MeasureId::WinShare, MeasureId::FinalStrength].map(|id| {
+            let [after, before] =
+                [&fit.after, &fit.before].map(|results| figure(results, side, &id).map_or("–".into(), percent));
+            format!("{after} (was {before})")
+        });
+        let who = cast.pool(&side.name).map_or(side.title.clone(), |pool| format!("the average of {}", pool.all()));
+        let takes = if side.team.is_some() { "sees its team take" } else { "takes" };
+        format!("{who} {takes} {wins} of the wins and ends with {left} of its strength")
     });
-    format!("Over a campaign of the fitted battles, {}.", sides.join("; "))
+    let rest = if shown.len() < all {
+        format!(" The wins of the other {} lie between those.", all - shown.len())
+    } else {
+        String::new()
+    };
+    format!("Over a campaign of the fitted battles, {}.{rest}", sides.join("; "))
 }

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::{each, estimate, figure, measure, number, played};
 use crate::analysis::{Change, Comparison, Figure, Results, Verdict};
+use crate::report::sheets::{as_first_member, has_row};
 
 pub fn figures<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> Vec<impl Serialize> {
-    each(figures, |own| figure(&own.metric, own.estimate))
+    each(figures.into_iter().filter(|own| has_row(&own.metric)), |own| figure(&own.metric, own.estimate))
 }
 
 pub fn results(results: &Results) -> impl Serialize {
@@ -15,10 +16,10 @@ pub fn results(results: &Results) -> impl Serialize {
         verdicts: each(results.verdicts(), |ruling| object! {
             question: ruling.question.name(),
             answer: ruling.answer.name(),
-            figure: ruling.reading.map(|reading| figure(&reading.standard.metric, Some(reading.estimate))),
+            figure: ruling.reading.map(|reading| figure(&as_first_member(&reading.standard.metric), Some(reading.estimate))),
         }),
         figures: figures(&results.figures),
-        curves: each(&results.courses, |course| object! {
+        curves: each(results.courses.iter().filter(|course| has_row(&course.metric)), |course| object! {
             #[serde(flatten)] measure: measure(&course.metric),
             points: each(&course.points, |point| object! {
                 turn: point.turn,
@@ -26,7 +27,7 @@ pub fn results(results: &Results) -> impl Serialize {
                 percentiles: point.percentiles,
             }),
         }),
-        outcomes: each(&results.distributions, |(metric, distribution)| object! {
+        outcomes: each(results.distributions.iter().filter(|(metric, _)| has_row(metric)), |(metric, distribution)| object! {
             #[serde(flatten)] measure: measure(metric),
             counts: each(&distribution.0, |&(value, runs)| object! { value: value, runs: runs }),
         }),
@@ -53,7 +54,7 @@ pub fn comparison(comparison: &Comparison) -> impl Serialize {
         base: results(&comparison.base),
         variants: each(&comparison.variants, |variant| object! {
             #[serde(flatten)] results: results(&variant.results),
-            differences: each(&variant.changes, change),
+            differences: each(variant.changes.iter().filter(|own| has_row(&own.contrast.metric)), change),
         }),
     }
 }

@@ -4,15 +4,16 @@ use serde::Serialize;
 
 use super::results::{change, figures};
 use super::{each, estimate, measure, number, played};
-use crate::analysis::{Seat, Sensitivity, Sweep, Tournament, Tuning, World};
-use crate::report::{policies, sensitivity, tune};
+use crate::analysis::{Seat, Sensitivity, Sweep, Swept, Tournament, Tuning, World};
+use crate::report::{policies, sensitivity, sheets, tune};
 
 pub fn sweep(sweep: &Sweep) -> impl Serialize {
+    let is_given = |(place, swept): &(usize, &Swept)| sheets::has_row(&swept.metric) || sweep.chosen.contains(place);
     object! {
         #[serde(flatten)] played: played(&sweep.scenario, sweep.runs, sweep.seed),
         keys: each(&sweep.dials, |dial| &dial.key),
         points: sweep.points(),
-        measures: each(sweep.measures.iter().enumerate(), |(place, swept)| object! {
+        measures: each(sweep.measures.iter().enumerate().filter(is_given), |(place, swept)| object! {
             #[serde(flatten)] measure: measure(&swept.metric),
             margin: number(swept.margin),
             is_chosen: sweep.chosen.contains(&place),

@@ -22,6 +22,7 @@ impl Serialize for Trace {
             run: self.run,
             pick: pick,
             side: side,
+            followed: &self.followed,
             story: story(&self.story),
             against: self.against.as_ref().map(story),
             parting: self.parting().map(|parting| object! {

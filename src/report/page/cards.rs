@@ -8,7 +8,7 @@ use crate::analysis::{Concern, Conclusion, Figure, Finding, Metric, Origin, Read
 use crate::army::Topic;
 use crate::prose::{capital, count, listed, percent, thousands};
 use crate::report::compare::aims;
-use crate::report::run::sentences;
+use crate::report::run::{sentences, verdicts, winners};
 use crate::report::wording::{SideLabels, parts_of_100, signed};
 
 /// A sentence lists no more things than this.
@@ -32,8 +32,8 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
             Card { advice: Some(claims::advice(scenario, reading, mend.as_ref())), ..breach(report, &cast, reading) }
         }
         Finding::OneBestPolicy { policy, sides, lead } => {
-            let whatever = if cast.players().count() > 1 { ", whatever the opponents do" } else { "" };
-            let sides = listed(sides.iter().map(|side| cast.title(Some(side))));
+            let whatever = if cast.player_count > 1 { ", whatever the opponents do" } else { "" };
+            let sides = some_of(sides.iter().map(|side| cast.alone(side)));
             let text = format!(
                 "For {sides} it beats every other policy in the scenario{whatever}. A player who knows that has no \
                  real choice among them."
@@ -57,7 +57,7 @@ pub fn card(report: &Report, finding: &Finding) -> Card {
             let text = format!(
                 "{} regains {} of its losses after a defeat, but {} after a win, though the rules print no more for \
                  the loser.",
-                cast.title(Some(side)),
+                sentences::opening(&report.results, &cast.in_prose(side)),
                 percent(loser.value),
                 percent(winner.value)
             );
@@ -89,7 +89,7 @@ fn counted(number: usize, noun: &str, rest: &str) -> String {
 
 fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
     let (results, standard, value) = (&report.results, &reading.standard, reading.estimate.value);
-    let (key, side) = (standard.metric.side.as_deref(), cast.title(standard.metric.side.as_deref()));
+    let (key, side) = (standard.metric.side.as_deref(), &*cast.who(&standard.metric));
     if let Some(judgement) = &standard.of_rule {
         let part = if standard.metric.topic == Topic::Regains { Part::Wear } else { Part::Rules };
         let [caption, headline, text] =
@@ -100,8 +100,12 @@ fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
     let headline = claim(cast, &balance, standard, standard.standing(value));
     let (part, caption, text) = match standard.concern {
         Concern::Fairness => {
-            let text = format!("Under {} is unfair. {}", percent(standard.low), sentences::winners(results));
-            (Part::Winning, "as many wins go to the worst placed player as to the best".into(), text)
+            let text = format!("Under {} is unfair. {}", percent(standard.low), winners::winners(results));
+            (
+                Part::Winning,
+                format!("as many wins go to the worst placed {} as to the best", cast.winner_noun("player")),
+                text,
+            )
         }
         Concern::Difficulty => {
             let text = "A campaign against the rules holds its players best when either result can come up.".to_owned();
@@ -120,11 +124,18 @@ fn breach(report: &Report, cast: &SideLabels, reading: &Reading) -> Card {
             let text = "Were the second half of its battles played again, it would usually end the same way.".into();
             (Part::Momentum, "of the result is still to play for at halfway".into(), text)
         }
-        Concern::Snowball => {
-            (Part::Momentum, format!("to {side} in its later battles, for winning its first"), driver(report))
-        }
+        Concern::Snowball => (
+            Part::Momentum,
+            format!("to {side} in its later battles, for winning its first"),
+            verdicts::how_counted(results)
+                .filter(|_| results.scenario.is_swiss())
+                .into_iter()
+                .chain([driver(report)])
+                .join(" "),
+        ),
         Concern::LosingPays => {
             let text = "A player who knows that will throw the battle.".into();
+            let side = verdicts::taker(cast, &standard.metric);
             (Part::Momentum, format!("of the wins to {side}, for winning its first battle rather than losing it"), text)
         }
         _ => unreachable!("any other standard is a rule's"),
@@ -185,11 +196,7 @@ fn never_used(report: &Report, unused: &[Metric]) -> Card {
 
 fn doomed(cast: &SideLabels, units: &[Figure]) -> Card {
     let name = |unit: &Figure| {
-        format!(
-            "{} ({})",
-            super::charts::unit_of(&unit.metric).unwrap_or_default(),
-            cast.title(unit.metric.side.as_deref())
-        )
+        format!("{} ({})", super::charts::unit_of(&unit.metric).unwrap_or_default(), cast.who(&unit.metric))
     };
     let headline = match units {
         [only] => format!("{} hardly ever survives", capital(&name(only))),

@@ -28,16 +28,21 @@ pub fn wins(results: &Results) -> Option<Chart> {
     let cast = SideLabels::of(&results.scenario);
     let share = |name: &str| Some(results.of(Some(name), &MeasureId::WinShare)?.value);
     let rows =
-        cast.players().filter_map(|side| Some((side.title.clone(), share(&side.name)?, cast.colour(Some(&side.name)))));
+        cast.rivals().filter_map(|side| Some((side.title.clone(), share(&side.name)?, cast.colour(Some(&side.name)))));
     let rows = rows.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
     let balance = results.balance();
-    let fairness = balance.reading(Concern::Fairness)?;
-    let title =
-        fairness.standing().map_or("Whether the players' chances are fair is too close to call".into(), |standing| {
-            claim(&cast, &balance, &fairness.standard, standing)
-        });
+    let fairness = balance.reading(Concern::Fairness).filter(|_| rows.len() > 1)?;
+    let title = fairness.standing().map_or(
+        format!("Whether the {}s' chances are fair is too close to call", cast.winner_noun("player")),
+        |standing| claim(&cast, &balance, &fairness.standard, standing),
+    );
     let plot = plain_bars(Axis::new("Share of the wins", AxisUnit::Percent), rows);
-    Some(chart(results, &title, "Campaigns won, with each draw split among its sides", plot))
+    Some(chart(
+        results,
+        &title,
+        &format!("Campaigns won, with each draw split among its {}s", cast.winner_noun("side")),
+        plot,
+    ))
 }
 
 /// The strength of each arm turn by turn, a panel for each side that has several.
@@ -127,9 +132,10 @@ pub fn losses(results: &Results) -> Option<Chart> {
 /// Each unit's chance to survive, or with many units that of those most at risk.
 pub fn fates(results: &Results) -> Option<Chart> {
     let cast = SideLabels::of(&results.scenario);
-    let fates = results.figures.iter().filter_map(|figure| {
+    let fates = results.figures.iter().filter(|figure| !figure.metric.is_detail).filter_map(|figure| {
         let (side, unit) = (figure.metric.side.as_deref(), unit_of(&figure.metric)?);
-        let name = if cast.players().count() > 1 { format!("{unit} ({})", cast.title(side)) } else { unit.into() };
+        let name =
+            if cast.players().count() > 1 { format!("{unit} ({})", cast.who(&figure.metric)) } else { unit.into() };
         Some((name, figure.estimate?.value, cast.colour(side)))
     });
     let fates = fates.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect_vec();

@@ -5,24 +5,25 @@ use itertools::Itertools;
 use crate::analysis::{Balance, Concern, Figure, Mend, Question, Reading, Remedy, Standard, Standing};
 use crate::campaign::Scenario;
 use crate::prose::{listed, percent};
-use crate::report::run::sentences::who_wins;
 use crate::report::run::verdicts::{self, clear_of_the_rest};
+use crate::report::run::winners::who_wins;
 use crate::report::wording::{SideLabels, noun};
 
 /// What it means for a measure to lie where it does in `balance`, as a sentence with no full stop.
 pub fn claim(cast: &SideLabels, balance: &Balance, standard: &Standard, standing: Standing) -> String {
-    let side = standard.metric.side.as_deref().map_or("The players", |side| cast.title(Some(side)));
+    let side = standard.metric.side.as_ref().map_or("The players".into(), |_| cast.opening(&standard.metric));
     if let Some(judgement) = &standard.of_rule {
         return if standing == Standing::Within { &judgement.if_sound } else { &judgement.if_not }.clone();
     }
-    let named = |wins: &Figure| cast.title(wins.metric.side.as_deref()).to_owned();
+    let named = |wins: &Figure| wins.metric.pool.as_ref().map_or_else(|| cast.who(&wins.metric), |pool| pool.all());
+    let player = cast.winner_noun("player");
     match (standard.concern, standing) {
-        (Concern::Fairness, Standing::Within) => "The players' chances are fair".into(),
+        (Concern::Fairness, Standing::Within) => format!("The {player}s' chances are fair"),
         (Concern::Fairness, _) => {
             match [clear_of_the_rest(balance.players()), clear_of_the_rest(balance.players().rev())] {
                 [Some(best), _] => format!("The campaign favours {}", named(best)),
                 [None, Some(worst)] => format!("The campaign is hard on {}", named(worst)),
-                [None, None] => "The players' chances are unequal".into(),
+                [None, None] => format!("The {player}s' chances are unequal"),
             }
         }
         (Concern::Difficulty, Standing::Above) => format!("{side} can hardly lose"),

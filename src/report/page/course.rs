@@ -10,7 +10,7 @@ use crate::analysis::{Concern, Metric, Report, Results};
 use crate::army::{MeasureId, Topic};
 use crate::prose::capital;
 use crate::report::chart::{Axis, AxisUnit, Chart, Colour};
-use crate::report::run::{self, exhibits, sentences, tables, twins, verdicts};
+use crate::report::run::{self, exhibits, sentences, tables, twins, verdicts, winners};
 use crate::report::wording::{SideLabels, played};
 use crate::rulebook::Shown;
 
@@ -18,16 +18,15 @@ use crate::rulebook::Shown;
 const MOST_RULES: usize = 12;
 
 /// The chosen measures of the sides and of the whole campaign.
-pub fn figures(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> [Option<Passage>; 2] {
-    [tables::by_side(results, &is_shown), tables::of_campaign(results, &is_shown)]
-        .map(|table| Passage::table("", table))
+pub fn figures(results: &Results, is_shown: impl Fn(&Metric) -> bool) -> Vec<Option<Passage>> {
+    tables::all(results, is_shown).into_iter().map(|table| Passage::table("", table)).collect()
 }
 
 pub fn winning(report: &Report) -> Vec<Option<Passage>> {
     let results = &report.results;
     let is_outcome = |metric: &Metric| matches!(metric.topic, Topic::Outcome | Topic::Ending);
     vec![
-        Passage::text([Some(sentences::winners(results)), sentences::endings(results)]),
+        Passage::text([Some(winners::winners(results)), sentences::endings(results)]),
         Passage::chart("wins", charts::wins(results)),
         Passage::chart("endings", run::charts::endings(results)),
         Passage::chart("battles-won", run::charts::battles_won(results)),
@@ -59,7 +58,7 @@ pub fn momentum(report: &Report) -> Vec<Option<Passage>> {
     let is_balance = |metric: &Metric| {
         let is_charted =
             matches!(metric.id, MeasureId::Comeback(_) | MeasureId::SnowballIn(_) | MeasureId::ToPlayFor(_));
-        metric.topic == Topic::Balance && !is_charted
+        metric.topic == Topic::Balance && !is_charted && !matches!(metric.id, MeasureId::League(_))
     };
     let first_twin = "Each campaign was played again with the dice of its first battle rolled afresh, and all the others \
         as they fell. Where that turns a win into a defeat, whatever changes later is that battle's doing.";

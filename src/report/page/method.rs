@@ -6,7 +6,7 @@ use super::outline::Passage;
 use crate::analysis::{Options, Report};
 use crate::prose::capital;
 use crate::report::trace;
-use crate::report::wording::LUCK_ONLY;
+use crate::report::wording::{LUCK_ONLY, SideLabels};
 
 /// Sections that are about the rules rather than part of them.
 const NOT_PLAYED: [&str; 4] = ["variants", "examples", "assumptions", "report"];
@@ -53,10 +53,16 @@ const MEANINGS: [(&str, &str); 9] = [
 ];
 
 pub fn diary(report: &Report) -> Vec<Option<Passage>> {
+    let cast = SideLabels::of(&report.results.scenario);
+    let followed = report.diary.followed.as_ref().map(|side| {
+        format!(" The diary follows {}; `musterroll trace` tells it for any side, or for all.", cast.in_prose(side))
+    });
     let told = format!(
         "This is run {} of seed {}. It has the commonest result, and its battles won and final strengths are near \
-         the middle.",
-        report.diary.run, report.diary.seed
+         the middle.{}",
+        report.diary.run,
+        report.diary.seed,
+        followed.unwrap_or_default()
     );
     let text = trace::diary(&report.diary.story.entries, 0).trim_start().to_owned();
     vec![

@@ -7,6 +7,7 @@ mod course;
 mod html;
 mod markdown;
 mod method;
+mod organiser;
 mod outline;
 mod rules;
 mod studies;
@@ -14,19 +15,21 @@ mod studies;
 use itertools::Itertools;
 
 use super::chart::Chart;
-use super::run::verdicts;
+use super::run::{self, verdicts};
 use super::table::Table;
 use super::wording::{SideLabels, named, played};
 use super::{Presentation, sheets};
 use crate::analysis::{Answer, Omission, Report};
-use crate::prose::count;
+use crate::campaign::SideSummary;
+use crate::prose::{capital, count};
 use crate::source::Error;
 use outline::{Card, Page, PageSection, Part, Passage};
 
 type Author = fn(&Report) -> Vec<Option<Passage>>;
 
-const SECTIONS: [(Part, Author); 11] = [
+const SECTIONS: [(Part, Author); 12] = [
     (Part::Winning, course::winning),
+    (Part::Organiser, organiser::blocks),
     (Part::Wear, course::wear),
     (Part::Momentum, course::momentum),
     (Part::Rules, rules::blocks),
@@ -49,6 +52,12 @@ fn part_of(omission: &Omission) -> Part {
     }
 }
 
+/// A side or a pool, with its team.
+fn in_masthead(cast: &SideLabels, name: String, side: &SideSummary) -> String {
+    let name = if name == side.title { name } else { capital(&name) };
+    cast.team(Some(&side.name)).map_or(name.clone(), |team| format!("{name} ({})", team.title))
+}
+
 impl Report {
     /// One self-contained page, with its charts inline.
     pub fn to_html(&self) -> Result<String, Error> {
@@ -68,12 +77,14 @@ impl Report {
             let blocks = author(self).into_iter().flatten().chain(notes).collect_vec();
             (!blocks.is_empty()).then_some(PageSection { part, blocks })
         };
-        let (runs, turns) =
-            (count(self.results.runs, "campaign"), count(scenario.turns().into(), scenario.turn_noun()));
+        let (runs, turns) = (count(self.results.runs, "campaign"), scenario.length_in_words());
         Page {
             title: named(scenario),
             about: scenario.about().to_owned(),
-            sides: cast.sides.iter().map(|side| (side.title.clone(), cast.colour(Some(&side.name)))).collect(),
+            sides: cast
+                .roll_call()
+                .map(|(name, side)| (in_masthead(&cast, name, side), cast.colour(Some(&side.name))))
+                .collect(),
             byline: format!("From {runs} of {turns}, played by musterroll with scripted players."),
             answers: verdicts::told(&self.results),
             tally: self.tally(),
@@ -114,7 +125,11 @@ impl Presentation for Report {
             format!("{number}. {headline}: {figure} {caption}. {text}{advice}")
         };
         let answers = verdicts::told(&self.results).into_iter().map(|told| told.paragraph());
-        answers.chain([self.tally()]).chain(self.cards().zip(1..).map(finding)).collect()
+        answers
+            .chain(run::organiser::paragraph(&self.results))
+            .chain([self.tally()])
+            .chain(self.cards().zip(1..).map(finding))
+            .collect()
     }
 
     fn tables(&self) -> Vec<(String, Table)> {

@@ -34,6 +34,7 @@ pub struct Card {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Winning,
+    Organiser,
     Wear,
     Momentum,
     Rules,
@@ -50,6 +51,7 @@ impl Part {
     pub fn title(self) -> &'static str {
         match self {
             Part::Winning => "Who wins",
+            Part::Organiser => "For the organiser",
             Part::Wear => "How the armies wear down",
             Part::Momentum => "How soon it is decided",
             Part::Rules => "What each rule does",

@@ -70,13 +70,14 @@ fn part(heading: &str, blocks: impl IntoIterator<Item = Option<Passage>>) -> Vec
 /// clearly differ. Where none does, any other measure that was followed and does comes last.
 fn effects<'a>(report: &'a Report, key: &str) -> Vec<(&'a Metric, [f64; 2], bool)> {
     let study = &report.sensitivity;
-    let effects = study.metrics.iter().enumerate().filter_map(|(measure, metric)| {
-        let (_, off) = report.without_each_rule(metric).into_iter().find(|(rule, _)| *rule == key)?;
-        let on = study.as_written.estimates[measure]?;
-        let is_clear = (off.value - on.value).abs()
-            > study.margins[measure].max(sensitivity::luck(study, measure)).max(off.half_width());
-        Some((metric, [on.value, off.value], is_clear))
-    });
+    let effects =
+        study.metrics.iter().enumerate().filter(|(_, metric)| !metric.is_detail).filter_map(|(measure, metric)| {
+            let (_, off) = report.without_each_rule(metric).into_iter().find(|(rule, _)| *rule == key)?;
+            let on = study.as_written.estimates[measure]?;
+            let is_clear = (off.value - on.value).abs()
+                > study.margins[measure].max(sensitivity::luck(study, measure)).max(off.half_width());
+            Some((metric, [on.value, off.value], is_clear))
+        });
     let (mut featured, others): (Vec<_>, Vec<_>) =
         effects.partition(|(metric, ..)| study.metrics[..report.featured].contains(metric));
     if !featured.iter().any(|(.., is_clear)| *is_clear) {
@@ -94,7 +95,7 @@ fn without(report: &Report, key: &str) -> Option<String> {
     let mut named = None;
     let moved = effects.iter().filter(|(.., is_clear)| *is_clear).map(|(metric, [on, off], _)| {
         let is_named = std::mem::replace(&mut named, metric.side.as_ref()).is_some_and(|side| named == Some(side));
-        let what = if is_named { format!("its {}", noun(metric)) } else { cast.describe(metric) };
+        let what = if is_named && !cast.has_teams() { format!("its {}", noun(metric)) } else { cast.describe(metric) };
         let way = if off > on { "rises" } else { "falls" };
         format!("{what} {way} from {} to {}", amount(metric, *on), amount(metric, *off))
     });

@@ -7,8 +7,9 @@ use super::claims::claim;
 use super::outline::Passage;
 use crate::analysis::{Comparison, Conclusion, Metric, Omission, Report, Seat};
 use crate::army::MeasureId;
-use crate::prose::{capital, count, listed, percent};
+use crate::prose::{capital, count, percent};
 use crate::report::chart::{Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, LegendEntry, Plot};
+use crate::report::sides::a_spread_of;
 use crate::report::table::{Table, TableCell};
 use crate::report::wording::{SideLabels, amount, slug};
 use crate::report::{Presentation, compare, policies, sensitivity};
@@ -53,7 +54,7 @@ pub fn omission(report: &Report, omission: &Omission) -> String {
         }
         Omission::Seats(sides) => format!(
             "There was no time to try the policies for {}; `musterroll policies` tries them for every side.",
-            listed(sides.iter().map(|side| cast.title(Some(side))))
+            some_of(sides.iter().map(|side| cast.alone(side)))
         ),
         Omission::Settings(left) => {
             format!("There was no time to vary {}; `musterroll sensitivity` varies them all.", keys(left))
@@ -88,12 +89,19 @@ pub fn variants(report: &Report) -> Vec<Option<Passage>> {
     paragraphs(comparison.answer()).into_iter().chain(rest).collect()
 }
 
-/// A row for each set of rules, with every player's wins and the first player's strength and snowball.
+/// A row for each set of rules, with the players' wins and the first player's strength and snowball.
 fn side_by_side(comparison: &Comparison) -> Table {
     let cast = SideLabels::of(&comparison.base.scenario);
     let first = cast.players().next().map(|side| &side.name);
-    let heading = |metric: &Metric| match (&metric.id, cast.title(metric.side.as_deref())) {
-        (MeasureId::WinShare, side) if cast.player(metric).is_some() => Some(format!("{side}: wins")),
+    let wins = comparison
+        .base
+        .figures
+        .iter()
+        .filter(|own| own.metric.id == MeasureId::WinShare && cast.player(&own.metric).is_some());
+    let shown = a_spread_of(wins.collect(), |own| own.estimate.map_or(0.0, |share| share.value));
+    let shown = shown.into_iter().map(|own| &own.metric).collect_vec();
+    let heading = |metric: &Metric| match (&metric.id, cast.label(metric)) {
+        (MeasureId::WinShare, side) if shown.contains(&metric) => Some(format!("{side}: wins")),
         (MeasureId::FinalStrength, side) if metric.side.as_ref() == first => Some(format!("{side}: strength left")),
         (MeasureId::Snowball, side) if metric.side.as_ref() == first => Some(format!("{side}: snowball")),
         (MeasureId::ToPlayForAtHalfway, _) => Some("To play for at halfway".to_owned()),

@@ -5,16 +5,23 @@ use itertools::Itertools;
 use super::sentences;
 use crate::analysis::{Course, Estimate, HOPELESS, Results};
 use crate::army::{MeasureId, Topic};
+use crate::campaign::SideSummary;
 use crate::prose::{capital, count, percent, thousands};
 use crate::report::chart::{
     Arrangement, Axis, AxisUnit, BarRow, Bars, Chart, Colour, CurvePanel, Curves, HistogramPanel, Histograms,
     LegendEntry, PanelSize, Plot, Reference, Series, XValues,
 };
 use crate::report::wording::{SideLabels, named};
+use crate::simulate::Distribution;
 
 pub fn chart(results: &Results, title: &str, shows: &str, plot: Plot) -> Chart {
     let subtitle = format!("{shows}. {}, {}.", named(&results.scenario), count(results.runs, "campaign"));
     Chart::new(title.trim_end_matches('.'), subtitle, plot)
+}
+
+/// What a subtitle adds when a chart has room for only a spread of the sides.
+pub fn some_of_all(shown: usize, all: usize) -> String {
+    if shown < all { format!(", for {shown} of {all} sides from the least to the greatest") } else { String::new() }
 }
 
 /// The mean at each turn, with bands of percentiles where they were kept.
@@ -89,15 +96,18 @@ pub fn attrition(results: &Results) -> Option<Chart> {
 fn spread(results: &Results, id: &MeasureId, x: Axis, verb: &str, noun: &str) -> Option<Chart> {
     let cast = SideLabels::of(&results.scenario);
     let spreads = results.distributions.iter().filter(|(metric, _)| metric.id == *id);
-    let spreads = spreads.filter_map(|(metric, spread)| Some((cast.player(metric)?, spread))).collect_vec();
+    let spreads = spreads.filter_map(|(metric, spread)| Some((cast.player(metric)?, spread)));
+    let place = |side: &SideSummary| cast.sides.iter().position(|known| known.name == side.name);
+    let spreads = spreads.sorted_by_key(|(side, _)| place(side)).collect_vec();
+    let total = |spread: &Distribution| spread.0.iter().map(|&(_, runs)| runs as f64).sum::<f64>();
     let panels = spreads.iter().map(|(side, spread)| HistogramPanel {
         name: side.title.clone(),
         colour: cast.colour(Some(&side.name)),
-        shares: spread.0.iter().map(|&(value, runs)| (value, runs as f64 / results.runs as f64)).collect(),
+        shares: spread.0.iter().map(|&(value, runs)| (value, runs as f64 / total(spread))).collect(),
     });
     let (side, first) = spreads.first()?;
     let range = [5, 95].map(|percent| thousands(first.percentile(percent) as u64)).into_iter().dedup().join(" to ");
-    let title = format!("At least nine times in ten {} {verb} {range} {noun}", side.title);
+    let title = format!("At least nine times in ten {} {verb} {range} {noun}", cast.in_prose(&side.name));
     let plot = Histograms { x, y_label: "Share of campaigns".into(), panels: panels.collect() };
     Some(chart(results, &title, "How often each result comes up", Plot::Histograms(plot)))
 }
@@ -129,13 +139,15 @@ pub fn comebacks(results: &Results) -> Option<Chart> {
     let (noun, turns) = (results.scenario.turn_noun(), results.scenario.first_turn()..=last_turn_played(results));
     let estimates = turns.clone().map(|turn| results.of(None, &MeasureId::Comeback(turn))).collect_vec();
     let (turn, first) = turns.clone().zip(&estimates).find_map(|(turn, seen)| Some((turn, (*seen)?)))?;
+    let side = SideLabels::of(&results.scenario).winner_noun("side");
     let panel = CurvePanel {
-        y: Axis::new("Campaigns won by a side then behind on points", AxisUnit::Percent).including(0.0),
+        y: Axis::new(format!("Campaigns won by a {side} then behind on points"), AxisUnit::Percent).including(0.0),
         series: vec![estimate_series(&estimates, "comebacks", Colour::Category(0))],
         reference: Some(Reference { label: "1 in 20".into(), low: HOPELESS, high: HOPELESS }),
         ..CurvePanel::default()
     };
-    let title = format!("When one side leads on points after {noun} {turn}, another wins {}", percent(first.value));
+
+    let title = format!("When one {side} leads on points after {noun} {turn}, another wins {}", percent(first.value));
     let plot = Curves { inner_band: "95% interval".into(), ..by_turn(results, turns, vec![panel]) };
     let shows = format!("Comebacks after each {noun}");
     (estimates.len() > 1).then(|| chart(results, &format!("{title} of the time"), &shows, Plot::Curves(plot)))

@@ -2,11 +2,13 @@
 
 pub mod charts;
 pub mod exhibits;
+pub mod organiser;
 pub mod sentences;
 pub mod tables;
 pub mod tracks;
 pub mod twins;
 pub mod verdicts;
+pub mod winners;
 
 use itertools::Itertools;
 
@@ -29,6 +31,7 @@ impl Presentation for Results {
             vec![snowballs],
             vec![decided_early],
             [vec![armies_last], sentences::strays(self, None)].concat(),
+            vec![organiser::paragraph(self)],
         ];
         let of_rules = self.scenario.rules(None).into_iter().map(|(_, rule)| sentences::remarks(self, rule));
         (paragraphs.into_iter().chain(of_rules))
@@ -48,7 +51,7 @@ impl Presentation for Results {
                 .any(|own| own.metric.id == Regained && own.estimate.is_some_and(|seen| seen.value > 0.0)),
             _ => metric.is_headline() || matches!(metric.topic, Topic::Rule(_) | Topic::Track),
         };
-        vec![(String::new(), tables::by_side(self, is_shown)), (String::new(), tables::of_campaign(self, is_shown))]
+        tables::all(self, is_shown).into_iter().map(|table| (String::new(), table)).collect()
     }
 
     fn notes(&self) -> Vec<String> {
@@ -64,6 +67,7 @@ impl Presentation for Results {
             ("to-play-for", twins::to_play_for(self)),
             ("comebacks", charts::comebacks(self)),
             ("endings", charts::endings(self)),
+            ("in-reach", organiser::in_reach(self)),
         ];
         let drawn = charts
             .into_iter()

@@ -2,47 +2,24 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Figure, Reading, Results};
+use crate::analysis::{Reading, Results};
 use crate::army::{MeasureId, Topic};
-use crate::prose::{listed, percent};
+use crate::prose::{capital, listed, percent};
+use crate::report::sides::MOST_ABREAST;
 use crate::report::wording::{SideLabels, parts_of_100};
 use crate::rulebook::Rule;
 
 /// Each player's name for prose, with one of its measures.
 fn of_players(results: &Results, id: &MeasureId) -> Vec<(String, f64)> {
     let cast = SideLabels::of(&results.scenario);
-    cast.players().filter_map(|side| Some((side.title.clone(), results.of(Some(&side.name), id)?.value))).collect()
-}
-
-/// Each side's name for prose, with its wins in 100. The players come first, the best placed at their head.
-fn wins_in_100(cast: &SideLabels, wins: &[Figure]) -> Vec<(String, String)> {
-    let share = |wins: &Figure| wins.estimate.map_or(0.0, |share| share.value);
-    let sides = wins.iter().zip(parts_of_100(&wins.iter().map(share).collect_vec()));
-    let place =
-        |(wins, _): &(&Figure, String)| (cast.player(&wins.metric).is_none(), -(share(wins) * 100.0).round() as i64);
-    sides
-        .sorted_by_key(place)
-        .map(|(wins, times)| (cast.title(wins.metric.side.as_deref()).to_owned(), times))
+    cast.players()
+        .filter_map(|side| Some((cast.in_prose(&side.name), results.of(Some(&side.name), id)?.value)))
         .collect()
 }
 
-/// `Blue wins 52 campaigns in 100 and Red 48`.
-pub fn who_wins(cast: &SideLabels, wins: &[Figure]) -> String {
-    listed(wins_in_100(cast, wins).into_iter().enumerate().map(|(place, (side, times))| match (place, &*times) {
-        (0, "1" | "under 1") => format!("{side} wins {times} campaign in 100"),
-        (0, _) => format!("{side} wins {times} campaigns in 100"),
-        _ => format!("{side} {times}"),
-    }))
-}
-
-/// Who wins, and how often nobody does outright.
-pub fn winners(results: &Results) -> String {
-    let (cast, wins) = (SideLabels::of(&results.scenario), results.balance().wins);
-    let outright = cast.sides.iter().filter_map(|side| results.of(Some(&side.name), &MeasureId::Win));
-    match 1.0 - outright.map(|share| share.value).sum::<f64>() {
-        ..0.005 => format!("{}.", who_wins(&cast, &wins)),
-        drawn => format!("With draws ({} of campaigns) split, {}.", percent(drawn.min(1.0)), who_wins(&cast, &wins)),
-    }
+/// Text that may open with a pool, such as `each regular`, as the start of a sentence.
+pub fn opening(results: &Results, text: &str) -> String {
+    if results.scenario.pools().is_empty() { text.to_owned() } else { capital(text) }
 }
 
 /// How the campaigns end, for a scenario that names its endings.
@@ -86,10 +63,12 @@ pub fn strength_left(results: &Results) -> Option<String> {
 pub fn wear(results: &Results) -> Option<String> {
     let wiped = of_players(results, &MeasureId::Eliminated).into_iter().filter(|(_, share)| *share >= 0.005);
     let wiped = listed(wiped.enumerate().map(|(place, (side, share))| match place {
-        0 => format!("{side} is wiped out in {} of campaigns", percent(share)),
+        0 => format!("{} is wiped out in {} of campaigns", opening(results, &side), percent(share)),
         _ => format!("{side} in {}", percent(share)),
     }));
-    let range = range_of_many(results, &MeasureId::Eliminated).filter(|_| !wiped.is_empty());
+    let each = of_players(results, &MeasureId::Eliminated).into_iter().map(|(_, share)| percent(share)).collect_vec();
+    let alike = each.iter().all_equal_value().ok().filter(|_| each.len() > MOST_ABREAST).cloned();
+    let range = range_of_many(results, &MeasureId::Eliminated).or(alike).filter(|_| !wiped.is_empty());
     let wiped = range.map_or(wiped, |range| format!("They are wiped out in {range} of campaigns"));
     Some(format!("{}.{}", strength_left(results)?, if wiped.is_empty() { wiped } else { format!(" {wiped}.") }))
 }
@@ -104,5 +83,10 @@ pub fn strays(results: &Results, rule: Option<&str>) -> Vec<Option<String>> {
 
 /// What one rule has to say of what it did.
 pub fn remarks(results: &Results, rule: &dyn Rule) -> Vec<Option<String>> {
-    rule.remarks(results).into_iter().map(Some).collect()
+    let remarks = rule.remarks(results);
+    // A rule may have something to say of each of many sides.
+    let more = (results.scenario.sides().len() > MOST_ABREAST && remarks.len() > MOST_ABREAST)
+        .then(|| "The tables have the rest.".to_owned());
+    let told = remarks.iter().take(if more.is_some() { MOST_ABREAST } else { usize::MAX });
+    told.map(|remark| Some(opening(results, remark))).chain([more]).collect()
 }

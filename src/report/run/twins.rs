@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::charts::{by_turn, chart, estimate_series};
+use super::charts::{by_turn, chart, estimate_series, some_of_all};
 use super::verdicts;
 use crate::analysis::{Concern, Results};
 use crate::army::MeasureId;
 use crate::prose::percent;
 use crate::report::chart::{Axis, AxisUnit, Chart, Colour, CurvePanel, Curves, Plot, Reference, XValues};
+use crate::report::sides::a_spread_of;
 use crate::report::wording::{SideLabels, whole_points};
 
 fn limit(label: &str, level: f64) -> Option<Reference> {
@@ -21,8 +22,9 @@ pub fn edge(results: &Results) -> Option<Chart> {
     let edges = |side: &str| (2..).map_while(|nth| results.of(Some(side), &MeasureId::SnowballIn(nth))).collect_vec();
     let leading = snowball.standard.metric.side.as_deref()?;
     // With two sides, each one's edge is the other's too.
-    let shown = cast.players().filter(|side| cast.sides.len() > 2 || side.name == leading);
+    let shown = cast.players().filter(|side| cast.side_count > 2 || side.name == leading);
     let lines = shown.map(|side| (side, edges(&side.name))).filter(|(_, edges)| !edges.is_empty()).collect_vec();
+    let (all, lines) = (lines.len(), a_spread_of(lines, |(_, edges)| edges[edges.len() - 1].value));
     let battles = lines.iter().map(|(_, edges)| edges.len()).max()?;
     let series = lines.iter().map(|(side, edges)| {
         let edges = edges.iter().copied().map(Some).pad_using(battles, |_| None).collect_vec();
@@ -41,13 +43,13 @@ pub fn edge(results: &Results) -> Option<Chart> {
         inner_band: "95% interval".into(),
         ..Curves::default()
     };
-    let (own, side) = (edges(leading), cast.title(Some(leading)));
+    let (own, side) = (edges(leading), cast.who(&snowball.standard.metric));
     let [first, last] = [own.first()?, own.last()?].map(|edge| whole_points(edge.value));
     let later = if own.len() > 1 { format!(", and {last} in battle {}", own.len() + 1) } else { String::new() };
     let title = format!("Winning its first battle is worth {first} to {side} in battle 2{later}");
-    let shows = ["The edge from the first battle, battle by battle.".to_owned()]
+    let shows = [format!("The edge from the first battle, battle by battle{}.", some_of_all(lines.len(), all))]
         .into_iter()
-        .chain(verdicts::counted_from(results));
+        .chain(verdicts::how_counted(results));
     Some(chart(results, &title, { shows }.join(" ").trim_end_matches('.'), Plot::Curves(plot)))
 }
 

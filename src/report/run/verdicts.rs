@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::sentences;
-use crate::analysis::{Answer, Balance, Concern, FOREGONE, Figure, Question, Reading, Results, Ruling, Standing};
+use super::{sentences, winners};
+use crate::analysis::{
+    Answer, Balance, Concern, FOREGONE, Figure, Metric, Question, Reading, Results, Ruling, SLIGHT, Standing,
+};
 use crate::army::MeasureId;
 use crate::prose::{in_100, percent};
 use crate::report::wording::{SideLabels, whole_points};
-
-/// A snowball or a catching up of fewer points than this is no lasting edge.
-const SLIGHT: f64 = 0.02;
 
 /// With an evenness over this, the players are too nearly level for one to be named.
 const LEVEL: f64 = 0.96;
@@ -33,7 +32,7 @@ pub fn told(results: &Results) -> [WordedVerdict; 4] {
     let balance = results.balance();
     balance.verdicts().map(|ruling| {
         let sentences = match ruling.question {
-            Question::Fair => vec![Some(sentences::winners(results)), fairness(results, &balance, &ruling)],
+            Question::Fair => vec![Some(winners::winners(results)), fairness(results, &balance, &ruling)],
             Question::Snowballs => snowball(results, &balance),
             Question::DecidedEarly => vec![Some(suspense(results, &balance))],
             Question::ArmiesLast => vec![worn_out(results, &ruling), sentences::wear(results)],
@@ -81,7 +80,7 @@ fn has_an_edge(snowball: &Reading) -> bool {
 fn fairness(results: &Results, balance: &Balance, ruling: &Ruling) -> Option<String> {
     let (cast, reading) = (SideLabels::of(&results.scenario), ruling.reading.as_ref()?);
     if reading.standard.concern == Concern::Difficulty {
-        let who = if cast.players().count() > 1 { "the players, taken together," } else { "the player" };
+        let who = if cast.player_count > 1 { "the players, taken together," } else { "the player" };
         let [least, most] = [reading.standard.low, reading.standard.high].map(in_100);
         let is_even = balance.reading(Concern::Fairness).is_some_and(|even| even.standing() == Some(Standing::Within));
         let even = if is_even && ruling.is_sound() { " Among themselves it is fair too." } else { "" };
@@ -89,16 +88,18 @@ fn fairness(results: &Results, balance: &Balance, ruling: &Ruling) -> Option<Str
     }
     let [best, worst] = [clear_of_the_rest(balance.players()), clear_of_the_rest(balance.players().rev())];
     let name = |placed: Option<&Figure>, otherwise: &'static str| {
-        placed.map_or(otherwise, |wins| cast.title(wins.metric.side.as_deref())).to_owned()
+        placed.map_or(otherwise.to_owned(), |wins| cast.who(&wins.metric))
     };
     let (favourite, underdog) = (name(best, "the best placed"), name(worst, "the worst placed"));
+    let player = cast.winner_noun("player");
     Some(match ruling.answer {
+        Answer::Yes if balance.players().count() == 1 => "They are all alike, so none is favoured.".into(),
         Answer::No => format!("That is over five wins for {favourite} to every four for {underdog}."),
         Answer::Yes if best.is_some() && reading.estimate.high < LEVEL => {
             format!("That leans to {favourite}, but by no more than five wins to four.")
         }
-        Answer::Yes => "No player has over five wins to another's four.".into(),
-        _ => "These runs cannot tell whether one player has over five wins to another's four.".into(),
+        Answer::Yes => format!("No {player} has over five wins to another's four."),
+        _ => format!("These runs cannot tell whether one {player} has over five wins to another's four."),
     })
 }
 
@@ -116,7 +117,7 @@ fn later_battles(results: &Results, snowball: &Reading) -> Option<String> {
         [MeasureId::LaterBattlesAfterWin, MeasureId::LaterBattlesAfterLoss].map(|id| results.of(side, &id));
     Some(format!(
         "After winning its first battle {} takes {} of the later ones, and after losing it {}, a draw counting half.",
-        SideLabels::of(&results.scenario).title(side),
+        SideLabels::of(&results.scenario).who(&snowball.standard.metric),
         percent(won?.value),
         percent(lost?.value)
     ))
@@ -126,6 +127,7 @@ fn snowball(results: &Results, balance: &Balance) -> Vec<Option<String>> {
     let reading = balance.reading(Concern::Snowball);
     let grade = reading.map_or_else(
         || match balance.reading(Concern::LosingPays) {
+            _ if results.scenario.is_cup() => "Every battle is a play-off, and those do not count.".to_owned(),
             Some(_) => "Too few campaigns go on to a second battle for the first to be followed into it.".to_owned(),
             None => "In these runs no player's first battle could be either won or lost by its own dice.".to_owned(),
         },
@@ -150,23 +152,39 @@ fn snowball(results: &Results, balance: &Balance) -> Vec<Option<String>> {
     vec![
         figures,
         Some(grade),
-        reading.and_then(|_| counted_from(results)),
+        reading.and_then(|_| how_counted(results)),
         (is_small && is_settled).then(|| elsewhere.into()),
         pays.map(|own| losing_pays(results, own)),
     ]
 }
 
-/// Which battle is the first, in a campaign that starts part-way.
-pub fn counted_from(results: &Results) -> Option<String> {
-    let (noun, first) = (results.scenario.turn_noun(), results.scenario.first_turn());
-    (first > 1).then(|| format!("Battles are counted from {noun} {first}, where play starts."))
+/// Which battles a snowball is taken over, where that is not simply all of them as they are played.
+pub fn how_counted(results: &Results) -> Option<String> {
+    let (scenario, first) = (&results.scenario, results.scenario.first_turn());
+    let notes = [
+        (first > 1).then(|| format!("Battles are counted from {} {first}, where play starts.", scenario.turn_noun())),
+        scenario.is_swiss().then(|| "This is taken with random pairings, as Swiss ones hide a snowball.".into()),
+        scenario.seeds().map(|_| "Play-offs are not counted.".into()),
+    ];
+    notes.into_iter().flatten().reduce(|told, note| format!("{told} {note}"))
+}
+
+/// Who takes the wins that go with a player's measure: `Blue`, or `the team of Blue`.
+pub fn taker(cast: &SideLabels, metric: &Metric) -> String {
+    let is_in_a_team = cast.team(metric.side.as_deref()).is_some();
+    if is_in_a_team { format!("the team of {}", cast.who(metric)) } else { cast.who(metric) }
 }
 
 /// What a player gains by losing its first battle.
 fn losing_pays(results: &Results, worth: &Reading) -> String {
+    let (cast, metric) = (SideLabels::of(&results.scenario), &worth.standard.metric);
+    let loses = match cast.team(metric.side.as_deref()) {
+        Some(_) => "when that player loses its first battle than when it wins it",
+        None => "after losing its first battle than after winning it",
+    };
     format!(
-        "Losing pays: {} takes {} more of the wins after losing its first battle than after winning it.",
-        SideLabels::of(&results.scenario).title(worth.standard.metric.side.as_deref()),
+        "Losing pays: {} takes {} more of the wins {loses}.",
+        taker(&cast, metric),
         whole_points(-worth.estimate.value)
     )
 }
@@ -181,7 +199,8 @@ pub fn suspense(results: &Results, balance: &Balance) -> String {
             percent(reading.standard.low)
         ),
         _ if !balance.is_contest() => {
-            format!("One side wins over {} campaigns in 100, so little was ever in doubt.", in_100(FOREGONE))
+            let side = SideLabels::of(&results.scenario).winner_noun("side");
+            format!("One {side} wins over {} campaigns in 100, so little was ever in doubt.", in_100(FOREGONE))
         }
         (_, None) => "No battle comes before halfway.".into(),
         (None, Some(_)) => "In these runs every campaign has the same result.".into(),
@@ -196,7 +215,7 @@ fn worn_out(results: &Results, ruling: &Ruling) -> Option<String> {
     let cast = SideLabels::of(&results.scenario);
     Some(format!(
         "{} ends under a quarter of its strength in {} of campaigns{}. The limit is a third.",
-        cast.title(reading.standard.metric.side.as_deref()),
+        cast.opening(&reading.standard.metric),
         percent(reading.estimate.value),
         if cast.players().count() > 1 { ", and no player does so more often" } else { "" }
     ))

@@ -16,7 +16,7 @@ pub fn curves(sweep: &Sweep, reference: Option<Reference>) -> Chart {
     let panel = |group: &Vec<&Swept>| {
         let line = |swept: &&Swept| {
             let side = swept.metric.side.as_deref();
-            estimate_series(&swept.estimates, cast.title(side), cast.colour(side))
+            estimate_series(&swept.estimates, &cast.label(&swept.metric), cast.colour(side))
         };
         // A measure that hardly moves must look flat, not fill its panel with noise.
         let swept = liveliest(group);
@@ -60,7 +60,7 @@ fn positions(values: &[String]) -> XValues {
 pub fn heat_map(sweep: &Sweep, swept: &Swept) -> Chart {
     let (cast, [down, across]) = (SideLabels::of(&sweep.scenario), [0, 1].map(|dial| &sweep.dials[dial]));
     let figures = swept.estimates.iter().map(|seen| seen.map_or(f64::NAN, |seen| seen.value)).collect_vec();
-    let even = (swept.metric.id == MeasureId::WinShare).then(|| 1.0 / cast.sides.len() as f64);
+    let even = (swept.metric.id == MeasureId::WinShare).then(|| 1.0 / cast.contestant_count as f64);
     let plot = HeatMap {
         x_label: across.key.clone(),
         y_label: down.key.clone(),

@@ -5,6 +5,7 @@ pub mod charts;
 use itertools::Itertools;
 
 use super::chart::Chart;
+use super::sides::MOST_ABREAST;
 use super::table::{Table, TableCell};
 use super::wording::{LUCK_ONLY, SideLabels, amount, cell, played, slug};
 use super::{Presentation, sheets};
@@ -16,13 +17,16 @@ use crate::prose::{capital, listed};
 const MOST_ROWS: usize = 41;
 const MOST_COLUMNS: usize = 11;
 
+/// When there is no room for every side, a measure is shown for this many.
+const MOST_OF_MANY: usize = 3;
+
 /// A measure changes little when it surely moves by no more than this many margins.
 const LITTLE: f64 = 5.0;
 
 /// The measures that were asked for. Failing those: who wins, strength left, and the headline that moves most.
 pub fn featured(sweep: &Sweep) -> Vec<&Swept> {
     if !sweep.chosen.is_empty() {
-        return sweep.chosen.iter().map(|&place| &sweep.measures[place]).collect();
+        return with_room(sweep.chosen.iter().map(|&place| &sweep.measures[place]).collect());
     }
     let cast = SideLabels::of(&sweep.scenario);
     let headlines = sweep.measures.iter().filter(|swept| cast.leads_with(&swept.metric));
@@ -30,7 +34,20 @@ pub fn featured(sweep: &Sweep) -> Vec<&Swept> {
         headlines.partition(|swept| matches!(swept.metric.id, MeasureId::WinShare | MeasureId::FinalStrength));
     let others = others.into_iter().filter(|swept| swept.metric.id != MeasureId::Regained && swept.movement() > 1.0);
     let liveliest = others.max_by(|a, b| a.movement().total_cmp(&b.movement()));
-    usual.into_iter().sorted_by_key(|swept| swept.metric.id != MeasureId::WinShare).chain(liveliest).collect()
+    with_room(
+        usual.into_iter().sorted_by_key(|swept| swept.metric.id != MeasureId::WinShare).chain(liveliest).collect(),
+    )
+}
+
+/// Of a measure that many sides have, only those of the sides that it moves most.
+fn with_room(all: Vec<&Swept>) -> Vec<&Swept> {
+    let has_room = |swept: &&Swept| {
+        let alike = all.iter().filter(|other| other.metric.id == swept.metric.id).collect_vec();
+        let room = if alike.len() > MOST_ABREAST { MOST_OF_MANY } else { MOST_ABREAST };
+        let liveliest_first = alike.into_iter().sorted_by(|a, b| b.movement().total_cmp(&a.movement()));
+        liveliest_first.take(room).any(|other| std::ptr::eq(*other, *swept))
+    };
+    all.iter().copied().filter(has_room).collect()
 }
 
 /// The featured measures in groups of one name, so that the sides of each can be shown together.
@@ -134,7 +151,7 @@ fn sheet(sweep: &Sweep) -> String {
         let row = |swept: &Swept| {
             [&values[..], &sheets::names(&swept.metric), &sheets::interval(swept.estimates[point])].concat()
         };
-        table.rows = sweep.measures.iter().map(row).collect();
+        table.rows = sweep.measures.iter().filter(|swept| sheets::has_row(&swept.metric)).map(row).collect();
         text += &table.to_csv()[header..];
     }
     text
@@ -157,7 +174,11 @@ impl Presentation for Sweep {
     }
 
     fn tables(&self) -> Vec<(String, Table)> {
-        let [down, across] = &self.dials[..] else { return vec![(String::new(), table(self, &featured(self)))] };
+        let [down, across] = &self.dials[..] else {
+            let is_wide = self.scenario.sides().len() > 4 && featured(self).len() > MOST_ABREAST;
+            let groups = if is_wide { featured_by_name(self) } else { vec![featured(self)] };
+            return groups.iter().map(|measures| (String::new(), table(self, measures))).collect();
+        };
         let cast = SideLabels::of(&self.scenario);
         let captioned = |group: &Vec<&Swept>| {
             let swept = liveliest(group);
@@ -173,7 +194,9 @@ impl Presentation for Sweep {
         let most = if self.dials.len() == 1 { MOST_ROWS } else { MOST_COLUMNS };
         let is_cut = self.dials.iter().any(|dial| dial.steps.values().len() > most);
         let cut = is_cut.then_some("Only some values are shown here; `--out` writes them all to sweep.csv.");
-        cut.into_iter().chain((self.dials.len() == 1).then_some(LUCK_ONLY)).map(String::from).collect()
+        let is_crowded = SideLabels::of(&self.scenario).players().count() > MOST_ABREAST;
+        let crowd = is_crowded.then_some("Of many sides, only those that move most are shown; sweep.csv has them all.");
+        cut.into_iter().chain(crowd).chain((self.dials.len() == 1).then_some(LUCK_ONLY)).map(String::from).collect()
     }
 
     fn charts(&self) -> Vec<(String, Chart)> {

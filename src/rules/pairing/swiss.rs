@@ -4,7 +4,9 @@ use itertools::{Itertools, izip};
 
 use super::{Opponents, living, may_meet, number, number_of, of_side, places};
 use crate::army::{BySide, GameWorld, Side};
-use crate::program::{Bool, Cell, Choice, Flag, Int, Lookup, note, repeat_while_any, when};
+use crate::program::{
+    Bool, Cell, Choice, Flag, Int, Lookup, NoteKind, Who, key_of, note, repeat_while_any, when, write_note,
+};
 
 /// Whom each side has met, in whichever way takes fewer cells.
 pub enum Meetings {
@@ -152,14 +154,10 @@ impl Pairing<'_> {
             let (up, down) = (is_straight.select(high, low), is_straight.select(low, high));
             when(above.is_made, || {
                 let name = |number: Int| (number - 1).named(sides);
-                note!(
-                    world.view(sides[0].id),
-                    "{} and {} have met, so they swap with {} and {}",
-                    name(high),
-                    name(low),
-                    name(first),
-                    name(second)
-                );
+                write_note(NoteKind::Line, &Who { owner: key_of("the organiser"), ..Who::default() }, || {
+                    let [high, low, first, second] = [high, low, first, second].map(name);
+                    format!("{high} and {low} have met, so they swap with {first} and {second}")
+                });
                 for side in sides {
                     let swaps = [
                         (first, up, upper_board),
