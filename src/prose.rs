@@ -61,7 +61,8 @@ pub fn plural(name: &str) -> Option<String> {
         "north", "south", "evil",
     ];
     let word = name.rsplit(' ').next().unwrap_or(name).to_lowercase();
-    let is_odd = ["s", "x", "z", "ch", "sh", "ese", "ed", "f", "st", "ful"].iter().any(|ending| word.ends_with(ending));
+    let is_odd =
+        ["s", "x", "z", "ch", "sh", "ese", "ed", "f", "est", "ast", "ful"].iter().any(|ending| word.ends_with(ending));
     if word.len() < 3 || is_odd || !word.chars().all(|letter| letter.is_ascii_alphabetic()) {
         return None;
     }

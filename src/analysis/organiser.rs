@@ -132,7 +132,7 @@ impl Results {
     /// The mean of a league's measure over some players.
     pub fn mean_of(&self, players: &[SideSummary], measure: LeagueMeasure) -> Option<f64> {
         let each = players.iter().map(|side| Some(self.of(Some(&side.name), &measure.id())?.value));
-        Some(each.sum::<Option<f64>>()? / players.len() as f64)
+        Some(each.sum::<Option<f64>>()? / players.len() as f64).filter(|mean| mean.is_finite())
     }
 
     /// For the worth of a bye or of a challenge. `None` if no player's first turn goes both ways.

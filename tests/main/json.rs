@@ -103,7 +103,7 @@ fn every_command_gives_the_keys_in_the_manual_and_no_others() {
         "policies my.toml --runs 512",
         "report my.toml --runs 2000 --set turns=4",
         "trace my.toml --best --against generous --runs 512",
-        "trace even.toml --against generous",
+        "trace even.toml --against generous --follow blue",
         "check my.toml",
         "check italy-1809 --set turns=3 --runs 1",
         "fit even.toml games.csv --runs 512",

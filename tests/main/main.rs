@@ -6,6 +6,7 @@ mod battlefield;
 mod battles;
 mod binary;
 mod cancelling;
+mod club;
 mod commands;
 mod committed_reports;
 mod duel;

@@ -13,6 +13,7 @@ use crate::army::{
 use crate::campaign::file::{Schedule, Setup};
 use crate::campaign::state::{Campaign, Plan};
 use crate::program::{Bool, Cell, Fraction, Int, NoteKind, Who, emit, note, when, work_on, write_note};
+use crate::prose::is_plural;
 use crate::rules::RulesInPlay;
 use crate::rules::measures::{self, Taken};
 use crate::rules::victory::Judge;
@@ -188,7 +189,8 @@ impl<'a> Figures<'a> {
         let (world, ledger) = (self.world, &self.world.ledger);
         let winners = judge.winners(world);
         let winner = only_one(&winners);
-        let titles = || world.teams.iter().map(|team| format!("{} wins the campaign", team.title));
+        let wins = |team: &Team| if team.name.is_some() && is_plural(&team.title) { "win" } else { "wins" };
+        let titles = || world.teams.iter().map(|team| format!("{} {} the campaign", team.title, wins(team)));
         let told = || winner.named(["The campaign is drawn".into()].into_iter().chain(titles())).to_string();
         write_note(NoteKind::Line, &Who::default(), told);
         write_note(NoteKind::Mark, &Who { owner: 0, ..world.sides[0].who.clone() }, told);

@@ -50,8 +50,10 @@ impl Colour {
     pub(super) fn rgb(self) -> RGBColor {
         match self {
             Colour::Side(index) => {
-                let (towards, part) = [(PAPER, 0.0), (PAPER, 0.45), (INK, 0.45), (GRID, 0.7)][index / SIDES.len() % 4];
-                between(from_hex(SIDES[index % SIDES.len()]), towards, part)
+                // Each lap starts from another hue, so that sides which are evenly spaced in the file differ in theirs.
+                let lap = index / SIDES.len();
+                let (towards, part) = [(PAPER, 0.0), (PAPER, 0.45), (INK, 0.45), (MUTED, 0.55)][lap % 4];
+                between(from_hex(SIDES[(index + 3 * lap) % SIDES.len()]), towards, part)
             }
             Colour::PaleSide(index) => Colour::Side(index).tint(0.45),
             Colour::Category(index) => {

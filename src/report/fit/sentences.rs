@@ -6,7 +6,7 @@ use crate::analysis::{Estimate, Fit, Frequency, Happening, Results};
 use crate::army::MeasureId;
 use crate::campaign::SideSummary;
 use crate::prose::{count, in_100, listed, percent, thousands};
-use crate::report::sides::a_spread_of;
+use crate::report::sides::{MOST_ABREAST, a_spread_of};
 use crate::report::wording::SideLabels;
 
 /// A share known to within this, either way, counts as settled, unless it may be no help at all.
@@ -80,7 +80,12 @@ pub fn sides(fit: &Fit, cast: &SideLabels) -> Option<String> {
         let own = listed(cast.sides.iter().map(names_of));
         format!("No edge is fitted for {names}, as the scenario's sides are {own}.")
     });
-    Some(fit.edges.iter().filter_map(edge).chain(strangers).join(" ")).filter(|text| !text.is_empty())
+    // Of many sides, only those with a sure edge are told one by one.
+    let is_told =
+        |(_, edge): &&(String, Estimate)| fit.edges.len() <= MOST_ABREAST || edge.low > 0.5 || edge.high < 0.5;
+    let (told, rest): (Vec<_>, Vec<_>) = fit.edges.iter().partition(is_told);
+    let rest = (!rest.is_empty()).then(|| format!("Allowing for numbers, the games show no sure edge either way for {}, so none is given, and each range is an assumption.", count(rest.len() as u64, if told.is_empty() { "side" } else { "other side" })));
+    Some(told.into_iter().filter_map(edge).chain(rest).chain(strangers).join(" ")).filter(|text| !text.is_empty())
 }
 
 pub fn campaign(fit: &Fit, cast: &SideLabels) -> String {
@@ -99,7 +104,7 @@ pub fn campaign(fit: &Fit, cast: &SideLabels) -> String {
                 [&fit.after, &fit.before].map(|results| figure(results, side, &id).map_or("–".into(), percent));
             format!("{after} (was {before})")
         });
-        let who = cast.pool(&side.name).map_or(side.title.clone(), |pool| format!("the average of {}", pool.all()));
+        let who = cast.pool(&side.name).map_or(side.title.clone(), |pool| format!("on average each of {}", pool.all()));
         let takes = if side.team.is_some() { "sees its team take" } else { "takes" };
         format!("{who} {takes} {wins} of the wins and ends with {left} of its strength")
     });

@@ -18,11 +18,11 @@ pub fn blocks(report: &Report) -> Vec<Option<Passage>> {
     if answers.is_empty() {
         return Vec::new();
     }
-    let told = answers.into_iter().flat_map(|OrganisersAnswer { question, reply, text, method }| {
+    let told = answers.into_iter().flat_map(|OrganisersAnswer { question, reply, text, more, method }| {
         let help = (question == UNDERDOG).then(|| help(report)).flatten();
         [
             Some(Passage::Heading(question.into())),
-            Passage::text([Some(format!("{reply}.")), Some(text), help]),
+            Passage::text([Some(format!("{reply}.")), Some(text), more, help]),
             Some(Passage::Note(method.into())),
         ]
     });

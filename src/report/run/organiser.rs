@@ -16,8 +16,10 @@ pub struct OrganisersAnswer {
     pub question: &'static str,
     /// A few words.
     pub reply: String,
-    /// The figures behind it, in whole sentences.
+    /// The figure behind it, in a sentence or two.
     pub text: String,
+    /// Any more figures, for the page.
+    pub more: Option<String>,
     /// How they were measured, for the page.
     pub method: &'static str,
 }
@@ -59,26 +61,26 @@ fn named(cast: &SideLabels, grade: &Grade) -> String {
     listed(names.take(2).chain([count(others.count() as u64, "other")]))
 }
 
-/// `The 3 veterans have the best record, taking 63% of their battles`.
-fn record(results: &Results, cast: &SideLabels, grade: &Grade, which: &str) -> Option<String> {
-    let (has, its) = if grade.players.len() == 1 { ("has", "its") } else { ("have", "their") };
-    let score = percent(results.mean_of(&grade.players, BattleScore).filter(|score| score.is_finite())?);
-    Some(format!("{} {has} the {which} record, taking {score} of {its} battles", capital(&named(cast, grade))))
+/// `They have the best record, taking 63% of their battles.`
+fn record(results: &Results, grade: &Grade, which: &str) -> Option<String> {
+    let (they_have, their) =
+        if grade.players.len() == 1 { ("That player has", "its") } else { ("Those players have", "their") };
+    let score = percent(results.mean_of(&grade.players, BattleScore)?);
+    Some(format!("{they_have} the {which} record, taking {score} of {their} battles."))
 }
 
-fn winner_among(grade: &Grade) -> &'static str {
-    match (grade.players.len(), grade.players.iter().any(|side| side.team.is_some())) {
-        (1, false) => "it",
-        (1, true) => "its team",
-        (_, false) => "one of them",
-        (_, true) => "a team with one of them in it",
-    }
-}
-
-fn chances(grade: &Grade) -> String {
+/// `The 3 veterans together win 57 campaigns in 100, where even chances would give 25.`
+fn chances(cast: &SideLabels, grade: &Grade) -> String {
+    let (who, teams) = (named(cast, grade), grade.players.iter().map(|side| &side.team).unique().collect_vec());
+    let wins = match (grade.players.len(), &teams[..]) {
+        (1, [None]) => format!("{who} wins"),
+        (_, [None]) => format!("{who} together win"),
+        (_, [Some(_)]) => format!("the team of {who} wins"),
+        _ => format!("the teams of {who} together win"),
+    };
     let (times, even) = (in_100(grade.wins.min(1.0)), in_100(grade.even));
     let noun = if matches!(&*times, "1" | "under 1") { "campaign" } else { "campaigns" };
-    format!("{} wins {times} {noun} in 100, where even chances would give {even}", winner_among(grade))
+    format!("{} {times} {noun} in 100, where even chances would give {even}.", capital(&wins))
 }
 
 fn best_player(results: &Results, cast: &SideLabels, best: &Grade) -> Option<OrganisersAnswer> {
@@ -92,8 +94,9 @@ fn best_player(results: &Results, cast: &SideLabels, best: &Grade) -> Option<Org
     Some(OrganisersAnswer {
         question: "Does the best player win?",
         reply: reply.into(),
-        text: format!("{}, and {}.", record(results, cast, best, "best")?, chances(best)),
-        method: "The best players are those who take the largest share of their battles, a draw counting half.",
+        text: chances(cast, best),
+        more: record(results, best, "best"),
+        method: "Players are judged by the share of their battles that they take, a draw counting half.",
     })
 }
 
@@ -104,14 +107,14 @@ fn prize(results: &Results) -> &'static str {
 fn running(results: &Results, cast: &SideLabels, weakest: Option<&Grade>) -> Option<OrganisersAnswer> {
     let players: Vec<SideSummary> = weakest.map_or_else(|| results.scenario.players(), |grade| grade.players.clone());
     let turns = results.of(None, &Turns.id())?.value;
-    let in_reach = results.mean_of(&players, TurnsInReach).filter(|turns| turns.is_finite())?;
+    let in_reach = results.mean_of(&players, TurnsInReach)?;
     let tenths = |number: f64| (number * 10.0).round() / 10.0;
     let who = match (players.len(), players.iter().any(|side| side.team.is_some())) {
         (1, false) => "it",
         (1, true) => "its team",
         (_, false) if weakest.is_some() => "each",
         (_, false) => "a player",
-        (_, true) => "such a player's team",
+        (_, true) => "each one's team",
     };
     let who = if weakest.is_none() && cast.has_teams() { "a player's team" } else { who };
     let lasts = format!(
@@ -131,7 +134,7 @@ fn running(results: &Results, cast: &SideLabels, weakest: Option<&Grade>) -> Opt
         turn that is left, would be enough. That says what is possible, and not what is likely.";
     let Some(weakest) = weakest else {
         let question = "How long does a player stay in the running?";
-        return Some(OrganisersAnswer { question, reply: capital(how_long), text: lasts, method });
+        return Some(OrganisersAnswer { question, reply: capital(how_long), text: lasts, more: None, method });
     };
     let reply = match weakest.wins / weakest.even {
         0.5.. => format!("Yes, {how_long}"),
@@ -143,7 +146,8 @@ fn running(results: &Results, cast: &SideLabels, weakest: Option<&Grade>) -> Opt
     });
     Some(OrganisersAnswer {
         question: "Does the weakest have anything to play for?",
-        text: format!("{}, and {}.{qualifies} {lasts}", record(results, cast, weakest, "worst")?, chances(weakest)),
+        text: format!("{} {lasts}", chances(cast, weakest)),
+        more: record(results, weakest, "worst").map(|record| record + &qualifies),
         reply,
         method,
     })
@@ -179,7 +183,7 @@ fn byes(results: &Results, cast: &SideLabels) -> Option<OrganisersAnswer> {
     let (noun, luck) = (results.scenario.turn_noun(), results.opening_luck(ByeWorth));
     let fixed = "The same players always have the first byes, so what a bye does cannot be told from who they are.";
     is_measured(results, AfterBye).then(|| OrganisersAnswer {
-        question: "Do byes sway it?",
+        question: "Do byes sway it?", more: None,
         reply: luck.as_ref().map_or("Cannot say".into(), |luck| reply(luck.sway)),
         text: luck.map_or(fixed.into(), |luck| both_ways(cast, &luck, [&format!("after a bye in the first {noun}"), "otherwise"])),
         method: "Later byes may go to whoever is doing badly, so only the first is counted, each player against itself. \
@@ -195,6 +199,7 @@ fn schedule(results: &Results, cast: &SideLabels) -> Option<OrganisersAnswer> {
     });
     Some(OrganisersAnswer {
         question: "Does the schedule sway it?",
+        more: None,
         reply: reply(sway),
         text: format!(
             "{} differ only in their places in it, and take from {least} to {most} of the wins.",
@@ -215,7 +220,7 @@ fn seeding(results: &Results) -> Option<OrganisersAnswer> {
             let way = if worth.value < 0.0 { "less" } else { "more" };
             let gain = match sway {
                 Sway::No | Sway::Unclear => "is not seen to win more often than".into(),
-                _ => format!("wins {} {way} of the play-offs than", gap(metric, worth.value)),
+                _ => format!("takes {} {way} of the titles than", gap(metric, worth.value)),
             };
             (
                 reply(sway),
@@ -225,7 +230,8 @@ fn seeding(results: &Results) -> Option<OrganisersAnswer> {
     };
     Some(OrganisersAnswer {
         question: "Does seeding sway it?",
-        text: format!("The top seed wins {} of the play-offs, for whatever reason. {worth}", percent(top)),
+        text: worth,
+        more: Some(format!("In all, for whatever reason, the top seed wins {} of the play-offs.", percent(top))),
         reply,
         method: "The top seed is often the best player anyway. Only a seed that was diced for shows what the seed does.",
     })
@@ -239,7 +245,8 @@ fn challenges(results: &Results, cast: &SideLabels) -> Option<OrganisersAnswer> 
     Some(OrganisersAnswer {
         question: "Does the order of challenges sway it?",
         reply: luck.map_or("Cannot say".into(), |luck| reply(luck.sway)),
-        text: format!("{opening} Challengers take {} of all battles.", percent(score)),
+        text: opening,
+        more: Some(format!("Challengers take {} of all battles.", percent(score))),
         method: "Later challenges may go by the table, so only the first is counted, each player against itself. The \
             figures are for the player whom it sways most.",
     })
@@ -256,6 +263,7 @@ fn underdog(results: &Results) -> Option<OrganisersAnswer> {
     };
     Some(OrganisersAnswer {
         question: UNDERDOG,
+        more: None,
         reply: reply.into(),
         text: format!(
             "The side that comes to a battle behind on points takes {} of such battles, and {why}.",

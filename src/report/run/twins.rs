@@ -6,6 +6,7 @@ use super::charts::{by_turn, chart, estimate_series, some_of_all};
 use super::verdicts;
 use crate::analysis::{Concern, Results};
 use crate::army::MeasureId;
+use crate::campaign::SideSummary;
 use crate::prose::percent;
 use crate::report::chart::{Axis, AxisUnit, Chart, Colour, CurvePanel, Curves, Plot, Reference, XValues};
 use crate::report::sides::a_spread_of;
@@ -24,7 +25,9 @@ pub fn edge(results: &Results) -> Option<Chart> {
     // With two sides, each one's edge is the other's too.
     let shown = cast.players().filter(|side| cast.side_count > 2 || side.name == leading);
     let lines = shown.map(|side| (side, edges(&side.name))).filter(|(_, edges)| !edges.is_empty()).collect_vec();
-    let (all, lines) = (lines.len(), a_spread_of(lines, |(_, edges)| edges[edges.len() - 1].value));
+    let lasting =
+        |side: &SideSummary| results.of(Some(&side.name), &MeasureId::Snowball).map_or(0.0, |edge| edge.value);
+    let (all, lines) = (lines.len(), a_spread_of(lines, |(side, _)| lasting(side)));
     let battles = lines.iter().map(|(_, edges)| edges.len()).max()?;
     let series = lines.iter().map(|(side, edges)| {
         let edges = edges.iter().copied().map(Some).pad_using(battles, |_| None).collect_vec();

@@ -28,6 +28,8 @@ fn takers(cast: &SideLabels, wins: &[Figure]) -> Vec<Taker> {
     };
     let mut rounded = parts_of_100(&wins.iter().map(share).collect_vec()).into_iter();
     let is_whole = wins.iter().all(|wins| pool_of(wins).is_none()) && wins.len() <= MOST_ABREAST;
+    // A few that round alike keep the order of the file.
+    let fineness = if wins.len() > MOST_ABREAST { 1e9 } else { 100.0 };
     let groups = wins.chunk_by(|a, b| pool_of(a).is_some() && pool_of(a) == pool_of(b));
     let groups = groups.map(|alike| {
         let (first, mean) = (&alike[0], alike.iter().map(share).sum::<f64>() / alike.len() as f64);
@@ -36,7 +38,7 @@ fn takers(cast: &SideLabels, wins: &[Figure]) -> Vec<Taker> {
             who: pool_of(first).map_or_else(|| cast.who(&first.metric), |pool| format!("each of {}", pool.all())),
             verb: cast.verb(&first.metric, "win"),
             times: rounded.next().filter(|_| is_whole).or_else(|| range(alike)).unwrap_or_else(|| in_100(mean)),
-            place: (!is_player && cast.player(&first.metric).is_none(), -(mean * 100.0).round() as i64),
+            place: (!is_player && cast.player(&first.metric).is_none(), -(mean * fineness).round() as i64),
         }
     });
     groups.unique_by(|taker| taker.who.clone()).sorted_by_key(|taker| taker.place).collect()
