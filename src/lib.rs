@@ -117,7 +117,7 @@ pub mod parts {
             Ruling, Seat, Standard, Standing, Swept, Swing, Verdict, World,
         },
         army::MeasureId,
-        campaign::{Likeness, Pool},
+        campaign::{Likeness, PlayerPool},
         report::{chart::Chart, folder::Files, table::Table},
         simulate::Distribution,
     };

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::interval::Estimate;
 use crate::army::{Label, LeagueMeasure, MeasureId, Scale, Topic};
-use crate::campaign::{Pool, SideSummary};
+use crate::campaign::{PlayerPool, SideSummary};
 use crate::source::{Diagnostic, Error};
 
 /// Stands where a side's name would, for a measure of the whole campaign.
@@ -28,7 +28,7 @@ pub struct Metric {
     /// Where it belongs in a report.
     pub topic: Topic,
     /// For the mean of several alike players, who they are. `side` is then the key that has their `players`.
-    pub pool: Option<Arc<Pool>>,
+    pub pool: Option<Arc<PlayerPool>>,
     /// Whether words and charts leave it out unless it is asked for, as a pool's or a team's measure speaks for it.
     pub is_detail: bool,
 }

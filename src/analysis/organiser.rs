@@ -10,7 +10,7 @@ use super::results::Results;
 use super::review::Report;
 use super::{Origin, Reading, Remedy, read_figure};
 use crate::army::{LeagueMeasure, MeasureId};
-use crate::campaign::{Likeness, Pool, SideSummary};
+use crate::campaign::{Likeness, PlayerPool, SideSummary};
 use crate::rulebook::Concern;
 
 /// Records in battle that are nearer than this are as good as each other, and an edge that is smaller is none.
@@ -39,7 +39,7 @@ pub enum Sway {
     No,
     /// The runs are too few to say.
     Unclear,
-    /// Surely something, but not surely as much as that.
+    /// Surely over half a point, but not surely as much as that.
     Little,
     /// Surely more.
     Much,
@@ -51,7 +51,7 @@ impl Sway {
         let [up, down] = [UNFAIR - 1.0, 1.0 - 1.0 / UNFAIR].map(|part| (part * without).max(A_POINT));
         match gain {
             Estimate { low, high, .. } if low > up || high < -down => Sway::Much,
-            Estimate { value, low, high } if (low > 0.0 || high < 0.0) && value.abs() >= A_POINT / 2.0 => Sway::Little,
+            Estimate { low, high, .. } if low.max(-high) > A_POINT / 2.0 => Sway::Little,
             Estimate { low, high, .. } if high <= up && low >= -down => Sway::No,
             _ => Sway::Unclear,
         }
@@ -71,7 +71,7 @@ pub struct OpeningLuck {
 /// What their places in a fixed schedule do for players who are otherwise alike.
 #[derive(Clone, Debug)]
 pub struct ScheduleLuck {
-    pub pool: Arc<Pool>,
+    pub pool: Arc<PlayerPool>,
     /// The least and the greatest share of the wins.
     pub ends: [Figure; 2],
     pub sway: Sway,
@@ -159,7 +159,7 @@ impl Results {
 
     /// For the players whom a fixed schedule treats least alike.
     pub fn schedule_luck(&self) -> Option<ScheduleLuck> {
-        let luck = |pool: Arc<Pool>| {
+        let luck = |pool: Arc<PlayerPool>| {
             let wins = self.figures.iter().filter(|Figure { metric, .. }| {
                 metric.id == MeasureId::WinShare && metric.side.as_ref().is_some_and(|side| pool.has(side))
             });
@@ -167,7 +167,8 @@ impl Results {
             let gap = most.estimate?.among(pool.names.len()).less(least.estimate?.among(pool.names.len()));
             Some(ScheduleLuck { ends: [least.clone(), most.clone()], sway: Sway::of(gap, value(least)), pool })
         };
-        let is_alone = |pool: &Arc<Pool>| self.scenario.side_for(&pool.name).is_some_and(|side| side.team.is_none());
+        let is_alone =
+            |pool: &Arc<PlayerPool>| self.scenario.side_for(&pool.name).is_some_and(|side| side.team.is_none());
         let pools = self.scenario.pools().into_iter().filter(|pool| pool.likeness < Likeness::Exact).filter(is_alone);
         pools.filter_map(luck).max_by_key(|luck| luck.sway)
     }

@@ -10,14 +10,14 @@ use super::metric::Metric;
 use super::results::{Course, CoursePoint, PERCENTILES};
 use super::statistic::Statistic;
 use crate::army::{Measure, MeasureId, Outputs, SideId};
-use crate::campaign::{Likeness, Pool, Scenario, SideSummary};
+use crate::campaign::{Likeness, PlayerPool, Scenario, SideSummary};
 use crate::simulate::{Distribution, TallySheet};
 
 /// Whom a measure can be of.
 #[derive(Clone, Copy)]
 pub(super) enum Owner<'a> {
     Side(SideId),
-    Pool(&'a Arc<Pool>),
+    Pool(&'a Arc<PlayerPool>),
 }
 
 impl Owner<'_> {
@@ -48,7 +48,7 @@ impl Owner<'_> {
 /// A scenario's sides, teams and pools, for telling which of their measures speaks for which.
 pub(super) struct Speakers {
     pub sides: Vec<SideSummary>,
-    pub pools: Vec<Arc<Pool>>,
+    pub pools: Vec<Arc<PlayerPool>>,
 }
 
 impl Speakers {
@@ -66,7 +66,7 @@ impl Speakers {
     }
 
     /// A pool's measure, given its first member's. `None` if that is the measure of a team with the pool's name.
-    pub fn pooled(&self, pool: &Arc<Pool>, first: &Metric) -> Option<Metric> {
+    pub fn pooled(&self, pool: &Arc<PlayerPool>, first: &Metric) -> Option<Metric> {
         let team = self.sides[pool.members[0].0].team.as_ref().filter(|_| first.is_of_winning());
         (team != Some(&pool.name)).then(|| Metric {
             side: Some(pool.name.clone()),

@@ -34,7 +34,7 @@ pub use facts::Assumption;
 pub use figures::FACING;
 pub use file::{Aim, Variant, decisions, schema};
 pub use play::Playable;
-pub use pools::{Likeness, Pool, mentions};
+pub use pools::{Likeness, PlayerPool, mentions};
 pub use scenario::Scenario;
 pub use sharing::{Settings, SharedProgram, pattern};
 pub use state::{Plan, bags};

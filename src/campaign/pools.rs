@@ -27,7 +27,7 @@ pub enum Likeness {
 
 /// Two or more of one side's `players`, none of which has changes of its own or is named by a rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pool {
+pub struct PlayerPool {
     /// The key of that side.
     pub name: String,
     /// Their places among the sides.
@@ -43,7 +43,7 @@ pub struct Pool {
     many: String,
 }
 
-impl Pool {
+impl PlayerPool {
     fn other(&self) -> &'static str {
         if self.has_others { "other " } else { "" }
     }
@@ -74,7 +74,7 @@ pub fn mentions(text: &str, name: &str) -> bool {
 
 impl Scenario {
     /// Each set of players that may be measured as one, in the order of the file.
-    pub fn pools(&self) -> Vec<Arc<Pool>> {
+    pub fn pools(&self) -> Vec<Arc<PlayerPool>> {
         let starts = &self.setup().starts;
         // The two ends of a route are not alike.
         if starts.iter().all(|side| side.tables[0] == side.name) || !self.towns().is_empty() {
@@ -91,7 +91,7 @@ impl Scenario {
                 return None;
             }
             let (one, many) = self.nouns(name);
-            Some(Arc::new(Pool {
+            Some(Arc::new(PlayerPool {
                 name: name.to_owned(),
                 names: members.iter().map(|member| sides[member.0].name.clone()).collect(),
                 likeness: self.likeness(&members, &kinds),

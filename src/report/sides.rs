@@ -8,7 +8,7 @@ use super::chart::Colour;
 use super::wording::noun;
 use crate::analysis::Metric;
 use crate::army::MeasureId;
-use crate::campaign::{Aim, Likeness, Pool, Scenario, SideSummary};
+use crate::campaign::{Aim, Likeness, PlayerPool, Scenario, SideSummary};
 use crate::prose::{capital, is_plural};
 
 /// A side whose name starts with one of these gets that colour.
@@ -39,7 +39,7 @@ pub struct SideLabels {
     pub player_count: usize,
     /// Every side, and then every team.
     all: Vec<SideSummary>,
-    pools: Vec<Arc<Pool>>,
+    pools: Vec<Arc<PlayerPool>>,
     colours: Vec<usize>,
     aims: Vec<Aim>,
 }
@@ -98,7 +98,7 @@ impl SideLabels {
     }
 
     /// The pool of this name, or the one that speaks for the side of this name.
-    pub fn pool(&self, name: &str) -> Option<&Arc<Pool>> {
+    pub fn pool(&self, name: &str) -> Option<&Arc<PlayerPool>> {
         self.pools.iter().find(|pool| pool.likeness > Likeness::Apart && (pool.name == name || pool.has(name)))
     }
 

@@ -105,14 +105,17 @@ pub fn losses(results: &Results) -> Option<Chart> {
     };
     let causes = [kept].into_iter().chain(others.iter().map(|metric| &*metric.words));
     let mut series = causes.zip(0..).map(|(name, place)| LegendEntry::new(name, Colour::Category(place))).collect_vec();
-    let totals = (0..series.len()).map(|cause| rows.iter().map(|row| row.values[cause]).sum::<f64>()).collect_vec();
+    let armies = cast.players().map(|side| cast.pool(&side.name).map_or(1, |pool| pool.names.len()) as f64);
+    let rows_and_armies = rows.iter().zip(armies).collect_vec();
+    let total = |cause: usize| rows_and_armies.iter().map(|(row, armies)| row.values[cause] * armies).sum::<f64>();
+    let totals = (0..series.len()).map(total).collect_vec();
     let (worst, all) = (totals.iter().position_max_by(|a, b| a.total_cmp(b))?, totals.iter().sum::<f64>());
     let noun = results.scenario.strength_noun();
     let title = match series.len() {
         _ if all == 0.0 => return None,
         1 => format!(
             "On average an army loses {} {noun} in battle {unregained}",
-            AxisUnit::Thousands.format(all / rows.len() as f64, if all < 10.0 { 0.1 } else { 1.0 })
+            AxisUnit::Thousands.format(all / cast.player_count as f64, if all < 10.0 { 0.1 } else { 1.0 })
         ),
         _ => format!(
             "Of every 100 {noun} lost in these ways, {} are {}",

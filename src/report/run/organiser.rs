@@ -219,7 +219,7 @@ fn seeding(results: &Results) -> Option<OrganisersAnswer> {
         Some((worth, sway)) => {
             let way = if worth.value < 0.0 { "less" } else { "more" };
             let gain = match sway {
-                Sway::No | Sway::Unclear => "is not seen to win more often than".into(),
+                Sway::No | Sway::Unclear => "is not seen to win noticeably more often than".into(),
                 _ => format!("takes {} {way} of the titles than", gap(metric, worth.value)),
             };
             (
@@ -303,6 +303,6 @@ pub fn in_reach(results: &Results) -> Option<Chart> {
     );
     let panel = CurvePanel { y, series: series.collect(), ..CurvePanel::default() };
     let plot = by_turn(results, least.points.iter().take(shown).map(|point| point.turn), vec![panel]);
-    let shows = format!("After each {noun}{}", some_of_all(courses.len(), all));
+    let shows = format!("After each {noun}{}; a finished campaign keeps its last", some_of_all(courses.len(), all));
     Some(chart(results, &title, &shows, Plot::Curves(plot)))
 }

@@ -22,6 +22,7 @@ pub fn edge(results: &Results) -> Option<Chart> {
     let snowball = balance.reading(Concern::Snowball)?;
     let edges = |side: &str| (2..).map_while(|nth| results.of(Some(side), &MeasureId::SnowballIn(nth))).collect_vec();
     let leading = snowball.standard.metric.side.as_deref()?;
+    let leading = cast.pool(leading).map_or(leading, |pool| &pool.name);
     // With two sides, each one's edge is the other's too.
     let shown = cast.players().filter(|side| cast.side_count > 2 || side.name == leading);
     let lines = shown.map(|side| (side, edges(&side.name))).filter(|(_, edges)| !edges.is_empty()).collect_vec();
@@ -46,7 +47,7 @@ pub fn edge(results: &Results) -> Option<Chart> {
         inner_band: "95% interval".into(),
         ..Curves::default()
     };
-    let (own, side) = (edges(leading), cast.who(&snowball.standard.metric));
+    let (own, side) = (edges(leading), cast.in_prose(leading));
     let [first, last] = [own.first()?, own.last()?].map(|edge| whole_points(edge.value));
     let later = if own.len() > 1 { format!(", and {last} in battle {}", own.len() + 1) } else { String::new() };
     let title = format!("Winning its first battle is worth {first} to {side} in battle 2{later}");

@@ -5,8 +5,11 @@ use itertools::Itertools;
 use crate::analysis::{Figure, Results};
 use crate::army::MeasureId;
 use crate::prose::{capital, in_100, listed, percent};
-use crate::report::sides::{MOST_ABREAST, SideLabels};
+use crate::report::sides::SideLabels;
 use crate::report::wording::parts_of_100;
+
+/// With more than this, the sentence names only the best placed and the worst.
+const MOST_NAMED: usize = 8;
 
 /// A side, a team or a pool, with its wins in 100.
 struct Taker {
@@ -27,9 +30,9 @@ fn takers(cast: &SideLabels, wins: &[Figure]) -> Vec<Taker> {
         wins.metric.pool.clone().or_else(|| cast.pool(name).filter(|pool| pool.has(name)).cloned())
     };
     let mut rounded = parts_of_100(&wins.iter().map(share).collect_vec()).into_iter();
-    let is_whole = wins.iter().all(|wins| pool_of(wins).is_none()) && wins.len() <= MOST_ABREAST;
+    let is_whole = wins.iter().all(|wins| pool_of(wins).is_none()) && wins.len() <= MOST_NAMED;
     // A few that round alike keep the order of the file.
-    let fineness = if wins.len() > MOST_ABREAST { 1e9 } else { 100.0 };
+    let fineness = if wins.len() > MOST_NAMED { 1e9 } else { 100.0 };
     let groups = wins.chunk_by(|a, b| pool_of(a).is_some() && pool_of(a) == pool_of(b));
     let groups = groups.map(|alike| {
         let (first, mean) = (&alike[0], alike.iter().map(share).sum::<f64>() / alike.len() as f64);
@@ -63,7 +66,7 @@ pub fn who_wins(cast: &SideLabels, wins: &[Figure]) -> String {
         _ if repeats_verb => format!("{who} {verb} {times}"),
         _ => format!("{who} {times}"),
     };
-    match takers.iter().rfind(|taker| !taker.place.0).filter(|_| takers.len() > MOST_ABREAST) {
+    match takers.iter().rfind(|taker| !taker.place.0).filter(|_| takers.len() > MOST_NAMED) {
         Some(Taker { who, verb, times, .. }) => {
             format!(
                 "{}, and so on down to {who}, who {verb} {times}",

@@ -41,10 +41,11 @@ pub fn featured(sweep: &Sweep) -> Vec<&Swept> {
 
 /// Of a measure that many sides have, only those of the sides that it moves most.
 fn with_room(all: Vec<&Swept>) -> Vec<&Swept> {
+    let range = |swept: &Swept| swept.extremes().map_or(0.0, |[least, most]| most.1.value - least.1.value);
     let has_room = |swept: &&Swept| {
         let alike = all.iter().filter(|other| other.metric.id == swept.metric.id).collect_vec();
         let room = if alike.len() > MOST_ABREAST { MOST_OF_MANY } else { MOST_ABREAST };
-        let liveliest_first = alike.into_iter().sorted_by(|a, b| b.movement().total_cmp(&a.movement()));
+        let liveliest_first = alike.into_iter().sorted_by(|a, b| range(b).total_cmp(&range(a)));
         liveliest_first.take(room).any(|other| std::ptr::eq(*other, *swept))
     };
     all.iter().copied().filter(has_room).collect()
