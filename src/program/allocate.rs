@@ -120,6 +120,10 @@ fn deaths(instructions: &mut [Instruction], registers: usize) -> Vec<Vec<Registe
     deaths
 }
 
+/// One page in this many is left empty. Registers a multiple of 4 kB apart, as the same slot of each of many sides with
+/// eight units would be, push each other out of the processor's cache.
+const GAP_EVERY: usize = 33;
+
 /// The code for the first point, and what each of its constants is at every point.
 pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> (Code, Vec<ByPoint<i64>>) {
     let mut code = Code { instructions: update_in_place(lines, widths.len()), ..Code::default() };
@@ -127,8 +131,9 @@ pub(super) fn allocate(Lowered { lines, widths, constants }: Lowered) -> (Code, 
     let (mut pages, mut is_constant) = (vec![None; widths.len()], vec![false; widths.len()]);
     let mut free: [Vec<Register>; 4] = Default::default();
     let mut new_page = |register: usize| {
-        code.pages += widths[register].bytes();
-        Register((code.pages - widths[register].bytes()) as u32)
+        let (first, length) = (code.pages, widths[register].bytes());
+        code.pages += length + usize::from(first % GAP_EVERY + length + 1 >= GAP_EVERY);
+        Register(first as u32)
     };
     for (&(_, width), (register, numbers)) in &constants {
         let page = new_page(register.0 as usize);

@@ -1,8 +1,6 @@
 //! `players = 14`: one table under `[sides]` that stands for several sides, which are all alike but for any that has a
 //! table of its own.
 
-use itertools::Itertools;
-
 use super::outline::SideFile;
 use crate::army::{MOST_SIDES, Values};
 use crate::prose::title_of;
@@ -45,10 +43,11 @@ pub fn entrants(
     values: &Values,
     problems: &mut Problems,
 ) -> Option<Vec<Entrant>> {
-    let count = |side: &SideFile| {
-        side.army.players.as_ref().map(|players| values.fixed(players, "players", 1..=MOST_SIDES as i64))
+    let count = |side: &SideFile| match &side.army.players {
+        Some(players) => values.try_fixed(players, "players", 1..=MOST_SIDES as i64).map(Some),
+        None => Some(None),
     };
-    let counts = sides.iter().map(|(_, side)| count(side)).collect_vec();
+    let counts = sides.iter().map(|(_, side)| count(side)).collect::<Option<Vec<_>>>()?;
     let total = counts.iter().map(|count| count.unwrap_or(1)).sum::<i64>();
     if !(2..=MOST_SIDES as i64).contains(&total) {
         let error = Diagnostic::error(format!("a campaign needs 2 to {MOST_SIDES} sides, and this has {total}"));

@@ -55,10 +55,10 @@ fn each_point_of_a_sweep_is_what_setting_it_gives() {
 }
 
 #[test]
-#[ignore = "the words list each player, and quote the luckiest"]
 fn the_words_pool_players_that_are_alike() {
     let gang = "sides.gang = { players = 6, units = [{ troops = 'line' }] }";
-    let results = play(&format!("turns = 5\nbattle.roll = 'd6 + side.wins'{BLOODLESS}{gang}"), 2_000);
+    let results =
+        play(&format!("turns = 5\nschedule = 'random'\nbattle.roll = 'd6 + side.wins'{BLOODLESS}{gang}"), 2_000);
     let words = results.answer().join("\n");
-    assert!(!(2..6).any(|player| words.contains(&format!("Gang {player} "))), "{words}");
+    assert!(words.contains("each of the 6 gangs") && !words.contains("Gang "), "{words}");
 }

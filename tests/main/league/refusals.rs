@@ -35,6 +35,7 @@ fn impossible_play_offs_are_refused() {
 
 #[test]
 fn impossible_players_and_teams_are_refused() {
+    assert_refused("sides.gang.players = 33", "`players`", "32");
     assert_refused("sides.gang.players = 31", "33", "`players`");
     assert_refused("sides.gang.players = 'd6'", "`players`", "no dice");
     assert_refused("sides.gang_4.title = 'Late'", "`gang_4`", "number");

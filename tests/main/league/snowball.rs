@@ -56,7 +56,6 @@ fn a_final_that_both_sides_always_reach_is_still_no_part_of_it() {
 }
 
 #[test]
-#[ignore = "the words mention neither Swiss nor random pairings"]
 fn the_words_say_when_random_pairings_stood_in() {
     let says_so = |schedule: &str| {
         let words = club(&format!("schedule = '{schedule}'\nbattle.roll = 'd6 + side.wins'")).answer().join("\n");
