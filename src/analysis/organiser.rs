@@ -151,7 +151,7 @@ impl Results {
         figures.iter().filter_map(|figure| luck(figure)).max_by_key(rank)
     }
 
-    /// What the top seed is worth between sides that are level. `None` if they never are.
+    /// What the top seed is worth between sides that are level. `None` if they seldom are.
     pub fn seed_luck(&self) -> Option<(Estimate, Sway)> {
         let worth = self.of(None, &LeagueMeasure::SeedWorth.id())?;
         Some((worth, Sway::of(worth, 1.0 / self.scenario.seeds()? as f64)))

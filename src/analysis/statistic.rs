@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::interval::{Estimate, Z_95, unseen_in, widening_for};
-use crate::army::{Measure, MeasureId, Scale};
+use crate::army::{LeagueMeasure, Measure, MeasureId, Scale};
 use crate::simulate::{Operand, Tally, TallySheet};
 
 /// A spread this much smaller than the totals that it came from is rounding error.
@@ -32,6 +32,8 @@ pub(super) struct Statistic {
     is_conditional: bool,
     /// Whether it is a chance that is the mean of several players'.
     is_pooled_chance: bool,
+    /// With less than this to divide by, there is no figure.
+    least_bottom: i128,
 }
 
 enum Method {
@@ -49,6 +51,7 @@ impl Statistic {
             counts_runs: counts_runs && divisor == 1,
             is_conditional: false,
             is_pooled_chance: false,
+            least_bottom: 0,
         }
     }
 
@@ -57,7 +60,9 @@ impl Statistic {
         let (top, bottom) = (sheet.column(game, measure.top), measure.bottom.map(|id| sheet.column(game, id)));
         let is_conditional = bottom.is_some() && matches!(measure.label.id, MeasureId::Own(_));
         let counts_runs = measure.label.scale == Scale::Chance;
-        Statistic { is_conditional, ..Statistic::ratio(top, bottom, measure.divisor.at(0), counts_runs) }
+        // A tie-break can leave a handful of ties, and what a seed did in those is luck.
+        let least_bottom = if measure.label.id == LeagueMeasure::SeedWorth.id() { 100 } else { 0 };
+        Statistic { is_conditional, least_bottom, ..Statistic::ratio(top, bottom, measure.divisor.at(0), counts_runs) }
     }
 
     /// One measure of several players, as that of any one of them. `None` if they are not counted in the same parts.
@@ -82,6 +87,7 @@ impl Statistic {
             counts_runs: self.counts_runs && other.counts_runs,
             is_conditional,
             is_pooled_chance: false,
+            least_bottom: self.least_bottom.max(other.least_bottom),
         }
     }
 
@@ -128,7 +134,8 @@ impl Statistic {
     fn by_delta_method(&self, tally: &Tally) -> Option<Estimate> {
         let (mut value, mut weighted) = (0.0, Vec::new());
         for ratio in &self.ratios {
-            let bottom = Some(tally.total(ratio.bottom)).filter(|&bottom| bottom != 0)? as f64;
+            let bottom = Some(tally.total(ratio.bottom))
+                .filter(|&bottom| bottom != 0 && bottom.abs() >= self.least_bottom)? as f64;
             let (top, scale) = (tally.total(ratio.top) as f64, bottom * ratio.divisor);
             value += top / scale;
             weighted.extend([(ratio.top, 1.0 / scale), (ratio.bottom, -top / bottom / scale)]);

@@ -153,6 +153,8 @@ fn next_to_leave(side: &Side) -> Turncoat {
     for (unit, &is_chosen) in side.units.iter().zip(&chosen.marks) {
         when(is_chosen, || {
             unit.is_leaving.set(false);
+            // Hits that it was given on its way out are the enemy's gain.
+            unit.given_back.set(0);
             unit.remove();
         });
     }

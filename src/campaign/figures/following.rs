@@ -28,6 +28,6 @@ pub fn tell_rank<'a>(world: &'a GameWorld<'a>, followed: SideId) {
     note!(
         if side.alive.get(), side,
         "{side} is {}number {} of {} on points",
-        level.above(1).says("equal ", ""), ahead[followed.0] + 1, Bool::count(living.iter().copied())
+        level.above(1).says("joint ", ""), ahead[followed.0] + 1, Bool::count(living.iter().copied())
     );
 }

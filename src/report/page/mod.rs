@@ -126,7 +126,7 @@ impl Presentation for Report {
         };
         let answers = verdicts::told(&self.results).into_iter().map(|told| told.paragraph());
         answers
-            .chain(run::organiser::paragraph(&self.results))
+            .chain(run::organiser::paragraphs(&self.results))
             .chain([self.tally()])
             .chain(self.cards().zip(1..).map(finding))
             .collect()

@@ -31,10 +31,9 @@ impl Presentation for Results {
             vec![snowballs],
             vec![decided_early],
             [vec![armies_last], sentences::strays(self, None)].concat(),
-            vec![organiser::paragraph(self)],
         ];
         let of_rules = self.scenario.rules(None).into_iter().map(|(_, rule)| sentences::remarks(self, rule));
-        (paragraphs.into_iter().chain(of_rules))
+        (paragraphs.into_iter().chain(organiser::paragraphs(self).map(|answer| vec![Some(answer)])).chain(of_rules))
             .map(|sentences| sentences.iter().flatten().join(" "))
             .filter(|text| !text.is_empty())
             .collect()

@@ -33,9 +33,13 @@ pub fn answers(results: &Results) -> Vec<OrganisersAnswer> {
         return Vec::new();
     }
     let grades = results.grades();
+    let are_allies = grades.as_ref().is_some_and(|grades| {
+        let teams = grades.iter().flat_map(|grade| &grade.players).map(|side| &side.team);
+        { teams }.all_equal_value().is_ok_and(Option::is_some)
+    });
     let answers = [
-        grades.as_ref().and_then(|[best, _]| best_player(results, &cast, best)),
-        running(results, &cast, grades.as_ref().map(|[_, weakest]| weakest)),
+        grades.as_ref().and_then(|[best, _]| best_player(results, &cast, best, are_allies)),
+        running(results, &cast, grades.as_ref().filter(|_| !are_allies).map(|[_, weakest]| weakest)),
         byes(results, &cast),
         schedule(results, &cast),
         seeding(results),
@@ -45,10 +49,8 @@ pub fn answers(results: &Results) -> Vec<OrganisersAnswer> {
     answers.into_iter().flatten().collect()
 }
 
-/// All of them as one paragraph.
-pub fn paragraph(results: &Results) -> Option<String> {
-    let told = answers(results).into_iter().map(|own| format!("{} {}. {}", own.question, own.reply, own.text));
-    Some({ told }.join(" ")).filter(|text| !text.is_empty())
+pub fn paragraphs(results: &Results) -> impl Iterator<Item = String> {
+    answers(results).into_iter().map(|own| format!("{} {}. {}", own.question, own.reply, own.text))
 }
 
 /// `Anna`, `the 3 veterans` or `Anna, Bob and 7 others`.
@@ -83,10 +85,12 @@ fn chances(cast: &SideLabels, grade: &Grade) -> String {
     format!("{} {times} {noun} in 100, where even chances would give {even}.", capital(&wins))
 }
 
-fn best_player(results: &Results, cast: &SideLabels, best: &Grade) -> Option<OrganisersAnswer> {
+fn best_player(results: &Results, cast: &SideLabels, best: &Grade, are_allies: bool) -> Option<OrganisersAnswer> {
     let reply = match best.wins {
         _ if best.even >= 1.0 => return None,
+        _ if are_allies => "Just as often as the weakest, as they are allies",
         wins if wins < best.even + 0.01 => "No more often than any other",
+        wins if wins < best.even * 1.25 => "Only a little more often than by chance",
         0.55.. => "Usually",
         0.45.. => "About half the time",
         _ => "More often than others, but usually not",
@@ -213,9 +217,10 @@ fn seeding(results: &Results) -> Option<OrganisersAnswer> {
     let top = results.of(None, &TopSeedWins.id())?.value;
     let metric = &results.figures.iter().find(|figure| figure.metric.id == SeedWorth.id())?.metric;
     let (reply, worth) = match results.seed_luck() {
-        None => {
-            ("Cannot say".into(), "Sides are never level at the top, so a seed cannot be told from its holder.".into())
-        }
+        None => (
+            "Cannot say".into(),
+            "Sides are seldom or never level at the top, so a seed cannot be told from its holder.".into(),
+        ),
         Some((worth, sway)) => {
             let way = if worth.value < 0.0 { "less" } else { "more" };
             let gain = match sway {
@@ -224,7 +229,7 @@ fn seeding(results: &Results) -> Option<OrganisersAnswer> {
             };
             (
                 reply(sway),
-                format!("Where sides are level at the top, the one that is diced first {gain} the one diced last."),
+                format!("Where sides are level at the top and seeded by lot, the first seed {gain} the last of them."),
             )
         }
     };
@@ -258,7 +263,7 @@ fn underdog(results: &Results) -> Option<OrganisersAnswer> {
         Underdog::LosingPays => ("Too much", "it pays to lose the first one"),
         Underdog::Favourite => ("Too much", "so is the favourite"),
         Underdog::CatchesUp => ("Enough", "the loser of a first battle catches up"),
-        Underdog::HoldsOn => ("Enough", "no lasting harm is seen from losing the first"),
+        Underdog::HoldsOn => ("No more is needed", "no lasting harm is seen from losing the first"),
         Underdog::FallsBack => ("Not enough to undo a defeat", "losing the first makes later ones harder"),
     };
     Some(OrganisersAnswer {

@@ -34,6 +34,7 @@ impl Bracket {
             side.seed.set(seed);
             self.lines[side].set(seed);
             note!(if seed.above(0), side, "{side} is seed {seed} in the play-offs");
+            note!(if world.is_playing(side) & seed.equals(0), side, "{side} misses the play-offs");
         }
     }
 
@@ -45,10 +46,16 @@ impl Bracket {
         (self.left.get() + 1 - line).max(0).only_if(line.above(0))
     }
 
+    fn round(&self) -> impl std::fmt::Display {
+        let halvings = Bool::count([2, 4, 8].map(|lines| self.left.get().above(lines)));
+        halvings.named(["the final", "a semi-final", "a quarter-final", "an early round of the play-offs"])
+    }
+
     pub fn pair(&self, world: &GameWorld) -> Opponents {
         let lines = world.sides.iter().map(|side| self.line(world, side)).collect_vec();
         let opponents = face(world, &lines, &lines.iter().map(|&line| self.line_faced(line)).collect_vec());
         for (side, line) in world.sides.iter().zip(lines) {
+            note!(if opponents[side].above(0), side, "{side} plays in {}", self.round());
             note!(if line.above(0) & opponents[side].equals(0), side, "{side} has a walkover");
         }
         opponents

@@ -33,6 +33,19 @@ fn a_player_who_wins_every_battle_wins_and_one_who_loses_them_all_has_nothing_to
 }
 
 #[test]
+fn the_best_are_not_praised_for_being_many_nor_set_against_their_allies() {
+    let dud = "turns = 4\nschedule = 'random'\nsides.dud = { ARMY, tracks.side.skill = -1 }";
+    for results in both_spellings(7, dud) {
+        assert_says(&words(&results), "Does the best player win? Only a little more often than by chance.");
+    }
+    let allies = run("turns = 4\nschedule = 'random'\nsides.gang = { players = 2, team = 'red', ARMY }
+        sides.ace = { ARMY, team = 'white', tracks.side.skill = 1 }
+        sides.dud = { ARMY, team = 'white', tracks.side.skill = -1 }");
+    assert_says(&words(&allies), "Does the best player win? Just as often as the weakest, as they are allies.");
+    assert_never_says(&words(&allies), "Does the weakest");
+}
+
+#[test]
 fn a_place_in_the_play_offs_stays_in_reach_longer_than_the_top() {
     let rules = "turns = 4\nschedule = 'random'\nplayoffs = 4\nsides.dud = { ARMY, tracks.side.skill = -1 }";
     for results in both_spellings(3, rules) {
@@ -88,7 +101,9 @@ fn a_seed_is_worth_only_what_it_gives() {
     }
     let best_is_top = "turns = 1\nplayoffs = 2\nschedule = 'random'\nvictory.points = 'side.skill'
         sides.ace = { ARMY, tracks.side.skill = 1 }\nsides.gang = { players = 3, ARMY }";
-    assert_says(&words(&run(best_is_top)), "Does seeding sway it? Cannot say. Sides are never level at the top");
+    assert_says(&words(&run(best_is_top)), "Does seeding sway it? Cannot say. Sides are seldom or never level");
+    let rare_ties = "turns = 0\nplayoffs = 2\nvictory.points = 'd1000'\nsides.gang = { players = 4, ARMY }";
+    assert_says(&words(&run(rare_ties)), "Does seeding sway it? Cannot say.");
 }
 
 #[test]
@@ -116,7 +131,7 @@ fn a_fixed_schedule_that_gives_one_player_more_battles_sways_it() {
 fn the_underdog_is_judged_by_how_the_side_behind_fares() {
     // A pip on a d2 turns a half into seven eighths.
     for (bonus, truth, reply) in [
-        ("0", 0.5, "Enough"),
+        ("0", 0.5, "No more is needed"),
         ("(side.wins < enemy.wins)", 0.875, "Too much"),
         ("(side.wins > enemy.wins)", 0.125, "Not enough"),
     ] {

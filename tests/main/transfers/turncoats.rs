@@ -43,6 +43,13 @@ fn what_a_rule_keeps_of_it_goes_too_though_the_sides_have_other_rules() {
 }
 
 #[test]
+fn a_captive_that_is_patched_up_is_not_regained_by_its_old_side() {
+    let captives = "battle = { roll = 'side.name == blue', losses = { winner = 0, draw = 0, loser = 1 } }
+        sides.red.house_rules.x = { at = 'after_battle', each = 'unit', do = ['restore(1)', 'change_sides()'] }";
+    assert_eq!(outcome(&[captives], ["red.effective_recovery"]), [0.0]);
+}
+
+#[test]
 fn it_stays_until_the_rule_ends_and_only_the_living_go() {
     let rule = "sides.red.house_rules.x = { at = 'turn_end', each = 'unit', \
                 do = ['change_sides()', 'lose(1)', 'change(side.gold, side.units)'] }";
