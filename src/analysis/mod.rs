@@ -41,7 +41,7 @@ pub use fit::{Cost, FITTED_FILE, Fit, Frequency, Happening, fit, fit_to_sheet, g
 pub use interval::Estimate;
 pub use metric::{Figure, Metric, NO_SIDE};
 pub use options::{MOST_RUNS, MOST_RUNS_FOR_PRECISION, Options, Runs};
-pub use organiser::{Grade, OpeningLuck, SLIGHT, ScheduleLuck, Sway, Underdog};
+pub use organiser::{Grade, OpeningLuck, SLIGHT, ScheduleLuck, Sway, UNFAIR, Underdog};
 pub use policies::{Field, Seat, Tournament, policies};
 pub use results::{Course, CoursePoint, PERCENTILES, Results};
 pub use review::{Conclusion, Finding, Mend, Omission, Remedy, Report, is_switched_off, report};

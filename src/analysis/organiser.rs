@@ -16,7 +16,7 @@ use crate::rulebook::Concern;
 /// Records in battle that are nearer than this are as good as each other, and an edge that is smaller is none.
 pub const SLIGHT: f64 = 0.02;
 /// Luck sways a campaign when it gives over five wins to four, as in the verdict on fairness, and at least one point.
-const UNFAIR: f64 = 1.25;
+pub const UNFAIR: f64 = 1.25;
 const A_POINT: f64 = 0.01;
 
 /// The players with the best record in battle, or those with the worst.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{GameWorld, View};
+use super::{GameWorld, SideId, Team, View};
 use crate::program::{Bool, Fraction, Int, count_ahead, guarded, key_of, keyed};
 
 impl<'a> GameWorld<'a> {
@@ -19,9 +19,20 @@ impl<'a> GameWorld<'a> {
     }
 
     /// For each side, 1 more than the number of living sides that are ahead of it.
-    pub(super) fn ranks(&'a self) -> Vec<Int> {
+    pub fn ranks(&'a self) -> Vec<Int> {
         let living = self.sides.iter().map(|side| side.alive.get()).collect_vec();
         count_ahead(&self.standings(), &living).into_iter().map(|ahead| ahead + 1).collect()
+    }
+
+    /// For each team, whether it has a side left.
+    pub fn surviving_teams(&self) -> Vec<Bool> {
+        self.teams.iter().map(|team| team.any_member(|member| self.sides[member.0].alive.get())).collect()
+    }
+}
+
+impl Team {
+    pub fn any_member(&self, holds: impl Fn(SideId) -> Bool) -> Bool {
+        Bool::any(self.members.iter().map(|&member| holds(member)))
     }
 }
 

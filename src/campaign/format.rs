@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::file::Schedule;
 use super::scenario::Scenario;
 use crate::prose::count;
 
@@ -15,11 +14,6 @@ impl Scenario {
     /// Whether any side is in a team.
     pub fn has_teams(&self) -> bool {
         self.setup().teams.iter().any(|team| team.name.is_some())
-    }
-
-    /// Whether its sides pick their opponents.
-    pub fn has_challenges(&self) -> bool {
-        matches!(*self.setup().outline.schedule, Schedule::Challenge)
     }
 
     /// How many sides its play-offs have, if it has any.

@@ -52,15 +52,6 @@ pub struct Judge {
     is_drawn: Flag,
 }
 
-fn any_member(team: &Team, holds: impl Fn(SideId) -> Bool) -> Bool {
-    Bool::any(team.members.iter().map(|&member| holds(member)))
-}
-
-/// For each team, whether it has a side left.
-fn surviving(world: &GameWorld) -> Vec<Bool> {
-    world.teams.iter().map(|team| any_member(team, |member| world.sides[member.0].alive.get())).collect()
-}
-
 impl Judge {
     pub fn new(world: &GameWorld, endings: Named<Ending>, has_playoffs: bool) -> Judge {
         let distance = endings.len() as i64 + 1;
@@ -77,9 +68,9 @@ impl Judge {
             note!(if side.alive.get() & !has_units, side, "{side} has no unit left, {}", fate());
             side.alive.set(world.is_playing(side) & (has_units | side.may_return.get()));
         }
-        self.leave_only(surviving(world));
+        self.leave_only(world.surviving_teams());
         self.test_endings(world, Tested::TurnEnd);
-        when(Bool::count(surviving(world)).at_most(1) & !self.is_over.get(), || self.end(self.endings.len()));
+        when(Bool::count(world.surviving_teams()).at_most(1) & !self.is_over.get(), || self.end(self.endings.len()));
     }
 
     /// The champion of the play-offs, if one is marked, wins the campaign, unless a named ending has come first.
@@ -111,7 +102,8 @@ impl Judge {
                 when(holds, || {
                     self.end(place);
                     self.is_drawn.set(ending.winner.as_ref().is_some_and(|winner| winner.value == "nobody"));
-                    let can_win = favoured.into_iter().zip(surviving(world)).map(|(favoured, lives)| favoured & lives);
+                    let can_win =
+                        favoured.into_iter().zip(world.surviving_teams()).map(|(favoured, lives)| favoured & lives);
                     let can_win = can_win.collect_vec();
                     when(Bool::any(can_win.iter().copied()) & ending.winner.is_some().into(), || {
                         self.leave_only(can_win)
@@ -127,7 +119,7 @@ impl Judge {
     /// Which surviving teams have most points so far. Points need mean nothing until the end (a side may have no
     /// battles to divide by yet), so nothing in their formula is a fault here.
     pub fn leaders(&self, world: &GameWorld) -> Vec<Bool> {
-        guarded(Bool::NO, || ahead(world, surviving(world)))
+        guarded(Bool::NO, || ahead(world, world.surviving_teams()))
     }
 
     /// The team that wins, or those that share a draw.
@@ -202,7 +194,7 @@ impl Ending {
         match (winner, &named[..]) {
             (Some(who @ ("side" | "enemy")), []) => {
                 let holds_for = |side: SideId| world.is_playing(&world.sides[side.0]).and_then(|| holds(side));
-                let held = world.teams.iter().map(|team| any_member(team, holds_for)).collect_vec();
+                let held = world.teams.iter().map(|team| team.any_member(holds_for)).collect_vec();
                 let favoured = held.iter().map(|&held| if who == "side" { held } else { !held }).collect();
                 (Bool::any(held), favoured)
             }

@@ -1,9 +1,7 @@
 //! What a story needs in order to follow one side: whom it faces, and where it stands.
 
-use itertools::Itertools;
-
 use crate::army::{GameWorld, SideId};
-use crate::program::{Bool, Int, NoteKind, Who, count_ahead, note, write_note};
+use crate::program::{Bool, Int, NoteKind, Who, note, write_note};
 
 /// Leaves a mark with the place in the file of the side whose part is now told too, or with -1 when that is over.
 pub const FACING: &str = "the side that is faced";
@@ -22,12 +20,12 @@ pub fn part() {
 }
 
 pub fn tell_rank<'a>(world: &'a GameWorld<'a>, followed: SideId) {
-    let (side, living) = (&world.sides[followed.0], world.sides.iter().map(|side| side.alive.get()).collect_vec());
-    let ahead = count_ahead(&world.standings(), &living);
-    let level = Bool::count(ahead.iter().zip(&living).map(|(other, &lives)| lives & other.equals(ahead[followed.0])));
+    let (side, ranks) = (&world.sides[followed.0], world.ranks());
+    let living = || world.sides.iter().map(|side| side.alive.get());
+    let level = Bool::count(living().zip(&ranks).map(|(lives, other)| lives & other.equals(ranks[followed.0])));
     note!(
         if side.alive.get(), side,
         "{side} is {}number {} of {} on points",
-        level.above(1).says("joint ", ""), ahead[followed.0] + 1, Bool::count(living.iter().copied())
+        level.above(1).says("joint ", ""), ranks[followed.0], Bool::count(living())
     );
 }

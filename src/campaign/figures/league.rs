@@ -7,8 +7,8 @@ use itertools::{Itertools, izip};
 
 use super::winning::ShareOfWin;
 use crate::army::LeagueMeasure::{self, *};
-use crate::army::{BattleResult, BySide, GameWorld, Label, Side, Team, View};
-use crate::campaign::file::{Schedule, Setup};
+use crate::army::{BattleResult, BySide, GameWorld, Label, Side, View};
+use crate::campaign::file::Setup;
 use crate::program::{Bool, Cell, Flag, Int, count_ahead, guarded, when};
 
 /// Points are followed in hundredths, up to a million points.
@@ -60,10 +60,6 @@ impl<'a> LeagueFigures<'a> {
         }
     }
 
-    fn has_challenges(&self) -> bool {
-        matches!(*self.setup.outline.schedule, Schedule::Challenge)
-    }
-
     fn is_first_turn(&self) -> Bool {
         self.world.turn.get().equals(*self.setup.turns.start())
     }
@@ -81,9 +77,7 @@ impl<'a> LeagueFigures<'a> {
         });
         if self.setup.length.seeds > 0 {
             when(world.turn.get().equals(self.last_turn + 1), || {
-                let living = world.sides.iter().map(|side| side.alive.get()).collect_vec();
-                let ahead = count_ahead(&world.standings(), &living);
-                self.was_top.iter().zip(ahead).for_each(|(was_top, ahead)| was_top.set(ahead.equals(0)));
+                self.was_top.iter().zip(world.ranks()).for_each(|(was_top, rank)| was_top.set(rank.equals(1)));
             });
         }
     }
@@ -116,7 +110,7 @@ impl<'a> LeagueFigures<'a> {
         };
         let points = self.points.map(|points| points.get());
         count(TrailingScore, &|side| points[side].below(world.of_enemy(side, |enemy| points[enemy])));
-        if self.has_challenges() {
+        if self.setup.has_challenges() {
             count(ChallengerScore, &|side| side.attacks.get());
         }
     }
@@ -134,8 +128,7 @@ impl<'a> LeagueFigures<'a> {
         let gains = totals.iter().zip(before).map(|(&now, before)| now - before).collect_vec();
         self.swing.set(self.swing.get().max(extreme(gains.clone(), Int::max) - extreme(gains, Int::min)));
 
-        let lives = |team: &Team| Bool::any(team.members.iter().map(|side| world.sides[side.0].alive.get()));
-        let (living, lowest) = (world.teams.iter().map(lives).collect_vec(), extreme(totals.clone(), Int::min));
+        let (living, lowest) = (world.surviving_teams(), extreme(totals.clone(), Int::min));
         let mut wanted = extreme(izip!(&living, &totals).map(|(lives, &total)| lives.select(total, lowest)), Int::max);
         if seeds > 0 {
             let places = izip!(&living, &totals, count_ahead(std::slice::from_ref(&totals), &living));
@@ -200,7 +193,7 @@ impl<'a> LeagueFigures<'a> {
             wins_if(AfterBye, had_bye);
             wins_if(AfterNoBye, !had_bye);
         }
-        if self.has_challenges() {
+        if self.setup.has_challenges() {
             wins_if(AfterChallenging, challenged);
             wins_if(AfterBeingChallenged, !challenged & !had_bye);
         }

@@ -144,6 +144,10 @@ impl Setup {
         self.starts.len() > 2 && (has_players || has_teams || is_diced || self.is_paired_by_play())
     }
 
+    pub fn has_challenges(&self) -> bool {
+        matches!(*self.outline.schedule, Schedule::Challenge)
+    }
+
     pub fn is_paired_by_play(&self) -> bool {
         self.fixtures.is_none() || self.length.seeds > 0
     }

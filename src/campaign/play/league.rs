@@ -58,11 +58,10 @@ impl League {
             None => {}
         }
         world.set_awaiting_pairs(false);
+        let is_news = (is_playoff | (!campaign.setup.has_challenges()).into()) & world.known.reads_attacks.into();
         for side in &world.sides {
             side.byes.change_by(world.is_playing(side) & !side.is_paired.get() & !is_playoff);
-            let is_news = world.known.reads_attacks && !matches!(*campaign.setup.outline.schedule, Schedule::Challenge);
-            let is_told = side.attacks.get() & (is_playoff | is_news.into()) & world.known.reads_attacks.into();
-            note!(if is_told, side, "{side} attacks {}", side.opponent.get().named(&world.sides));
+            note!(if is_news & side.attacks.get(), side, "{side} attacks {}", side.opponent.get().named(&world.sides));
         }
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::written::{Written, common_points};
 use crate::army::{FieldName, Holder, SideStart};
-use crate::campaign::file::{Model, Schedule, Setup};
+use crate::campaign::file::{Model, Setup};
 use crate::rules::house_rules::{HouseRule, Moment};
 use crate::rules::pairing::challenge::OPPONENT;
 use crate::source::{Diagnostic, Document, Node, Problems, Span, join_key};
@@ -23,7 +23,7 @@ pub fn find(document: &Document, setup: &Setup, formulas: &[Written], problems: 
     keys_of_the_other_model(document, setup, problems);
     let initiative = setup.rules.iter().map(|rules| rules.initiative.span).find(|span| span.is_placed());
     let is_older = |span| document.sources.layer(span) < document.sources.layer(setup.outline.schedule.span);
-    let is_idle = |span: &Span| !matches!(*setup.outline.schedule, Schedule::Challenge) && !is_older(*span);
+    let is_idle = |span: &Span| !setup.has_challenges() && !is_older(*span);
     if let Some(span) = initiative.filter(is_idle) {
         let warning = Diagnostic::warning("`initiative` has no effect, as the sides make no challenges").at(span);
         problems.push(warning.mend("set `schedule = \"challenge\"`"));

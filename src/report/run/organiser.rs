@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::charts::{by_turn, chart, course_series, some_of_all};
-use crate::analysis::{Course, Grade, OpeningLuck, Results, ScheduleLuck, Sway, Underdog};
+use crate::analysis::{Course, Grade, OpeningLuck, Results, ScheduleLuck, Sway, UNFAIR, Underdog};
 use crate::army::LeagueMeasure::{self, *};
 use crate::campaign::SideSummary;
 use crate::prose::{capital, count, in_100, listed, percent};
@@ -90,7 +90,7 @@ fn best_player(results: &Results, cast: &SideLabels, best: &Grade, are_allies: b
         _ if best.even >= 1.0 => return None,
         _ if are_allies => "Just as often as the weakest, as they are allies",
         wins if wins < best.even + 0.01 => "No more often than any other",
-        wins if wins < best.even * 1.25 => "Only a little more often than by chance",
+        wins if wins < best.even * UNFAIR => "Only a little more often than by chance",
         0.55.. => "Usually",
         0.45.. => "About half the time",
         _ => "More often than others, but usually not",
